@@ -1,0 +1,1 @@
+"""Bytes to a FaceSet: decoding, sources, names, framing and the gallery file."""

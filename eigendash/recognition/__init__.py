@@ -1,0 +1,1 @@
+"""Methods, galleries, calibration and evaluation."""
