@@ -1,0 +1,32 @@
+"""Resizing and blurring stacks of faces, as two matrix products a face."""
+
+import numpy as np
+
+from eigendash.types import Array
+
+
+def resize(images: Array, shape: tuple[int, ...]) -> Array:
+    """The faces at another `(height, width)`, as float32, smoothed so that nothing aliases."""
+    rows, columns = map(_tent, images.shape[1:], shape)
+    return rows @ images.astype(np.float32, copy=False) @ columns.T
+
+
+def blur(images: Array, sigma: float) -> Array:
+    """A Gaussian blur of `sigma` pixels."""
+    rows, columns = (_bell(size, sigma) for size in images.shape[1:])
+    return rows @ images @ columns.T
+
+
+def _tent(old: int, new: int) -> Array:
+    centres = (np.arange(new) + 0.5) * old / new - 0.5
+    distance = np.abs(centres[:, None] - np.arange(old)) / max(old / new, 1)
+    return _averaging(np.maximum(1 - distance, 0))
+
+
+def _bell(size: int, sigma: float) -> Array:
+    distance = np.abs(np.arange(size)[:, None] - np.arange(size)) / sigma
+    return _averaging(np.exp(-(distance**2) / 2) * (distance < 4))
+
+
+def _averaging(weights: Array) -> Array:
+    return (weights / weights.sum(axis=1, keepdims=True)).astype(np.float32)
