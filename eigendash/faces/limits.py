@@ -1,13 +1,20 @@
 """How much input is accepted."""
 
+import os
 from dataclasses import dataclass
+
+from eigendash.errors import LimitError
 
 MB = 1_000_000
 
 
 @dataclass(frozen=True)
 class Limits:
-    """Bounds that are checked before anything is decoded. None is no bound."""
+    """Bounds that are checked before anything is decoded. None is no bound.
+
+    `decode_bytes` bounds the memory for decoding one photo or array file, and `faces_bytes` the
+    faces that one source becomes, which are otherwise bounded by the machine's memory.
+    """
 
     photo_bytes: int = 200 * MB
     photo_pixels: int = 64_000_000
@@ -15,6 +22,37 @@ class Limits:
     sent_bytes: int | None = None
     unpacked_bytes: int | None = None
     photos: int = 1_000_000
+    faces_bytes: int | None = None
+
+    @property
+    def entries(self) -> int:
+        """The entries that an archive may list: each photo may bring a folder and their junk."""
+        return 4 * self.photos
+
+    def check_photo_bytes(self, size: int) -> None:
+        _check(size, self.photo_bytes, "The file is larger than", "a photo. Save it smaller")
+
+    def check_sent(self, size: int) -> None:
+        _check(size, self.sent_bytes, "The upload is larger than", "one set. Send fewer photos")
+
+    def check_unpacked(self, size: int) -> None:
+        _check(size, self.unpacked_bytes, "It unpacks to more than", "one set. Use fewer photos")
+
+    def check_decoding(self, size: int) -> None:
+        most = self.decode_bytes or _memory()
+        _check(size, most, "Reading it takes more than", "memory. Use fewer or smaller images")
+
+    def check_faces(self, size: int) -> None:
+        most = self.faces_bytes or _memory()
+        _check(size, most, "Its faces take more than", "memory. Use fewer or smaller photos")
+
+    def check_photos(self, count: int) -> None:
+        if count > self.photos:
+            raise LimitError(f"It holds more than the limit of {self.photos:,} photos. Use fewer.")
+
+    def check_entries(self, count: int) -> None:
+        if count > self.entries:
+            self.check_photos(count)
 
 
 LOCAL = Limits()
@@ -24,4 +62,17 @@ HOSTED = Limits(
     sent_bytes=50 * MB,
     unpacked_bytes=500 * MB,
     photos=5_000,
+    faces_bytes=100 * MB,
 )
+
+
+def _check(size: int, most: int | None, cause: str, remedy: str) -> None:
+    if most is not None and size > most:
+        raise LimitError(f"{cause} the limit of {most / MB:,.6g} MB for {remedy}.")
+
+
+def _memory() -> int | None:
+    """The machine's memory, where the system tells it."""
+    if not hasattr(os, "sysconf"):
+        return None
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // MB * MB
