@@ -1,0 +1,69 @@
+"""Timing side by side, and the table that every benchmark prints.
+
+A benchmark module has a `run()` that yields rows. `python -m benchmarks` runs them all.
+"""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+DATA = Path(os.environ.get("EIGENDASH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+
+@dataclass(frozen=True)
+class Row:
+    """One measured job: our figure, what it stands beside, and how they compare."""
+
+    job: str
+    ours: str
+    beside: str
+    result: str
+    target: str
+
+
+def seconds(job: Callable[[], object], repeats: int = 5) -> float:
+    """The median time. Slow jobs repeat less, and only quick ones get a warm-up."""
+    time.sleep(0.2)  # lets the previous job's BLAS threads stop spinning
+    times = []
+    for _ in range(repeats + 1):
+        start = time.perf_counter()
+        job()
+        times.append(time.perf_counter() - start)
+        if sum(times) > 6:
+            return statistics.median(times)
+    return statistics.median(times[1:])
+
+
+def race(
+    job: str,
+    ours: Callable[[], object],
+    peers: Mapping[str, Callable[[], object]],
+    target: str,
+    repeats: int = 5,
+) -> Row:
+    """Time us and each peer, and compare with the fastest."""
+    mine = seconds(ours, repeats)
+    best, name = min((seconds(peer, repeats), name) for name, peer in peers.items())
+    return Row(job, duration(mine), f"{name}: {duration(best)}", f"{best / mine:.1f}x", target)
+
+
+def process(command: Sequence[object]) -> Callable[[], object]:
+    """A job that runs a whole process."""
+    return lambda: subprocess.run([str(part) for part in command], check=True, capture_output=True)
+
+
+def duration(time_taken: float) -> str:
+    return f"{time_taken:.2f} s" if time_taken >= 1 else f"{time_taken * 1000:.3g} ms"
+
+
+def show(rows: Iterable[Row]) -> None:
+    """Print rows as a Markdown table, each as soon as it is measured."""
+    print("| Job | eigendash | Beside | Result | Target |\n|---|---|---|---|---|")
+    for row in rows:
+        print(
+            f"| {row.job} | {row.ours} | {row.beside} | {row.result} | {row.target} |", flush=True
+        )

@@ -1,0 +1,54 @@
+"""The data matrix X: one centred image a row."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from eigendash.types import Array
+
+BLOCK = 1 << 24  # values that are converted to float32 at a time
+
+
+@dataclass(frozen=True)
+class Centred:
+    """X, made a block at a time: in float32 it is four times the size of the images."""
+
+    pixels: Array
+    mean: Array
+    scale: Array | None = None
+
+    @classmethod
+    def of(cls, pixels: Array, *, standardize: bool = False) -> Self:
+        # Sums of grey levels are exact in uint32, and several times as quick as in float64.
+        total = pixels.sum(axis=0, dtype=np.uint32 if pixels.dtype == np.uint8 else np.float64)
+        data = cls(pixels, (total / len(pixels)).astype(np.float32))
+        if not standardize:
+            return data
+        squares = sum(np.square(block).sum(axis=0, dtype=np.float64) for _, block in data.rows())
+        spread = np.sqrt(squares / max(len(pixels) - 1, 1)).astype(np.float32)
+        # A constant pixel is all zeros once centred, and stays so.
+        return cls(pixels, data.mean, np.where(spread > 0, spread, np.float32(1)))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.pixels), len(self.mean)
+
+    def block(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
+        block = self.pixels[rows, columns].astype(np.float32)
+        block -= self.mean[columns]
+        if self.scale is not None:
+            block /= self.scale[columns]
+        return block
+
+    def rows(self, size: int = BLOCK // 4) -> Iterator[tuple[slice, Array]]:
+        return ((part, self.block(rows=part)) for part in _parts(*self.shape, size))
+
+    def columns(self, size: int = BLOCK // 4) -> Iterator[tuple[slice, Array]]:
+        return ((part, self.block(columns=part)) for part in _parts(*self.shape[::-1], size))
+
+
+def _parts(length: int, across: int, size: int) -> Iterator[slice]:
+    step = max(size // across, 1)
+    return (slice(start, start + step) for start in range(0, max(length, 1), step))
