@@ -1,0 +1,3 @@
+from eigendash.cli.main import main
+
+main()

@@ -1,0 +1,230 @@
+"""The gallery file's layout: a prelude, a JSON header, then raw arrays (docs/gallery-file.md).
+
+Nothing is compressed, so a file can never hold more than its own length.
+"""
+
+import hashlib
+import io
+import json
+import math
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, BinaryIO
+
+import numpy as np
+
+from eigendash.errors import EigendashError, LimitError
+from eigendash.faces.faceset import FaceSet, Skipped
+from eigendash.faces.limits import LOCAL, MB, Limits
+from eigendash.types import Array, Grey, read_only
+
+MAGIC = b"\x89eigendash\r\n"  # the odd bytes expose a transfer in text mode
+VERSION = 1
+PRELUDE = struct.Struct("<12sIQI")  # magic, version, the header's length and its CRC-32
+HEADER_BYTES_A_PHOTO = 1_000  # parsed JSON is many times its size, so its length is bounded too
+
+File = str | PathLike[str] | bytes
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a gallery file holds. This layer does not interpret `settings` or `fitted`."""
+
+    faces: FaceSet
+    settings: Mapping[str, Any]
+    fitted: Mapping[str, Array] = field(default_factory=dict)
+    revision: str = ""  # set on reading; differs whenever the content does
+
+
+def is_gallery(file: File) -> bool:
+    """Whether this path, or these first bytes, belong to a gallery file."""
+    if not isinstance(file, bytes):
+        if not Path(file).is_file():
+            return False
+        with _opened(file) as stream:
+            file = stream.read(len(MAGIC))
+    return file.startswith(MAGIC)
+
+
+def title(file: File) -> str:
+    """What a message calls the file."""
+    return "The gallery file" if isinstance(file, bytes) else str(file)
+
+
+def read_faces(file: File, *, limits: Limits = LOCAL) -> FaceSet:
+    """A gallery's faces, without the cost of its fitted arrays."""
+    return read(file, limits=limits, fitted=False).faces
+
+
+def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents:
+    """Check and read a gallery file, or only its faces and settings."""
+    with _opened(file) as stream:
+        size = stream.seek(0, io.SEEK_END)
+        text = _header(stream, size, limits)
+        header = json.loads(text)
+        if len(header["labels"]) > limits.photos:
+            raise LimitError(f"It holds more than the limit of {limits.photos:,} faces.")
+        faces = _faces(header, _arrays(stream, header["arrays"], size), limits)
+        arrays = {}
+        if fitted:
+            try:
+                arrays = _arrays(stream, header["fitted"], size)
+                _require(stream.tell() == size, "it runs on past its end")
+            except _Damage as damage:
+                raise EigendashError(
+                    f"It is damaged ({damage}), and was left untouched. Its faces are whole: "
+                    "`eigendash fit` makes a new gallery of them."
+                ) from None
+        return Contents(faces, dict(header["settings"]), arrays, _revision(text))
+
+
+def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
+    """The pieces of the file, in order and without copying the arrays, and its revision."""
+    faces = contents.faces
+    margins = [np.empty((0, 0), np.uint8) if s is None else s for s in faces.surrounds]
+    truth = {
+        "images": faces.images,
+        "surround_shapes": np.array([m.shape for m in margins], np.uint32).reshape(-1, 2),
+        "surrounds": np.concatenate([np.empty(0, np.uint8), *(m.ravel() for m in margins)]),
+    }
+    described, pieces = _describe(truth)
+    described_fitted, fitted_pieces = _describe(contents.fitted)
+    header = {
+        "frame": faces.frame,
+        "labels": faces.labels.tolist(),
+        "files": faces.files.tolist(),
+        "skipped": [[item.file, item.reason] for item in faces.skipped],
+        "notes": faces.notes,
+        "settings": contents.settings,
+        "arrays": described,
+        "fitted": described_fitted,
+    }
+    text = json.dumps(header, separators=(",", ":")).encode()
+    prelude = PRELUDE.pack(MAGIC, VERSION, len(text), zlib.crc32(text))
+    return [prelude, text, *pieces, *fitted_pieces], _revision(text)
+
+
+class _Damage(Exception):
+    """The file contradicts itself."""
+
+
+def _require(condition: object, otherwise: str) -> None:
+    if not condition:
+        raise _Damage(otherwise)
+
+
+@contextmanager
+def _opened(file: File) -> Iterator[BinaryIO]:
+    """The file's bytes. Whatever goes wrong in reading them becomes a message that names it."""
+    name = title(file)
+    try:
+        with io.BytesIO(file) if isinstance(file, bytes) else Path(file).open("rb") as stream:
+            yield stream
+    except EigendashError as error:
+        raise type(error)(f"{name} cannot be opened. {error}") from None
+    except FileNotFoundError:
+        raise EigendashError(f"{name} does not exist. `eigendash fit` makes a gallery.") from None
+    except OSError as error:
+        raise EigendashError(f"{name} cannot be read as a gallery: {error.strerror}.") from None
+    except (_Damage, ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        cause = error if isinstance(error, _Damage) else "its header makes no sense"
+        raise EigendashError(
+            f"{name} is damaged ({cause}), and was left untouched. "
+            "Restore it from a copy, or fit the photos again."
+        ) from error
+
+
+def _header(stream: BinaryIO, size: int, limits: Limits) -> bytes:
+    if limits.unpacked_bytes is not None and size > limits.unpacked_bytes:
+        raise LimitError(f"It is larger than the limit of {limits.unpacked_bytes // MB:,} MB.")
+    stream.seek(0)
+    prelude = stream.read(PRELUDE.size)
+    if not prelude.startswith(MAGIC):
+        raise EigendashError(
+            "It is not a gallery file, or its start is damaged. `eigendash fit` makes a gallery."
+        )
+    _require(len(prelude) == PRELUDE.size, "it is cut short")
+    _, version, length, checksum = PRELUDE.unpack(prelude)
+    if version > VERSION:
+        raise EigendashError(
+            f"It has format {version}, newer than this release's {VERSION}, and was left "
+            "untouched. Upgrade eigendash."
+        )
+    _require(version == VERSION, "it states no format")
+    _require(length <= size - PRELUDE.size, "it is cut short")
+    if length > (most := MB + HEADER_BYTES_A_PHOTO * limits.photos):
+        raise LimitError(f"Its names take more than the limit of {most // MB:,} MB.")
+    text = stream.read(length)
+    _require(zlib.crc32(text) == checksum, "its header fails its checksum")
+    return text
+
+
+def _arrays(stream: BinaryIO, described: list[dict[str, Any]], size: int) -> dict[str, Array]:
+    arrays = {}
+    for item in described:
+        dtype, shape = np.dtype(str(item["dtype"])), item["shape"]
+        _require(dtype.kind in "buif", "an array does not hold numbers")
+        plain = len(shape) <= 8 and all(type(n) is int and n >= 0 for n in shape)
+        _require(plain, "an array has an impossible shape")
+        length = math.prod(shape) * dtype.itemsize
+        _require(length <= size - stream.tell(), "it is shorter than it states")
+        data = np.empty(length, np.uint8)
+        stream.readinto(data)  # type: ignore[attr-defined]
+        _require(zlib.crc32(data.data) == item["crc32"], "an array fails its checksum")
+        arrays[item["name"]] = read_only(data.view(dtype).reshape(shape))
+    return arrays
+
+
+def _describe(arrays: Mapping[str, Array]) -> tuple[list[dict[str, Any]], list[memoryview]]:
+    pieces = [np.ravel(array).view(np.uint8).data for array in arrays.values()]
+    described = [
+        {"name": name, "dtype": array.dtype.str, "shape": array.shape, "crc32": zlib.crc32(piece)}
+        for (name, array), piece in zip(arrays.items(), pieces, strict=True)
+    ]
+    return described, pieces
+
+
+def _faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limits) -> FaceSet:
+    images, shapes, margins = arrays["images"], arrays["surround_shapes"], arrays["surrounds"]
+    count, height, width = images.shape
+    _require(images.dtype == margins.dtype == np.uint8 and height * width, "it holds no pictures")
+    # An empty gallery could state any size, and every probe would be framed to it.
+    if height * width > min(limits.photo_pixels, limits.photo_bytes):
+        raise LimitError(f"Its faces of {width:,}x{height:,} are past the limit for one photo.")
+    labels, files, notes = (_texts(header[key]) for key in ("labels", "files", "notes"))
+    _require(len(labels) == len(files) == len(shapes) == count, "its faces and names disagree")
+    _require(header["frame"] in ("keep", "detect"), "it does not say how faces are framed")
+    return FaceSet(
+        images,
+        np.array(labels, dtype=object),
+        np.array(files, dtype=object),
+        header["frame"],
+        _surrounds(shapes, margins),
+        tuple(Skipped(*_texts(item)) for item in header["skipped"]),
+        tuple(notes),
+    )
+
+
+def _surrounds(shapes: Array, pixels: Grey) -> tuple[Grey | None, ...]:
+    _require(shapes.dtype.kind == "u" and pixels.ndim == 1, "its margins are not pictures")
+    surrounds, start = [], 0
+    for height, width in shapes.tolist():
+        end = start + height * width
+        surrounds.append(pixels[start:end].reshape(height, width) if end > start else None)
+        start = end
+    _require(start == len(pixels), "its margins and their sizes disagree")
+    return tuple(surrounds)
+
+
+def _texts(values: Any) -> list[str]:
+    _require(type(values) is list and all(type(v) is str for v in values), "a name is not text")
+    return values
+
+
+def _revision(header: bytes) -> str:
+    return hashlib.sha256(header).hexdigest()  # the header holds every array's checksum
