@@ -1,11 +1,10 @@
 """The commands that make, change and use a gallery."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+import sys
+from typing import TYPE_CHECKING
 
-import typer
-
-from eigendash.cli.options import AsJson, MethodName, Source, takes_source_options
+from eigendash.cli.options import METHODS, Commands, add_json, add_source, command, share, whole
 from eigendash.cli.sources import load_source, say_people, summary
 from eigendash.cli.terminal import count, note, progress_bar, say
 from eigendash.errors import EigendashError
@@ -14,46 +13,54 @@ if TYPE_CHECKING:
     from eigendash.faces.sources import LoadOptions
     from eigendash.recognition.match import Match
 
-# Paths stay text, because a result names each photo exactly as it was given.
-GalleryFile = Annotated[
-    str, typer.Argument(metavar="GALLERY", help="A gallery file.", show_default=False)
-]
-Name = Annotated[str, typer.Argument(metavar="NAME", help="The person.", show_default=False)]
-Photo = Annotated[str, typer.Argument(metavar="PHOTO", show_default=False)]
+
+def declare(commands: Commands) -> None:
+    parser = command(commands, fit)
+    add_source(parser)
+    add = parser.add_argument
+    add("-o", "--output", metavar="GALLERY", required=True, help="the file to write")
+    add("--method", choices=METHODS, default="pcanet", help="by default pcanet")
+    add("--components", metavar="K", type=whole(1), help="the most components to use")
+    add("--force", action="store_true", help="replace an existing file")
+
+    enrolling, forgetting = command(commands, enroll), command(commands, forget)
+    identifying, comparing = command(commands, identify), command(commands, compare)
+    for parser in (enrolling, forgetting, identifying):
+        parser.add_argument("path", metavar="GALLERY", help="a gallery file")
+    for parser in (enrolling, forgetting):
+        parser.add_argument("name", metavar="NAME", help="the person")
+
+    add = enrolling.add_argument
+    add("photos", metavar="PHOTO", nargs="+", help="photos, or folders of them")
+    add("--face", metavar="N", type=whole(1), help="which face of a group; 1 is the largest")
+
+    add = identifying.add_argument
+    add("photos", metavar="PHOTO_OR_FOLDER", nargs="+", help="photos, folders or archives")
+    add("--top", metavar="N", type=whole(1), default=3, help="candidates to list; by default 3")
+    formats = identifying.add_mutually_exclusive_group()
+    add_json(formats)
+    formats.add_argument("--csv", dest="as_csv", action="store_true", help="print CSV")
+
+    add = comparing.add_argument
+    add("photos", metavar="PHOTO", nargs=2, help="two photos")
+    add("--gallery", dest="path", metavar="GALLERY", help="judge by it, not by the bundled faces")
+    add_json(comparing)
+    for parser in (identifying, comparing):
+        parser.add_argument(
+            "--strangers",
+            metavar="RATE",
+            type=share,
+            help="the share of strangers who may pass, such as 0.01; more misses fewer people",
+        )
 
 
-def _share(value: float | None) -> float | None:
-    if value is not None and not 0 < value < 1:
-        raise typer.BadParameter("Give a share between 0 and 1, such as 0.01 for 1 %.")
-    return value
-
-
-Strangers = Annotated[
-    float | None,
-    typer.Option(
-        metavar="RATE",
-        callback=_share,
-        help="The share of strangers who may pass, such as 0.01. Higher misses fewer people.",
-    ),
-]
-
-
-@takes_source_options
 def fit(
-    source: Source,
-    output: Annotated[
-        str,
-        typer.Option(
-            "--output", "-o", metavar="GALLERY", help="The file to write.", show_default=False
-        ),
-    ],
-    method: Annotated[MethodName, typer.Option(help="How faces are compared.")] = "pcanet",
-    components: Annotated[
-        int | None, typer.Option(min=1, metavar="K", help="The most components to use.")
-    ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
-    *,
+    source: str,
     options: "LoadOptions",
+    output: str,
+    method: str,
+    components: int | None,
+    force: bool,
 ) -> None:
     """Make a gallery of the people in a source."""
     from eigendash.recognition.gallery import Gallery
@@ -68,21 +75,12 @@ def fit(
     say(f"Saved {summary(faces)} to {output}")
 
 
-def enroll(
-    path: GalleryFile,
-    name: Name,
-    photos: Annotated[
-        list[str],
-        typer.Argument(metavar="PHOTO...", help="Photos, or folders of them.", show_default=False),
-    ],
-    face: Annotated[
-        int | None,
-        typer.Option(min=1, metavar="N", help="Which face of a group photo: 1 is the largest."),
-    ] = None,
-) -> None:
+def enroll(path: str, name: str, photos: list[str], face: int | None) -> None:
     """Add photos of a new or known person to a gallery."""
     from eigendash.recognition.enrolment import enrol
     from eigendash.recognition.gallery import Gallery
+
+    added, failed = 0, False
 
     def add(gallery: Gallery) -> Gallery:
         nonlocal added, failed, name
@@ -95,15 +93,14 @@ def enroll(
         failed = len(done.refused) == len(probes) or any(not p.inside for p, _ in done.refused)
         return gallery.with_faces(done.faces) if added else gallery
 
-    added, failed = 0, False
     faces = Gallery.update(path, add).faces
     if added:
         say(f"Enrolled {count(added, 'photo')} of {name}. {path} holds {summary(faces)}.")
     if failed:
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def forget(path: GalleryFile, name: Name) -> None:
+def forget(path: str, name: str) -> None:
     """Remove a person from a gallery, with all that was fitted from their faces."""
     from eigendash.recognition.gallery import Gallery
 
@@ -112,17 +109,9 @@ def forget(path: GalleryFile, name: Name) -> None:
 
 
 def identify(
-    path: GalleryFile,
-    photos: Annotated[list[str], typer.Argument(metavar="PHOTO_OR_FOLDER...", show_default=False)],
-    top: Annotated[int, typer.Option(min=1, metavar="N", help="Candidates for each face.")] = 3,
-    strangers: Strangers = None,
-    as_json: AsJson = False,
-    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    path: str, photos: list[str], top: int, strangers: float | None, as_json: bool, as_csv: bool
 ) -> None:
     """Say who each face in some photos is."""
-    if as_json and as_csv:
-        raise typer.BadParameter("Choose --json or --csv, not both.")
-
     from eigendash.recognition import reports
     from eigendash.recognition.gallery import Gallery
     from eigendash.recognition.recogniser import DEFAULT_STRANGERS
@@ -143,28 +132,17 @@ def identify(
             say(*_lines(match))
     if errors := sum(match.verdict == "error" for match in matches):
         note(f"{count(errors, 'file')} could not be read.")
-        raise typer.Exit(1)
+        sys.exit(1)
 
 
-def compare(
-    first: Photo,
-    second: Photo,
-    path: Annotated[
-        str | None,
-        typer.Option(
-            "--gallery", metavar="GALLERY", help="Judge as this gallery does, not as att does."
-        ),
-    ] = None,
-    strangers: Strangers = None,
-    as_json: AsJson = False,
-) -> None:
+def compare(photos: list[str], path: str | None, strangers: float | None, as_json: bool) -> None:
     """Say whether two photos show the same person."""
     from eigendash.faces.bundled import bundled_faces
     from eigendash.recognition.gallery import Gallery
     from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 
     gallery = Gallery(bundled_faces()) if path is None else Gallery.load(path)
-    comparison = gallery.compare(first, second, strangers=strangers or DEFAULT_STRANGERS)
+    comparison = gallery.compare(*photos, strangers=strangers or DEFAULT_STRANGERS)
     if as_json:
         print(json.dumps(comparison.record(), indent=2))
     else:

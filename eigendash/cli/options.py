@@ -1,74 +1,115 @@
-"""Options that several commands share."""
+"""How a command is declared, and the options that several commands share."""
 
-import inspect
 import re
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
-from functools import wraps
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-import typer
+from eigendash.recognition.methods import METHODS
 
 if TYPE_CHECKING:
-    from eigendash.faces.sources import LoadOptions
+    from argparse import _ActionsContainer, _SubParsersAction
 
-SOURCE_HELP = "att, olivetti, lfw, a folder, a ZIP or tar archive, an array file or a gallery file."
-Source = Annotated[str, typer.Argument(metavar="SOURCE", help=SOURCE_HELP, show_default=False)]
-AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
-MethodName = Literal["eigenfaces", "fisherfaces", "pcanet"]
+__all__ = [
+    "METHODS",
+    "Commands",
+    "WrongCall",
+    "add_json",
+    "add_source",
+    "command",
+    "share",
+    "whole",
+]
+
+Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 
-def _reading(text: str, metavar: str | None = None) -> Any:
-    return typer.Option(help=text, metavar=metavar, rich_help_panel="Reading the source")
+class WrongCall(Exception):
+    """Options that do not go together."""
 
 
-def _load_options(
-    exclude: Annotated[
-        list[str] | None, _reading("Leave out the files that match. May be repeated.", "GLOB")
-    ] = None,
-    names: Annotated[
-        Literal["folders", "files", "none"] | None,
-        _reading("Where names come from. By default the layout decides."),
-    ] = None,
-    frame: Annotated[
-        Literal["auto", "keep", "detect"],
-        _reading("Keep photos as they are cropped, or find and align their faces."),
-    ] = "auto",
-    labels: Annotated[Path | None, _reading("For an array: a name for each image.", "FILE")] = None,
-    shape: Annotated[str | None, _reading("For an array: the size of an image.", "WxH")] = None,
-    layout: Annotated[str | None, _reading("For an array: how its images lie.", "LAYOUT")] = None,
-) -> "LoadOptions":
-    from eigendash.faces.sources import LoadOptions
+def command(commands: Commands, run: Callable[..., None]) -> ArgumentParser:
+    """The parser of a command, which is named and described as its function is."""
+    parser = commands.add_parser(
+        run.__name__, help=run.__doc__, description=run.__doc__, allow_abbrev=False
+    )
+    parser.set_defaults(run=run)
+    return parser
 
-    return LoadOptions(
-        exclude=tuple(exclude or ()),
-        names=names,
-        frame=frame,
-        labels=labels,
-        shape=None if shape is None else _size(shape),
-        layout=layout,
+
+def add_json(parser: "_ActionsContainer") -> None:
+    parser.add_argument("--json", dest="as_json", action="store_true", help="print JSON")
+
+
+def add_source(parser: ArgumentParser, *, optional: bool = False) -> None:
+    """SOURCE and how to read it. The command receives them as `source` and `options`."""
+    parser.add_argument(
+        "source",
+        metavar="SOURCE",
+        nargs="?" if optional else None,
+        help="att, olivetti, lfw, a folder, a ZIP or tar archive, an array file or a gallery file",
+    )
+    add = parser.add_argument_group("reading the source").add_argument
+    add(
+        "--exclude",
+        metavar="GLOB",
+        action="append",
+        default=[],
+        help="leave out the files that match; may be repeated",
+    )
+    add(
+        "--names",
+        choices=("folders", "files", "none"),
+        help="where names come from; by default the files' layout decides",
+    )
+    add(
+        "--frame",
+        choices=("auto", "keep", "detect"),
+        default="auto",
+        help="keep photos as they are cropped, or find and align their faces",
+    )
+    add("--labels", metavar="FILE", help="for an array: a name for each image")
+    add("--shape", metavar="WxH", type=_size, help="for an array: the size of an image")
+    add(
+        "--layout",
+        choices=("rows", "rows-turned", "columns", "columns-turned"),
+        help="for an array: how its images lie; MATLAB and R store them turned",
     )
 
 
-def takes_source_options(command: Callable[..., None]) -> Callable[..., None]:
-    """Turn a command's `options: LoadOptions` parameter into --exclude, --names and the rest."""
-    shared = inspect.signature(_load_options).parameters
-    own = [p for p in inspect.signature(command).parameters.values() if p.name != "options"]
+def gather_source_options(given: dict[str, Any]) -> dict[str, Any]:
+    """A command's arguments, with those that say how to read its source as one LoadOptions."""
+    if "source" not in given:
+        return given
+    from eigendash.faces.sources import LoadOptions
 
-    @wraps(command)
-    def with_options(**given: Any) -> None:
-        options = _load_options(**{name: given.pop(name) for name in shared})
-        command(**given, options=options)
+    rest: dict[str, Any] = given | {"exclude": tuple(given["exclude"])}
+    options = LoadOptions(**{field.name: rest.pop(field.name) for field in fields(LoadOptions)})
+    return rest | {"options": options}
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
-    with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-    with_options.__annotations__ = {p.name: p.annotation for p in parameters}
-    return with_options
+
+def whole(least: int, most: int | None = None) -> Callable[[str], int]:
+    """An option's type: a whole number within bounds."""
+
+    def number(text: str) -> int:
+        if not text.isdecimal() or not least <= int(text) <= (most or int(text)):
+            bounds = f"from {least} to {most}" if most else f"of at least {least}"
+            raise ArgumentTypeError(f"give a whole number {bounds}, not {text!r}")
+        return int(text)
+
+    return number
+
+
+def share(text: str) -> float:
+    """An option's type: a share between 0 and 1, or a percentage with its sign."""
+    value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+    if not 0 < value < 1:
+        raise ArgumentTypeError(f"give a share between 0 and 1, such as 0.01 or 1%, not {text!r}")
+    return value
 
 
 def _size(text: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"([1-9]\d{0,8})[xX×]([1-9]\d{0,8})", text)):
-        raise typer.BadParameter(
-            f"{text!r} is not a width and a height, such as 92x112.", param_hint="--shape"
-        )
+    if not (sides := re.fullmatch(r"([1-9]\d*)[xX×]([1-9]\d*)", text)):
+        raise ArgumentTypeError(f"give a width and a height, such as 92x112, not {text!r}")
     return int(sides[1]), int(sides[2])

@@ -2,11 +2,9 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
-import typer
-
-from eigendash.cli.options import AsJson, Source, takes_source_options
+from eigendash.cli.options import Commands, add_json, add_source, command, whole
 from eigendash.cli.terminal import count, note, progress_bar, say
 from eigendash.errors import EigendashError
 
@@ -15,9 +13,19 @@ if TYPE_CHECKING:
     from eigendash.faces.sources import LoadOptions
 
 SKIPS_SHOWN = 10
-Standardize = Annotated[
-    bool, typer.Option("--standardize", help="Give every pixel the same variance first.")
-]
+
+
+def declare(commands: Commands) -> None:
+    inspecting, exporting = command(commands, inspect), command(commands, export)
+    add = exporting.add_argument
+    add("-o", "--output", metavar="FOLDER", type=Path, required=True, help="where to write")
+    add("--components", metavar="K", type=whole(1), default=40, help="how many; by default 40")
+    for parser in (inspecting, exporting):
+        add_source(parser)
+        parser.add_argument(
+            "--standardize", action="store_true", help="give every pixel the same variance first"
+        )
+    add_json(inspecting)
 
 
 def load_source(source: str, options: "LoadOptions", *, list_skipped: bool = True) -> "FaceSet":
@@ -50,14 +58,7 @@ def say_people(faces: "FaceSet") -> None:
     say(*(f"{number:>7,}  {person}" for person, number in faces.people.items()))
 
 
-@takes_source_options
-def inspect(
-    source: Source,
-    standardize: Standardize = False,
-    as_json: AsJson = False,
-    *,
-    options: "LoadOptions",
-) -> None:
+def inspect(source: str, options: "LoadOptions", standardize: bool, as_json: bool) -> None:
     """Say what a source holds, what was skipped, and how its variance is spread."""
     from eigendash.subspace.pca import FaceSpace, affordable_components
 
@@ -92,19 +93,8 @@ def inspect(
         say(*(f"{k:>10,}  {ratios[:k].sum():.3f}" for k in sorted(steps)))
 
 
-@takes_source_options
 def export(
-    source: Source,
-    output: Annotated[
-        Path,
-        typer.Option(
-            "--output", "-o", metavar="FOLDER", help="Where to write.", show_default=False
-        ),
-    ],
-    components: Annotated[int, typer.Option(min=1, metavar="K", help="How many eigenfaces.")] = 40,
-    standardize: Standardize = False,
-    *,
-    options: "LoadOptions",
+    source: str, options: "LoadOptions", output: Path, components: int, standardize: bool
 ) -> None:
     """Write mean faces, eigenfaces, the spectrum and the weights as PNG, CSV and NPZ."""
     from eigendash.cli import export_folder

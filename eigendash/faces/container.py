@@ -87,7 +87,7 @@ def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
     """The pieces of the file, in order and without copying the arrays, and its revision."""
     faces = contents.faces
     margins = [np.empty((0, 0), np.uint8) if s is None else s for s in faces.surrounds]
-    truth = {
+    truth: dict[str, Array] = {
         "images": faces.images,
         "surround_shapes": np.array([m.shape for m in margins], np.uint32).reshape(-1, 2),
         "surrounds": np.concatenate([np.empty(0, np.uint8), *(m.ravel() for m in margins)]),

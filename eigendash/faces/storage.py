@@ -61,7 +61,7 @@ def replace(path: str | PathLike[str], pieces: Iterable[bytes | memoryview]) -> 
                 out.flush()
                 os.fsync(out.fileno())
             if target.exists():
-                draft.chmod(stat.S_IMODE(target.stat().st_mode))
+                _copy_access(target, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -78,6 +78,16 @@ def delete(path: str | PathLike[str]) -> None:
 def _beside(path: str | PathLike[str], suffix: str) -> Path:
     target = real(path)
     return target.with_name(f".{target.name}.{suffix}")
+
+
+def _copy_access(source: Path, target: Path) -> None:
+    """Keep who may read the file, as far as this user and this disk allow."""
+    status = source.stat()
+    with suppress(OSError):
+        target.chmod(stat.S_IMODE(status.st_mode))
+        if hasattr(os, "chown"):
+            os.chown(target, -1, status.st_gid)
+            os.chown(target, status.st_uid, -1)
 
 
 def _sync(folder: Path) -> None:

@@ -96,14 +96,17 @@ class _Reader:
     def jobs(self, photo: OnePhoto, number: int) -> list[_Job]:
         file = f"photo {number}"
         if isinstance(photo, np.ndarray | Image.Image):
-            if isinstance(photo, np.ndarray) and photo.shape == self.framer.shape:
-                return [self._probe(file, "", lambda: [Framed(as_grey_levels(photo))])]
-            return [partial(self._probe, file, "", lambda: self._frame(_as_file(photo)))]
+            return [self._pixels(file, photo)]
         if isinstance(photo, bytes):
             photo = Upload(file, photo)
         if isinstance(photo, Upload):
             return self._source(photo.name, [photo])
         return self._source(os.fspath(photo), photo)
+
+    def _pixels(self, file: str, picture: Array | Image.Image) -> _Job:
+        if isinstance(picture, np.ndarray) and picture.shape == self.framer.shape:
+            return self._probe(file, "", lambda: [Framed(as_grey_levels(picture))])
+        return partial(self._probe, file, "", lambda: self._frame(_as_file(picture)))
 
     def _source(self, given: str, source: str | PathLike[str] | list[Upload]) -> list[_Job]:
         try:
