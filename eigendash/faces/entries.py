@@ -15,8 +15,6 @@ from eigendash.errors import EigendashError
 from eigendash.faces.archives import HEAD, Entry, is_archive, members, refuse
 from eigendash.faces.limits import LOCAL, Limits
 
-__all__ = ["Entry", "Source", "Upload", "about", "entries", "file_entry", "natural_key"]
-
 _JUNK = {"__macosx", "thumbs.db", "ehthumbs.db", "desktop.ini", "@eadir", "$recycle.bin", "icon\r"}
 _LONGEST_NAME = 1024
 
@@ -34,20 +32,16 @@ Source = str | os.PathLike[str] | Sequence[Upload]
 
 @contextmanager
 def entries(
-    source: Source, *, limits: Limits = LOCAL, exclude: Iterable[str] = ()
+    source: Source, *, limits: Limits = LOCAL, exclude: Sequence[str] = ()
 ) -> Iterator[list[Entry]]:
-    """A source's files in natural order, named relative to it, without junk or hidden files.
-
-    An `exclude` pattern drops a file if it matches any run of the parts of its path.
-    """
-    patterns = [exclude] if isinstance(exclude, str) else list(exclude)
+    """A source's files in natural order, named relative to it, without junk or hidden files."""
     with ExitStack() as stack:
         with about(title(source)):
             if isinstance(source, str | os.PathLike):
                 found = _on_disk(Path(source), limits, stack)
             else:
                 found = _uploaded(source, limits)
-            kept = [entry for entry in found if not _excluded(entry.name, patterns)]
+            kept = [entry for entry in found if not is_excluded(entry.name, exclude)]
             limits.check_photos(len(kept))
         yield sorted(kept, key=lambda entry: natural_key(entry.name))
 
@@ -57,6 +51,12 @@ def natural_key(text: str) -> tuple[list[str | tuple[int, str]], str]:
     parts: list = re.split(r"([0-9]+)", text.casefold().replace("/", "\0"))
     parts[1::2] = [(len(digits.lstrip("0")), digits.lstrip("0")) for digits in parts[1::2]]
     return parts, text
+
+
+def is_excluded(name: str, exclude: Sequence[str]) -> bool:
+    """Whether a glob matches any run of the parts of this path, whatever its case."""
+    globs = [exclude] if isinstance(exclude, str) else exclude
+    return any(fnmatchcase(f"/{name}/".casefold(), f"*/{_tidy(g)}/*".casefold()) for g in globs)
 
 
 def title(source: Source) -> str:
@@ -179,8 +179,3 @@ def _tidy(name: str) -> str:
     text = unicodedata.normalize("NFC", name[-_LONGEST_NAME:].replace("\\", "/"))
     text = "/".join(part for part in text.split("/") if part not in ("", "."))
     return text.encode(errors="backslashreplace").decode() or "unnamed"
-
-
-def _excluded(name: str, patterns: list[str]) -> bool:
-    path = f"/{name.casefold()}/"
-    return any(fnmatchcase(path, f"*/{_tidy(pattern).casefold()}/*") for pattern in patterns)

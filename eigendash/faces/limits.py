@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from eigendash.errors import LimitError
 
 MB = 1_000_000
+LARGEST_SIDE = 1024  # of a face, in pixels
 
 
 @dataclass(frozen=True)

@@ -1,67 +1,185 @@
-"""A source to a FaceSet."""
+"""Any source to a FaceSet."""
 
-import io
-from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
+from os import PathLike
 from pathlib import Path
+from typing import TypeGuard
 
 import numpy as np
 
 from eigendash.errors import EigendashError
-from eigendash.faces.bundled import bundled_faces
-from eigendash.faces.decode import decode
-from eigendash.faces.entries import Source, entries
-from eigendash.faces.faceset import FaceSet, Skipped
+from eigendash.faces.arrays import array_files, load_arrays
+from eigendash.faces.builtin import BUILT_IN, is_downloaded, load_built_in
+from eigendash.faces.container import is_gallery, read_faces
+from eigendash.faces.entries import (
+    Entry,
+    Source,
+    Upload,
+    about,
+    entries,
+    file_entry,
+    is_excluded,
+    title,
+)
+from eigendash.faces.faceset import FaceSet
+from eigendash.faces.framing import Framer
+from eigendash.faces.labels import label_file_beside
+from eigendash.faces.layout import LAYOUTS
 from eigendash.faces.limits import LOCAL, Limits
+from eigendash.faces.names import NAMES, name_people
+from eigendash.faces.photos import FRAMES, detect_in, load_photos, nothing_usable, sample_photos
 from eigendash.progress import Progress, silent
 
-BUILT_IN = ("att", "olivetti", "lfw")
-LAYOUTS = ("rows", "rows-turned", "columns", "columns-turned")
-NAMES = ("folders", "files", "none")
-FRAMES = ("auto", "keep", "detect")
+__all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "NAMES", "LoadOptions", "is_downloaded", "load"]
 
 
 @dataclass(frozen=True)
 class LoadOptions:
-    """The choices that `load` otherwise makes by itself. `shape` is (width, height)."""
+    """The keywords of `load` that a user chooses."""
 
     exclude: tuple[str, ...] = ()
     names: str | None = None
     frame: str = "auto"
-    labels: Source | None = None
+    labels: str | PathLike[str] | Upload | None = None
     shape: tuple[int, int] | None = None
     layout: str | None = None
+
+    def __post_init__(self) -> None:
+        for option, allowed in (("names", NAMES), ("frame", FRAMES), ("layout", LAYOUTS)):
+            if (value := getattr(self, option)) is not None and value not in allowed:
+                raise EigendashError(
+                    f"{option} must be one of {', '.join(allowed)}, not {value!r}."
+                )
+        if self.shape is not None:
+            sides = np.asarray(self.shape)
+            if sides.shape != (2,) or sides.dtype.kind not in "iu" or sides.min() < 1:
+                raise EigendashError(f"shape must be a (width, height), not {self.shape!r}.")
+            object.__setattr__(self, "shape", tuple(sides.tolist()))
 
 
 def load(
     source: Source = "att",
     *,
     exclude: Sequence[str] = (),
-    names=None,
-    frame="auto",
-    labels=None,
-    shape=None,
-    layout=None,
+    names: str | None = None,
+    frame: str = "auto",
+    labels: str | PathLike[str] | Upload | None = None,
+    shape: tuple[int, int] | None = None,
+    layout: str | None = None,
+    framer: Framer | None = None,
     limits: Limits = LOCAL,
     progress: Progress = silent,
 ) -> FaceSet:
-    if source == "att" and not Path("att").exists():
-        return bundled_faces()
-    with entries(source, limits=limits, exclude=exclude) as found:
-        if len(found) == 1 and found[0].name.endswith(".mat"):
-            from scipy.io import loadmat
+    """The faces of a built-in set, a folder, an archive, an array file, a gallery or some uploads.
 
-            table = loadmat(io.BytesIO(found[0].read()))["faces"]
-            return FaceSet.from_arrays(table.T.reshape(-1, 64, 64).transpose(0, 2, 1))
-        photos, skipped = [], []
-        for entry in found:
-            try:
-                photos.append((entry.name, decode(entry.read()).grey))
-            except EigendashError as error:
-                skipped.append(Skipped(entry.name, str(error)))
-    size = Counter(grey.shape for _, grey in photos).most_common(1)[0][0]
-    files, images = zip(*(p for p in photos if p[1].shape == size), strict=True)
-    flat = len({Path(f).parent for f in files}) == 1
-    people = [Path(f).name.split(".")[0] if flat else Path(f).parent.name for f in files]
-    return FaceSet(np.stack(images), np.array(people), np.array(files), skipped=tuple(skipped))
+    `exclude` holds globs of files to leave out. `names` (one of NAMES) and `frame` (one of FRAMES)
+    overrule how photos are named and framed. For an array, `labels` is a label file, `shape` a
+    face's (width, height) and `layout` one of LAYOUTS. What is not given is decided from the
+    content, and the result's `notes` say how. With a `framer`, photos are framed as probes of
+    another set: by that framer, taking the largest face of each.
+    """
+    globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
+    options = LoadOptions(globs, names, frame, labels, shape, layout)
+    if not isinstance(source, str | PathLike):
+        if not all(isinstance(upload, Upload) for upload in source):
+            raise EigendashError(
+                "A source is one path or name. For arrays, use FaceSet.from_arrays."
+            )
+    elif not str(source):
+        raise EigendashError("The source is blank. Give a path, or att, olivetti or lfw.")
+    if (faces := _ready_made(source, limits, progress)) is not None:
+        with about(title(source)):
+            _refuse_array_options(options)
+            return _adjust(faces, options, limits, progress)
+    with entries(source, limits=limits, exclude=globs) as files, about(title(source)):
+        sample, skipped = sample_photos(files, limits)
+        if sample:
+            _refuse_array_options(options)
+            root = Path(source).resolve().name if _is_folder(source) else ""
+            return load_photos(
+                files,
+                sample,
+                names=names,
+                root=root,
+                frame=frame,
+                framer=framer,
+                limits=limits,
+                progress=progress,
+            )
+        if not (tables := array_files(files, limits)):
+            raise EigendashError(nothing_usable(skipped))
+        progress("Reading the array", 0, 0)
+        faces = load_arrays(
+            tables,
+            label_file=_label_file(labels, source, files),
+            beside=partial(_beside, source),
+            named=names != "none",
+            shape=options.shape,
+            layout=layout,
+            limits=limits,
+        )
+        return detect_in(faces, limits, progress) if frame == "detect" else faces
+
+
+def _ready_made(source: Source, limits: Limits, progress: Progress) -> FaceSet | None:
+    """The faces of a built-in set or a gallery file, which need no decoding."""
+    with about(title(source)):
+        if not isinstance(source, str | PathLike):
+            limits.check_sent(sum(len(upload.data) for upload in source))
+            alone = len(source) == 1 and is_gallery(source[0].data)
+            return read_faces(source[0].data, limits=limits) if alone else None
+        if isinstance(source, str) and source in BUILT_IN and not Path(source).exists():
+            return load_built_in(source, progress)
+        if not Path(source).is_file():
+            return None
+    return read_faces(source, limits=limits) if is_gallery(source) else None
+
+
+def _adjust(faces: FaceSet, options: LoadOptions, limits: Limits, progress: Progress) -> FaceSet:
+    if options.exclude:
+        faces = faces.take([not is_excluded(file, options.exclude) for file in faces.files])
+        if not len(faces):
+            raise EigendashError("--exclude leaves none of its faces. Exclude less.")
+    if options.names and len(faces):
+        labels, notes = name_people(faces.files.tolist(), options.names)
+        faces = replace(faces, labels=np.array(labels, object), notes=(*faces.notes, *notes))
+    if options.frame == "detect" and faces.frame == "keep":
+        return detect_in(faces, limits, progress)
+    return faces
+
+
+def _refuse_array_options(options: LoadOptions) -> None:
+    for option in ("labels", "shape", "layout"):
+        if getattr(options, option) is not None:
+            raise EigendashError(
+                f"--{option} is for array files, and this is not one. Leave it out."
+            )
+
+
+def _is_folder(source: Source) -> TypeGuard[str | PathLike[str]]:
+    return isinstance(source, str | PathLike) and Path(source).is_dir()
+
+
+def _label_file(
+    labels: str | PathLike[str] | Upload | None, source: Source, files: Sequence[Entry]
+) -> Entry | None:
+    """The label file that was asked for. With uploads, a name can only mean one of them."""
+    if labels is None:
+        return None
+    if isinstance(labels, Upload):
+        return Entry(labels.name, len(labels.data), partial(bytes, labels.data))
+    if isinstance(source, str | PathLike) and Path(labels).exists():
+        return file_entry(Path(labels))
+    for entry in files:
+        if entry.name == str(labels):
+            return entry
+    raise EigendashError(f"The label file {labels} was not found. Check its name.")
+
+
+def _beside(source: Source) -> Entry | None:
+    if not isinstance(source, str | PathLike) or _is_folder(source):
+        return None
+    path = label_file_beside(Path(source))
+    return file_entry(path) if path else None
