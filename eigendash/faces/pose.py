@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigendash.types import Grey
+from eigendash.types import Array, Grey
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 Shape = tuple[int, int]  # height, width
@@ -42,6 +42,10 @@ class Pose:
     def scaled(self, factor: float) -> "Pose":
         """The same face in a picture that is `factor` times as large."""
         return Pose(self.centre * factor, self.axis * factor)
+
+    def distance(self, other: "Pose") -> float:
+        """About how far the rim of this face is from the other's, in sizes of the other."""
+        return (abs(self.centre - other.centre) + abs(self.axis - other.axis) / 2) / other.size
 
     def overlaps(self, other: "Pose") -> bool:
         """Whether the centre of either face lies within the other."""
@@ -86,7 +90,7 @@ def cut(grey: Grey, view: Pose, shape: Shape) -> Grey:
     return cv2.resize(warped, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _span(points: np.ndarray, step: int, length: int) -> tuple[int, int]:
+def _span(points: Array, step: int, length: int) -> tuple[int, int]:
     """A whole number of steps, at least one, that covers the points as far as the picture does."""
     start = min(max(0, int(points.min()) - step), length - step)
     stop = min(length, int(points.max()) + 2 * step)

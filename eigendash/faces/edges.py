@@ -1,0 +1,54 @@
+"""Histograms of edge directions: what faces are found and aligned by (Dalal and Triggs 2005)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from eigendash.types import Array, Grey
+
+CELL = 4  # pixels
+DIRECTIONS = 8
+
+_ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
+# Applied to (dx, dy, length), each row is positive only for edges near its own direction.
+_TUNING = np.float32([[np.cos(a), np.sin(a), -np.cos(_ANGLES[1])] for a in _ANGLES])
+# The root evens out edges in light and in shadow; the offset keeps noise in black from growing.
+_ROOTS = np.sqrt(np.arange(256, dtype=np.float32) + 4)
+
+
+def edge_cells(pictures: Grey) -> Array:
+    """For `(n, height, width)` pictures, `(n, DIRECTIONS, height / CELL, width / CELL)` strengths.
+
+    Each is relative to the edges around it, so that lighting and contrast matter little.
+    """
+    import cv2
+
+    n, height, width = pictures.shape
+    # OpenCV filters one picture at a time, so the stack goes through as one tall picture. Zeros
+    # along each border keep its parts from running into each other.
+    light = cv2.LUT(pictures.reshape(-1, width), _ROOTS).reshape(pictures.shape)
+    slopes = np.zeros((3, n, height, width), np.float32)
+    np.subtract(light[:, 1:-1, 2:], light[:, 1:-1, :-2], out=slopes[0, :, 1:-1, 1:-1])
+    np.subtract(light[:, 2:, 1:-1], light[:, :-2, 1:-1], out=slopes[1, :, 1:-1, 1:-1])
+    dx, dy, length = slopes.reshape(3, -1, width)
+    cv2.magnitude(dx, dy, length)
+    cells = np.empty((DIRECTIONS, n * height // CELL, width // CELL), np.float32)
+    for tuning, plane in zip(_TUNING, cells, strict=True):
+        along = cv2.scaleAdd(
+            length, float(tuning[2]), cv2.addWeighted(dx, float(tuning[0]), dy, float(tuning[1]), 0)
+        )
+        cv2.threshold(along, 0, 0, cv2.THRESH_TOZERO, along)
+        cv2.pyrDown(cv2.resize(along, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), plane)
+    cells = cells.reshape(DIRECTIONS, n, height // CELL, width // CELL)
+    near = _blur(cells.shape[2]) @ cells.mean(axis=0) @ _blur(cells.shape[3]).T
+    cells /= near + np.float32(0.003)
+    return np.sqrt(cells, out=cells).swapaxes(0, 1)
+
+
+@lru_cache(maxsize=128)
+def _blur(length: int) -> Array:
+    """The matrix that averages each cell with those within about two of it."""
+    at = np.arange(length, dtype=np.float32)
+    weights = np.exp(-((at - at[:, None]) ** 2) / 8)
+    weights[weights < 1e-3] = 0
+    return weights / weights.sum(axis=1, keepdims=True)
