@@ -1,0 +1,61 @@
+"""Controls that several pages share. Numbers go into the link; names never do."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+import streamlit as st
+
+from eigendash.ui.lab import Lab
+
+T = TypeVar("T")
+
+
+def whole_number(
+    widget: Callable[..., Any], label: str, key: str, *, most: int, default: int = 1, **options: Any
+) -> int:
+    """A number from 1 to `most`, which may have shrunk since it was chosen."""
+    if most <= 1:
+        return 1
+    if st.session_state.get(key, 1) > most:
+        st.session_state[key] = min(default, most)
+    return widget(label, 1, most, min(default, most), key=key, bind="query-params", **options)
+
+
+def choice(label: str, options: Sequence[T], key: str, **more: Any) -> T:
+    """One of a few options of our own, the first by default."""
+    more.setdefault("default", options[0])
+    chosen = st.segmented_control(
+        label, options, required=True, key=key, bind="query-params", **more
+    )
+    return options[0] if chosen is None else chosen
+
+
+def face(lab: Lab, key: str = "face", label: str = "Face", default: int = 1) -> int:
+    """The position of a face, chosen by its number or by its person."""
+    faces, state = lab.faces, st.session_state
+
+    def go_to_person() -> None:
+        found = np.flatnonzero(faces.labels == state[f"{key}-person"])
+        state[key] = int(found[0]) + 1 if len(found) else 1
+
+    with st.container(horizontal=True, wrap=False):
+        person_slot = st.container() if len(faces.people) > 1 else None
+        number = whole_number(st.number_input, label, key, most=len(faces), default=default)
+        if person_slot:
+            state[f"{key}-person"] = faces.labels[number - 1] or None
+            person_slot.selectbox(
+                "Person", faces.people, index=None, key=f"{key}-person", on_change=go_to_person
+            )
+    return number - 1
+
+
+def page_of(items: Sequence[T], per_page: int, key: str) -> Sequence[T]:
+    """One page of a long list."""
+    pages = -(-len(items) // per_page)
+    if pages <= 1:
+        return items
+    if st.session_state.get(key, 1) > pages:
+        st.session_state[key] = 1
+    start = (st.pagination(pages, key=key, max_visible_pages=5) - 1) * per_page
+    return items[start : start + per_page]

@@ -1,0 +1,77 @@
+"""Whatever a page shows can be taken away. Files are made only when they are asked for."""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+import numpy as np
+import streamlit as st
+
+from eigendash.figures import tiles
+from eigendash.recognition.reports import csv_text
+from eigendash.types import Array, Grey
+
+_offered: ContextVar[dict[str, Callable[[], bytes | str]]] = ContextVar("offered")
+
+
+def offer(file: str, content: Callable[[], bytes | str]) -> None:
+    """List a file in the page's Download menu. Its name must be ours, never a user's."""
+    _offered.get({})[file] = content
+
+
+def pictures(name: str, images: Sequence[Grey]) -> None:
+    def each() -> Iterator[tuple[str, bytes]]:
+        return ((f"{_stem(name)}-{i}.png", tiles.png(im)) for i, im in enumerate(images, 1))
+
+    if len(images) == 1:
+        offer(f"{_stem(name)}.png", lambda: tiles.png(images[0]))
+    else:
+        offer(f"{_stem(name)}.zip", lambda: _zipped(each()))
+
+
+def table(name: str, columns: dict[str, Iterable[object]]) -> None:
+    offer(f"{_stem(name)}.csv", lambda: csv_text(list(columns), zip(*columns.values(), strict=True)))
+
+
+def array(name: str, values: Array) -> None:
+    def content() -> bytes:
+        buffer = io.BytesIO()
+        np.save(buffer, values)
+        return buffer.getvalue()
+
+    offer(f"{_stem(name)}.npy", content)
+
+
+def button(label: str, file: str, content: Callable[[], bytes | str], key: str) -> None:
+    st.download_button(label, content, file, key=key, on_click="ignore", icon=":material/download:")
+
+
+@contextmanager
+def collecting() -> Iterator[dict[str, Callable[[], bytes | str]]]:
+    token = _offered.set(offered := {})
+    try:
+        yield offered
+    finally:
+        _offered.reset(token)
+
+
+def menu(offered: dict[str, Callable[[], bytes | str]]) -> None:
+    with st.popover("Download", icon=":material/download:"):
+        for file, content in offered.items():
+            button(file, file, content, key=f"download-{file}")
+        st.caption("For a chart as a picture, use the camera in its top corner.")
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"\W+", "-", name.lower()).strip("-")
+
+
+def _zipped(files: Iterable[tuple[str, bytes]]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files:
+            archive.writestr(name, content)
+    return buffer.getvalue()

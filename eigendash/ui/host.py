@@ -1,0 +1,73 @@
+"""Whether the dashboard is local or hosted, and what its host allows."""
+
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from eigendash.errors import EigendashError
+from eigendash.faces.limits import HOSTED, LOCAL, MB, Limits
+from eigendash.faces.sources import BUILT_IN, LoadOptions
+
+
+@dataclass(frozen=True)
+class Host:
+    """Hosted unless the launcher says otherwise: no variable or link can turn `local` on."""
+
+    local: bool = False
+    source: str | None = None
+    options: LoadOptions = field(default_factory=LoadOptions)
+    built_in: tuple[str, ...] = ("att", "olivetti")
+    share_source: bool = False
+    limits: Limits = HOSTED
+    visitors_bytes: int | None = 160 * MB
+    cache_bytes: int = 140 * MB
+
+    @classmethod
+    def on_this_computer(cls, source: str | None, options: LoadOptions) -> "Host":
+        return cls(True, source, options, BUILT_IN, True, LOCAL, None, 700 * MB)
+
+    @classmethod
+    def from_environment(cls, env: Mapping[str, str] = os.environ) -> "Host":
+        def number(name: str, default: int | None, unit: int = MB) -> int:
+            if not (value := env.get(f"EIGENDASH_{name}", "")):
+                return default or 0
+            if not value.isdecimal():
+                raise EigendashError(f"The host must set EIGENDASH_{name} to a whole number.")
+            return int(value) * unit
+
+        allowed = env.get("EIGENDASH_DOWNLOADS", "olivetti").replace(",", " ").split()
+        visitors_bytes = number("VISITORS_MB", cls.visitors_bytes)
+        return cls(
+            source=env.get("EIGENDASH_SOURCE") or None,
+            built_in=tuple(name for name in BUILT_IN if name == "att" or name in allowed),
+            share_source=env.get("EIGENDASH_SHARE_SOURCE") == "1",
+            limits=replace(
+                HOSTED,
+                sent_bytes=number("SENT_MB", HOSTED.sent_bytes),
+                unpacked_bytes=number("UNPACKED_MB", HOSTED.unpacked_bytes),
+                photos=number("PHOTOS", HOSTED.photos, unit=1),
+                faces_bytes=visitors_bytes // 2,
+            ),
+            visitors_bytes=visitors_bytes,
+            cache_bytes=number("CACHE_MB", cls.cache_bytes),
+        )
+
+    @property
+    def folder(self) -> Path | None:
+        """Where galleries are kept. A hosted app has no such place."""
+        from platformdirs import user_data_path
+
+        return user_data_path("eigendash", appauthor=False) if self.local else None
+
+
+_launched: Host | None = None
+
+
+def launch_as(host: Host | None) -> None:
+    global _launched
+    _launched = host
+
+
+def current() -> Host:
+    return _launched or Host.from_environment()

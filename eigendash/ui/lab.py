@@ -1,0 +1,124 @@
+"""One set of faces on show, and all that is fitted to it. Each fit is made once."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
+
+import streamlit as st
+
+from eigendash.faces.faceset import FaceSet
+from eigendash.faces.framing import Framer
+from eigendash.faces.sources import BUILT_IN
+from eigendash.recognition.gallery import Gallery
+from eigendash.recognition.holdout import Holdout
+from eigendash.recognition.methods import Method
+from eigendash.recognition.recogniser import Recogniser
+from eigendash.subspace.pca import FaceSpace, affordable_components
+from eigendash.types import Array
+from eigendash.ui import cache, memory
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, eq=False)
+class Lab:
+    """Faces, where they are from, and the sidebar's settings.
+
+    `key` names the set in a link and says nothing of its content. `owner` keeps one visitor's
+    results from another's. `withheld` marks the host's faces, which are shown but not handed out.
+    """
+
+    key: str
+    title: str
+    faces: FaceSet
+    method: Method = field(default_factory=Method)
+    owner: str = cache.SHARED
+    path: Path | None = None
+    stored: Gallery | None = None
+    withheld: bool = False
+    components: int = 40
+    standardize: bool = False
+
+    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
+        """A quick result, which the key and these faces determine."""
+        return cache.get(self.owner, (self.faces.digest, key), compute)
+
+    def fitted(self, key: Hashable, compute: Callable[[], T], doing: str) -> T:
+        """A slow result. `compute` must not ask for another, since they take turns."""
+
+        def in_turn() -> T:
+            with memory.one_at_a_time():
+                return compute()
+
+        if cache.has(self.owner, (self.faces.digest, key)):
+            return self.cached(key, in_turn)
+        with st.spinner(doing, show_time=True):
+            return self.cached(key, in_turn)
+
+    @property
+    def most_components(self) -> int:
+        images = self.faces.images
+        return min(len(images) - 1, affordable_components(images) or images[0].size)
+
+    @cached_property
+    def full(self) -> FaceSpace:
+        """The one fit of these faces, which the number of components only slices."""
+        images = self.faces.images
+        return self.fitted(
+            ("space", self.standardize),
+            lambda: FaceSpace.fit(
+                images, affordable_components(images), standardize=self.standardize
+            ),
+            "Finding the eigenfaces",
+        )
+
+    @property
+    def space(self) -> FaceSpace:
+        return self.full.truncate(self.components)
+
+    @property
+    def weights(self) -> Array:
+        """Every face's weights, on the components in use."""
+        full = self.full
+        weights = self.fitted(
+            ("weights", self.standardize), lambda: full.project(self.faces.images), "Projecting"
+        )
+        return weights[:, : self.components]
+
+    @property
+    def framer(self) -> Framer:
+        return self.cached("framer", lambda: Framer.of(self.faces))
+
+    @cached_property
+    def holdout(self) -> Holdout:
+        return self.cached("holdout", lambda: Holdout.of(self.faces))
+
+    @cached_property
+    def rehearsal(self) -> "Lab":
+        """The same settings without the held-out photos, for demonstrations that probe with them."""
+        return replace(self, faces=self.holdout.enrolled, stored=None)
+
+    def recogniser(self, method: Method) -> Recogniser:
+        doing = f"Fitting {method.name} to {len(self.faces):,} faces"
+        if self.stored and method == self.stored.method:
+            return self.stored.recogniser
+        images, identities = self.faces.images, self.faces.identities
+        if method.name != "eigenfaces":
+            return self.fitted(method, lambda: Recogniser.fit(images, identities, method), doing)
+        widest = replace(method, components=max(self.most_components, method.drop + 1))
+        whole = self.fitted(widest, lambda: Recogniser.fit(images, identities, widest), doing)
+        return self.cached(("slice", method), lambda: whole.with_components(method.components or 1))
+
+    def python(self, *lines: str) -> str:
+        """A program that loads these faces, and goes on with these lines."""
+        source = f'"{self.key}")' if self.key in BUILT_IN else '"gallery.eigendash")  # from Dataset'
+        opening = ["import numpy as np", "import eigendash", "", f"faces = eigendash.load({source}"]
+        return "\n".join([*opening, *lines])
+
+    @property
+    def python_fit(self) -> str:
+        option = ", standardize=True" if self.standardize else ""
+        k = max(self.space.n_components, 1)
+        return f"space = eigendash.FaceSpace.fit(faces.images, n_components={k}{option})"

@@ -1,0 +1,38 @@
+"""Keeping a hosted server's memory close to what it really holds."""
+
+import ctypes
+import platform
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from eigendash.ui import host
+
+_M_ARENA_MAX = -8
+_glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
+_heavy = threading.RLock()
+
+
+def share_one_heap() -> None:
+    """glibc gives threads heaps of their own and keeps each one's peak; every click is a thread."""
+    if _glibc:
+        _glibc.mallopt(_M_ARENA_MAX, 1)
+
+
+def give_back() -> None:
+    """Return freed memory to the system."""
+    if _glibc:
+        _glibc.malloc_trim(0)
+
+
+@contextmanager
+def one_at_a_time() -> Iterator[None]:
+    """When hosted, loads and fits take turns, so that their working memory never adds up."""
+    if host.current().local:
+        yield
+        return
+    with _heavy:
+        try:
+            yield
+        finally:
+            give_back()

@@ -1,0 +1,84 @@
+"""What runs around every page: the sidebar, the one place that prints errors, and downloads."""
+
+import logging
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from pathlib import Path
+
+import streamlit as st
+from streamlit.navigation.page import StreamlitPage
+
+from eigendash.errors import EigendashError
+from eigendash.ui import catalogue, downloads, host, memory, show, sidebar, text, uploads
+from eigendash.ui.lab import Lab
+
+ICON = Path(__file__).with_name("icon.svg")
+STYLE = Path(__file__).with_name("style.css")
+UNEXPECTED = "Something went wrong in eigendash itself. Your photos are as they were."
+
+_lab: ContextVar[Lab | None] = ContextVar("lab", default=None)
+
+
+def run(page: StreamlitPage) -> None:
+    st.html(STYLE)
+    st.logo(ICON, size="large")
+    with _messages():
+        if not host.current().local:
+            memory.share_one_heap()
+            uploads.guard()
+        key = sidebar.choose_set()
+        if catalogue.must_download(key):
+            _ask_to_download(key)
+        lab = sidebar.settings(catalogue.open_set(key))
+        token = _lab.set(lab)
+        try:
+            with downloads.collecting() as offered:
+                page.run()
+        finally:
+            _lab.reset(token)
+        if offered and not lab.withheld:
+            downloads.menu(offered)
+    sidebar.footer()
+
+
+def page(title: str, question: str, *, faces: int = 1) -> Lab:
+    """Begin a page that needs so many different faces, and return the set on show."""
+    if (lab := _lab.get()) is None:
+        # The first visit to a cold server runs a linked page without app.py. Any call to
+        # st.navigation ends that, for good.
+        st.navigation([st.Page(lambda: None, title=title)], position="hidden")
+        st.rerun()
+    st.title(title, anchor=False)
+    st.html(f'<p class="ed-question">{question}</p>')
+    with st.container():
+        text.confirm()
+    if len(lab.faces) < faces or (faces > 1 and not lab.full.n_components):
+        enough = "a face" if faces == 1 else f"at least {faces} different faces"
+        show.needs(f"This page needs {enough}. Add photos on the Dataset page.")
+    return lab
+
+
+def _ask_to_download(key: str) -> None:
+    st.title(catalogue.TITLES[key], anchor=False)
+    size = {"olivetti": "1.4 MB", "lfw": "about 240 MB"}[key]
+    st.write(f"scikit-learn downloads this set once ({size}), and keeps it.")
+    if not st.button("Download it", type="primary", icon=":material/download:"):
+        raise show.Unmet("Until then, choose another data set in the sidebar.")
+
+
+@contextmanager
+def _messages() -> Iterator[None]:
+    try:
+        yield
+    except show.Unmet as need:
+        st.info(str(need), icon=":material/info:")
+    except EigendashError as error:
+        text.error(error)
+    except Exception as error:
+        # An exception's own words may quote a visitor's file or name, so a host logs only where.
+        where = "".join(traceback.format_tb(error.__traceback__))
+        what = repr(error) if host.current().local else type(error).__name__
+        logging.getLogger("eigendash").error("%s\n%s", what, where)
+        st.error(UNEXPECTED, icon=":material/error:")

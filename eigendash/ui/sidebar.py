@@ -1,0 +1,85 @@
+"""The data set and the PCA settings, which hold across pages."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import streamlit as st
+
+from eigendash.faces.bundled import CREDIT
+from eigendash.ui import catalogue, controls, host, text, visitor
+from eigendash.ui.lab import Lab
+
+OWN_PHOTOS = "Use your own photos"
+
+
+def choose_set() -> str:
+    """The key of the chosen set."""
+    titles, state = catalogue.titles(), st.session_state
+    # Binding the widget to the link would put its label there, which may be an upload's name.
+    wanted = state.pop("next_set", None) or state.get("set") or st.query_params.get("data")
+    default = next(iter(titles))
+    state.set = wanted if wanted in titles else default
+    key = st.sidebar.selectbox(
+        "Data set", titles, format_func=titles.__getitem__, key="set", on_change=_leave_set
+    )
+    if key != st.query_params.get("data", default):
+        st.query_params["data"] = key
+    with st.sidebar:
+        own_photos_button("sidebar-own", width="stretch")
+    return key
+
+
+def settings(lab: Lab) -> Lab:
+    """The lab under the sidebar's settings."""
+    with st.sidebar:
+        components = controls.whole_number(
+            st.slider,
+            "Components, k",
+            "k",
+            most=lab.most_components,
+            default=40,
+            help="How many eigenfaces describe a face. Moving this slices one fit.",
+        )
+        standardize = st.toggle(
+            "Standardise each pixel",
+            key="standardize",
+            bind="query-params",
+            help="Divide each pixel by its standard deviation, so that all count alike.",
+        )
+        if lab.path:
+            _follow(lab.path, catalogue.revision(lab.path))
+    return replace(lab, components=components, standardize=standardize)
+
+
+def footer() -> None:
+    """Drawn after the page, which may have taken in the visitor's first photo."""
+    me = visitor.current()
+    with st.sidebar:
+        if me.own.draft:
+            st.caption("Your upload is waiting on the Dataset page for you to confirm it.")
+        if me.own and not host.current().local:
+            if me.own.galleries:
+                st.caption("Reloading the page discards your gallery. Download it on Dataset.")
+            st.button("Remove my photos", on_click=_forget, icon=":material/delete:")
+        st.caption(CREDIT)
+
+
+def own_photos_button(key: str, **options: object) -> None:
+    if st.button(OWN_PHOTOS, key=key, icon=":material/add_photo_alternate:", **options):  # type: ignore[arg-type]
+        st.session_state.next_dataset_tab = OWN_PHOTOS
+        st.switch_page("pages/dataset.py")
+
+
+def _leave_set() -> None:
+    visitor.current().own.batch.clear()  # its faces were framed for the set before
+
+
+def _forget() -> None:
+    visitor.current().forget()
+    text.confirm_later("Your photos, and all that was computed from them, are gone from the server.")
+
+
+@st.fragment(run_every=2)
+def _follow(path: Path, revision: tuple[int, ...]) -> None:
+    if catalogue.revision(path) != revision:
+        st.rerun()
