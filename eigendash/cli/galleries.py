@@ -2,12 +2,14 @@
 
 import json
 import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from eigendash.cli.options import METHODS, Commands, add_json, add_source, command, share, whole
 from eigendash.cli.sources import load_source, say_people, summary
-from eigendash.cli.terminal import count, note, progress_bar, say
+from eigendash.cli.terminal import note, progress_bar, say
 from eigendash.errors import EigendashError
+from eigendash.words import count
 
 if TYPE_CHECKING:
     from eigendash.faces.sources import LoadOptions
@@ -120,9 +122,9 @@ def identify(
     if not len(gallery.faces):
         raise EigendashError(f"{path} is empty. Add somebody with `eigendash enroll`.")
     with progress_bar() as progress:
-        matches = gallery.identify(
-            photos, top=top, strangers=strangers or DEFAULT_STRANGERS, progress=progress
-        )
+        strangers = strangers or DEFAULT_STRANGERS
+        found = gallery.stream(photos, top=top, strangers=strangers, progress=progress)
+        matches = [replace(match, framed=None) for match in found]  # a long batch keeps no pixels
     if as_json:
         print(reports.matches_json(matches))
     elif as_csv:

@@ -70,8 +70,8 @@ def _run(arguments: list[str]) -> None:
         return
     # Options may stand between photos. After `--` all is taken literally, such as the name `-x`.
     parse = parser.parse_args if "--" in arguments else parser.parse_intermixed_args
-    given = gather_source_options(vars(parse(arguments[1:])))
     try:
+        given = gather_source_options(vars(parse(arguments[1:])))
         given.pop("run")(**given)
     except WrongCall as error:
         parser.error(str(error))

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+from eigendash.errors import EigendashError
 from eigendash.recognition.methods import METHODS
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
 
 
 class WrongCall(Exception):
-    """Options that do not go together."""
+    """Options that are unknown or do not go together."""
 
 
 def command(commands: Commands, run: Callable[..., None]) -> ArgumentParser:
@@ -60,12 +61,12 @@ def add_source(parser: ArgumentParser, *, optional: bool = False) -> None:
     )
     add(
         "--names",
-        choices=("folders", "files", "none"),
+        metavar="folders|files|none",
         help="where names come from; by default the files' layout decides",
     )
     add(
         "--frame",
-        choices=("auto", "keep", "detect"),
+        metavar="auto|keep|detect",
         default="auto",
         help="keep photos as they are cropped, or find and align their faces",
     )
@@ -73,8 +74,8 @@ def add_source(parser: ArgumentParser, *, optional: bool = False) -> None:
     add("--shape", metavar="WxH", type=_size, help="for an array: the size of an image")
     add(
         "--layout",
-        choices=("rows", "rows-turned", "columns", "columns-turned"),
-        help="for an array: how its images lie; MATLAB and R store them turned",
+        help="for an array: images lie in rows or columns; add -turned for the order of MATLAB "
+        "and R, then -flipped if they are upside down",
     )
 
 
@@ -85,7 +86,10 @@ def gather_source_options(given: dict[str, Any]) -> dict[str, Any]:
     from eigendash.faces.sources import LoadOptions
 
     rest: dict[str, Any] = given | {"exclude": tuple(given["exclude"])}
-    options = LoadOptions(**{field.name: rest.pop(field.name) for field in fields(LoadOptions)})
+    try:
+        options = LoadOptions(**{field.name: rest.pop(field.name) for field in fields(LoadOptions)})
+    except EigendashError as error:
+        raise WrongCall(f"--{error}") from error
     return rest | {"options": options}
 
 

@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from eigendash.cli.options import Commands, add_json, add_source, command, whole
-from eigendash.cli.terminal import count, note, progress_bar, say
+from eigendash.cli.terminal import note, progress_bar, say
 from eigendash.errors import EigendashError
+from eigendash.words import count
 
 if TYPE_CHECKING:
     from eigendash.faces.faceset import FaceSet

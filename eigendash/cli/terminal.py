@@ -34,11 +34,6 @@ def note(*lines: str) -> None:
         print(shown(line), file=sys.stderr)
 
 
-def count(number: int, one: str, many: str | None = None) -> str:
-    """A number with its noun, in the singular or the plural."""
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Progress on standard error. A quick job shows none, and does not pay for loading rich."""

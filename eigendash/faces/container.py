@@ -20,7 +20,7 @@ import numpy as np
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet, Skipped
-from eigendash.faces.limits import LOCAL, MB, Limits
+from eigendash.faces.limits import LARGEST_SIDE, LOCAL, MB, Limits
 from eigendash.types import Array, Grey, read_only
 
 MAGIC = b"\x89eigendash\r\n"  # the odd bytes expose a transfer in text mode
@@ -67,8 +67,7 @@ def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents
         size = stream.seek(0, io.SEEK_END)
         text = _header(stream, size, limits)
         header = json.loads(text)
-        if len(header["labels"]) > limits.photos:
-            raise LimitError(f"It holds more than the limit of {limits.photos:,} faces.")
+        limits.check_photos(len(header["labels"]))
         faces = _faces(header, _arrays(stream, header["arrays"], size), limits)
         arrays = {}
         if fitted:
@@ -140,8 +139,7 @@ def _opened(file: File) -> Iterator[BinaryIO]:
 
 
 def _header(stream: BinaryIO, size: int, limits: Limits) -> bytes:
-    if limits.unpacked_bytes is not None and size > limits.unpacked_bytes:
-        raise LimitError(f"It is larger than the limit of {limits.unpacked_bytes // MB:,} MB.")
+    limits.check_unpacked(size)
     stream.seek(0)
     prelude = stream.read(PRELUDE.size)
     if not prelude.startswith(MAGIC):
@@ -194,8 +192,12 @@ def _faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limits) -> 
     count, height, width = images.shape
     _require(images.dtype == margins.dtype == np.uint8 and height * width, "it holds no pictures")
     # An empty gallery could state any size, and every probe would be framed to it.
-    if height * width > min(limits.photo_pixels, limits.photo_bytes):
-        raise LimitError(f"Its faces of {width:,}x{height:,} are past the limit for one photo.")
+    most = LARGEST_SIDE if limits.faces_bytes else math.isqrt(limits.photo_pixels)
+    if max(height, width) > most:
+        raise LimitError(
+            f"Its faces of {width:,}x{height:,} are past the limit of {most:,} a side."
+        )
+    limits.check_faces(images.nbytes + margins.nbytes)
     labels, files, notes = (_texts(header[key]) for key in ("labels", "files", "notes"))
     _require(len(labels) == len(files) == len(shapes) == count, "its faces and names disagree")
     _require(header["frame"] in ("keep", "detect"), "it does not say how faces are framed")

@@ -13,6 +13,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.framing import Framed
 from eigendash.recognition.match import NO_FACE
 from eigendash.recognition.probes import Probe
+from eigendash.recognition.twins import Twins
 
 
 @dataclass(frozen=True)
@@ -30,11 +31,11 @@ def enrol(faces: FaceSet, name: str, probes: Iterable[Probe], face: int | None =
     name = spelling(faces, name)
     labels = faces.labels.copy()
     new: dict[bytes, tuple[str, Framed]] = {}
-    repeats, refused = [], []
+    twins, repeats, refused = Twins(faces), [], []
     for probe in probes:
         try:
             framed = _chosen(probe, face, faces.shape)
-            twin = faces.find(framed.image)
+            twin = twins.find(framed)
             if twin is not None and labels[twin] not in ("", name):
                 raise EigendashError(
                     f"This picture is enrolled already as {labels[twin]}. "

@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from os import PathLike
@@ -109,13 +109,23 @@ class Gallery:
         `photos` is a path to a photo, folder or archive, a file's bytes, an array, a Pillow image,
         or several of these. `strangers` is the share of strangers who may be given a name.
         """
+        found = self.stream(photos, top=top, strangers=strangers, limits=limits, progress=progress)
+        return list(found)
+
+    def stream(
+        self,
+        photos: Photos,
+        *,
+        top: int = DEFAULT_TOP,
+        strangers: float = DEFAULT_STRANGERS,
+        limits: Limits = LOCAL,
+        progress: Progress = silent,
+    ) -> Iterator[Match]:
+        """As `identify`, holding only a batch of faces at a time."""
         check_options(top=top, strangers=strangers)
         recogniser = self.prepare(progress)
-        return [
-            match
-            for batch in read_probes(photos, self.framer, limits=limits, progress=progress)
-            for match in match_probes(batch, self.faces, recogniser, top=top, strangers=strangers)
-        ]
+        for batch in read_probes(photos, self.framer, limits=limits, progress=progress):
+            yield from match_probes(batch, self.faces, recogniser, top=top, strangers=strangers)
 
     def match(
         self,
@@ -202,9 +212,8 @@ class Gallery:
 
     def with_method(self, method: str | Method) -> "Gallery":
         """This gallery under another method."""
-        gallery = self.with_faces(self.faces)
-        if (method := Method.of(method)) != self.method:
-            gallery.method, gallery._fit = method, None
+        gallery = Gallery(self.faces, method)
+        gallery._revisions = dict(self._revisions)
         return gallery
 
     @classmethod

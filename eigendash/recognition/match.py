@@ -9,15 +9,16 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.framing import Framed
+from eigendash.faces.pose import Box
 from eigendash.recognition.probes import Probe
 from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.twins import Twins
 
 DEFAULT_TOP = 3
 NO_FACE = "No face was found. A face must look towards the camera and be tilted by under 30°."
 NOT_A_FACE = "This lies too far from face space to be a face."
 
 Verdict = Literal["known", "unknown", "no_face", "error"]
-Box = tuple[int, int, int, int]
 
 
 @dataclass(frozen=True)
@@ -154,14 +155,12 @@ def _judge(
         f"the threshold of {_figure(threshold)}, which is set so that about "
         f"{_share(strangers)} strangers pass it."
     )
-    # One row of pixels rules out nearly every probe without a search of the gallery.
-    middle = faces.shape[0] // 2
-    rows = {row.tobytes() for row in faces.images[:, middle]}
+    twins = Twins(faces)
 
     matches = []
     for i, ((file, face), verdict) in enumerate(zip(found, verdicts, strict=True)):
         candidates = () if verdict == "no_face" else tuple(map(Candidate, people[i], best[i]))
-        twin = faces.find(face.image) if face.image[middle].tobytes() in rows else None
+        twin = twins.find(face)
         identical_to = None if twin is None else faces.files[twin]
         message = _explain(verdict, people[i][0], best[i][0], bar)
         if identical_to is not None:

@@ -2,30 +2,30 @@
 
 import io
 import os
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from os import PathLike
 from pathlib import Path, PurePath
 
 import numpy as np
 from PIL import Image, ImageOps
 
 from eigendash.errors import EigendashError
-from eigendash.faces.decode import Photo, decode
-from eigendash.faces.entries import Entry, Upload, entries
-from eigendash.faces.faceset import as_grey_levels
+from eigendash.faces.archives import HEAD, is_archive
+from eigendash.faces.batch import work_through
+from eigendash.faces.decode import decode
+from eigendash.faces.entries import Entry, Source, Upload, about, entries, file_entry, title
+from eigendash.faces.faceset import Skipped, as_grey_levels
 from eigendash.faces.framing import LONGEST, Framed, Framer
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.progress import Progress, silent
 from eigendash.types import Array
 
-OnePhoto = str | PathLike[str] | bytes | Upload | Array | Image.Image
+OnePhoto = str | os.PathLike[str] | bytes | Upload | Array | Image.Image
 Photos = OnePhoto | Iterable[OnePhoto]
 
-BATCH = 1024  # photos framed before they are handed on; only their small faces are held
+BATCH = 1024  # photos that are framed, and then scored, together
 
 
 @dataclass(frozen=True)
@@ -47,36 +47,47 @@ class Probe:
         return self.inside or PurePath(self.file).name
 
 
-_Job = Probe | Callable[[], Probe]
+_Job = tuple[Probe, Entry | None]  # a probe, and the file that has yet to be read into it
 
 
 def read_probes(
     photos: Photos, framer: Framer, *, limits: Limits = LOCAL, progress: Progress = silent
 ) -> Iterator[list[Probe]]:
     """A Probe for every photo, in order and in batches. A bad photo never stops the rest."""
-    with ExitStack() as stack:
-        reader = _Reader(framer, limits, stack)
-        jobs = [job for n, photo in enumerate(_each(photos), 1) for job in reader.jobs(photo, n)]
-        pool = ThreadPoolExecutor(os.cpu_count())
-        stack.callback(pool.shutdown, cancel_futures=True)
+
+    def frame(data: bytes) -> tuple[Framed, ...]:
+        return tuple(framer.frame(decode(data, limits=limits, longest=LONGEST)))
+
+    with ExitStack() as archives:
+        jobs = [
+            job
+            for number, photo in enumerate(_each(photos), 1)
+            for job in _jobs(photo, f"photo {number}", framer, limits, archives)
+        ]
         for start in range(0, len(jobs), BATCH):
-            started = [
-                job if isinstance(job, Probe) else pool.submit(job)
-                for job in jobs[start : start + BATCH]
-            ]
-            batch = []
-            for job in started:
-                batch.append(job if isinstance(job, Probe) else job.result())
-                progress("Reading photos", start + len(batch), len(jobs))
+            batch, files = map(list, zip(*jobs[start : start + BATCH], strict=True))
+            place = {id(file): i for i, file in enumerate(files)}
+            results = work_through([file for file in files if file], frame, limits)
+            for done, (file, result) in enumerate(results, start + 1):
+                i = place[id(file)]
+                if isinstance(result, Skipped):
+                    batch[i] = replace(batch[i], error=result.reason)
+                else:
+                    batch[i] = replace(batch[i], faces=result)
+                progress("Reading photos", done, len(jobs))
             yield batch
 
 
 def _each(photos: Photos) -> Iterator[OnePhoto]:
-    if isinstance(photos, np.ndarray):
+    if isinstance(photos, np.ndarray) and photos.dtype.kind not in "OU":
         is_stack = photos.ndim == 4 or (photos.ndim == 3 and photos.shape[2] > 4)
         yield from photos if is_stack else [photos]
-    elif isinstance(photos, str | PathLike | bytes | Upload | Image.Image):
+    elif isinstance(photos, str | os.PathLike | bytes | Upload | Image.Image):
         yield photos
+    elif isinstance(photos, bytearray | memoryview):
+        yield bytes(photos)
+    elif isinstance(photos, io.BufferedIOBase):
+        yield photos.read()
     elif isinstance(photos, Iterable):
         for photo in photos:
             yield from _each(photo)
@@ -87,56 +98,45 @@ def _each(photos: Photos) -> Iterator[OnePhoto]:
         )
 
 
-@dataclass(frozen=True)
-class _Reader:
-    framer: Framer
-    limits: Limits
-    open_sources: ExitStack
-
-    def jobs(self, photo: OnePhoto, number: int) -> list[_Job]:
-        file = f"photo {number}"
+def _jobs(
+    photo: OnePhoto, name: str, framer: Framer, limits: Limits, archives: ExitStack
+) -> list[_Job]:
+    try:
+        if isinstance(photo, np.ndarray) and photo.shape == framer.shape:
+            return [(Probe(name, (Framed(as_grey_levels(photo)),)), None)]
         if isinstance(photo, np.ndarray | Image.Image):
-            return [self._pixels(file, photo)]
+            return [(Probe(name), Entry(name, 0, partial(_as_file, photo)))]
         if isinstance(photo, bytes):
-            photo = Upload(file, photo)
-        if isinstance(photo, Upload):
-            return self._source(photo.name, [photo])
-        return self._source(os.fspath(photo), photo)
+            photo = Upload(name, photo)
+        source: Source = [photo] if isinstance(photo, Upload) else photo
+        if not (name := title(source)):
+            raise EigendashError("The path is blank.")
+        return _listed(source, name, limits, archives)
+    except EigendashError as error:
+        return [(Probe(name, error=str(error).removeprefix(f"{name}: ")), None)]
 
-    def _pixels(self, file: str, picture: Array | Image.Image) -> _Job:
-        if isinstance(picture, np.ndarray) and picture.shape == self.framer.shape:
-            return self._probe(file, "", lambda: [Framed(as_grey_levels(picture))])
-        return partial(self._probe, file, "", lambda: self._frame(_as_file(picture)))
 
-    def _source(self, given: str, source: str | PathLike[str] | list[Upload]) -> list[_Job]:
-        try:
-            found = self.open_sources.enter_context(entries(source, limits=self.limits))
-        except EigendashError as error:
-            return [Probe(given, error=str(error).removeprefix(f"{given}: "))]
-        if not found:
-            return [Probe(given, error="It holds no photos.")]
-        is_folder = not isinstance(source, list) and Path(source).is_dir()
-        if not is_folder and [entry.name for entry in found] in ([given], [PurePath(given).name]):
-            return [partial(self._entry, given, "", found[0])]
-        return [
-            partial(self._entry, os.path.join(given, entry.name), entry.name, entry)  # noqa: PTH118
-            for entry in found
-        ]
+def _listed(source: Source, given: str, limits: Limits, archives: ExitStack) -> list[_Job]:
+    if alone := _alone(source):
+        return [(Probe(given), alone)]
+    if not (files := archives.enter_context(entries(source, limits=limits))):
+        raise EigendashError("It holds no photos.")
+    # Joined as text, since a Path would drop the `./` that the caller wrote.
+    paths = (os.path.join(given, file.name) for file in files)  # noqa: PTH118
+    return [(Probe(path, inside=file.name), file) for path, file in zip(paths, files, strict=True)]
 
-    def _entry(self, file: str, inside: str, entry: Entry) -> Probe:
-        return self._probe(file, inside, lambda: self._frame(entry.read()))
 
-    def _frame(self, data: bytes) -> list[Framed]:
-        longest = max(LONGEST, *self.framer.shape)
-        photo: Photo = decode(data, limits=self.limits, longest=longest)
-        return self.framer.frame(photo)
-
-    @staticmethod
-    def _probe(file: str, inside: str, faces: Callable[[], list[Framed]]) -> Probe:
-        try:
-            return Probe(file, tuple(faces()), inside=inside)
-        except EigendashError as error:
-            return Probe(file, error=str(error), inside=inside)
+def _alone(source: Source) -> Entry | None:
+    """The source as one file, unless it is a folder or an archive."""
+    if not isinstance(source, str | os.PathLike):
+        name, data = source[0].name, source[0].data
+        return None if is_archive(data[:HEAD]) else Entry(name, len(data), lambda: data)
+    path = Path(source)
+    with about(title(source)):
+        if not path.is_file():
+            return None
+        with path.open("rb") as file:
+            return None if is_archive(file.read(HEAD)) else file_entry(path)
 
 
 def _as_file(picture: Array | Image.Image) -> bytes:
@@ -150,5 +150,11 @@ def _as_file(picture: Array | Image.Image) -> bytes:
         pixels = as_grey_levels(picture)
         picture = Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
     file = io.BytesIO()
-    ImageOps.exif_transpose(picture).save(file, "TIFF", compression="raw")
+    try:
+        upright = ImageOps.exif_transpose(picture)
+        if upright.mode in ("P", "PA") or "transparency" in upright.info:
+            upright = upright.convert("RGBA")
+        upright.save(file, "TIFF", compression="raw")
+    except (OSError, ValueError) as error:
+        raise EigendashError(f"The image cannot be read ({error}).") from error
     return file.getvalue()

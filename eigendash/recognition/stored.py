@@ -19,8 +19,11 @@ from eigendash.types import Array
 
 def contents_of(faces: FaceSet, method: Method, recogniser: Recogniser | None) -> Contents:
     """All that goes into a gallery's file."""
-    settings = {"method": asdict(method), "fit_version": Recogniser.STATE_VERSION}
-    return Contents(faces, settings, recogniser.state() if recogniser else {})
+    settings: dict[str, object] = {"method": asdict(method)}
+    if recogniser is None:
+        return Contents(faces, settings)
+    settings |= {"fit_version": Recogniser.STATE_VERSION, "fit_check": _check(recogniser, faces)}
+    return Contents(faces, settings, recogniser.state())
 
 
 def method_of(contents: Contents, file: container.File) -> Method:
@@ -40,9 +43,11 @@ def recogniser_of(contents: Contents, method: Method) -> Recogniser | None:
     if not arrays or contents.settings.get("fit_version") != Recogniser.STATE_VERSION:
         return None
     try:
-        return Recogniser.from_state(arrays, faces.images, faces.identities, method)
-    except (ValueError, TypeError, LookupError):
+        recogniser = Recogniser.from_state(arrays, faces.images, faces.identities, method)
+        alike = np.allclose(_check(recogniser, faces), contents.settings["fit_check"], rtol=0.01)
+    except (ValueError, TypeError, LookupError, ArithmeticError):
         return None
+    return recogniser if alike else None
 
 
 def carry_over(
@@ -72,6 +77,13 @@ def check_replaceable(path: str | PathLike[str], revisions: Mapping[Path, str] |
             f"{path} has changed since this gallery was loaded. Make the change with "
             "Gallery.update to keep both, or replace the file with overwrite=True."
         )
+
+
+def _check(recogniser: Recogniser, faces: FaceSet) -> list[float]:
+    """Some answers of a fit. A release that gives others from the same arrays must not use them."""
+    scores = recogniser.score(np.roll(faces.images[:1], 1, axis=2))
+    answers = [scores.by_person.max(), scores.residual[0], recogniser.threshold()]
+    return np.nan_to_num(np.array(answers, np.float64)).tolist()
 
 
 def _groups(identities: Array) -> list[int]:

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.match import Match
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS
+from eigendash.recognition.recogniser import DEFAULT_STRANGERS, Recogniser
 
 
 def group_unknown(
-    gallery: Gallery, matches: Sequence[Match], *, strangers: float = DEFAULT_STRANGERS
+    recogniser: Recogniser, matches: Sequence[Match], *, strangers: float = DEFAULT_STRANGERS
 ) -> list[list[int]]:
     """Positions in `matches`, a list for each person who is unknown and seen at least twice."""
     unknown = {
@@ -20,7 +19,7 @@ def group_unknown(
         return []
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    recogniser, positions = gallery.recogniser, np.array(list(unknown))
+    positions = np.array(list(unknown))
     images = np.stack(list(unknown.values()))
     _, threshold = recogniser.compare(images[:1], images[1:2], strangers)
     embedded = recogniser.embed(images)
