@@ -8,7 +8,7 @@ import sys
 from argparse import ArgumentParser
 from typing import TYPE_CHECKING, Any
 
-from eigendash.cli import galleries, sources
+from eigendash.cli import evaluate, galleries, sources
 from eigendash.cli.options import (
     Commands,
     WrongCall,
@@ -58,7 +58,7 @@ def _run(arguments: list[str]) -> None:
     )
     top.add_argument("--version", action="store_true", help="show the version and exit")
     commands = top.add_subparsers(title="commands", metavar="COMMAND")
-    for declare in (_declare_serve, sources.declare, galleries.declare):
+    for declare in (_declare_serve, sources.declare, galleries.declare, evaluate.declare):
         declare(commands)
 
     if (parser := commands.choices.get(arguments[0])) is None:
