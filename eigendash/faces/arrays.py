@@ -10,7 +10,7 @@ import numpy as np
 from eigendash.errors import AmbiguousError, EigendashError
 from eigendash.faces import labels as labelling
 from eigendash.faces import matlab
-from eigendash.faces.decode import eight_bit
+from eigendash.faces.decode import LUMA, eight_bit
 from eigendash.faces.entries import Entry, about
 from eigendash.faces.faceset import FaceSet, Skipped, as_grey_levels
 from eigendash.faces.layout import Reading, choose_reading
@@ -21,7 +21,6 @@ from eigendash.faces.repeats import without_repeats
 from eigendash.types import Array, Grey
 
 _ARRAYS = (".csv", ".tsv", ".npy", ".mat")
-_LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 
 
 @dataclass
@@ -171,7 +170,7 @@ def _without_colour(array: Array) -> Array:
     channels = np.moveaxis(array, axis, -1)
     if channels.shape[-1] == 1:
         return channels[..., 0]
-    return np.minimum(channels[..., :3] @ _LUMA, np.float32(array.max()))
+    return np.minimum(channels[..., :3] @ np.array(LUMA, np.float32), np.float32(array.max()))
 
 
 def _read(array: Array, shape: tuple[int, int] | None, layout: str | None) -> tuple[Array, Reading]:

@@ -1,36 +1,20 @@
 """A photo's bytes to upright grey pixels, as a viewer would show them."""
 
-import io
 import math
+import re
 import threading
-import warnings
 from contextlib import nullcontext
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
+from typing import Any
 
 import numpy as np
 from PIL import Image, ImageFile
 
 from eigendash.errors import EigendashError, LimitError
+from eigendash.faces.headers import is_deep, open_image, prepare
 from eigendash.faces.limits import LOCAL, MB, Limits
 from eigendash.types import Array, Grey, read_only
 
-# Pillow warns of odd metadata by quoting it, and nothing from a photo may reach a log.
-warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.\w+ImagePlugin")
-
-# Each format's Pillow plugin, and the peak bytes that it needs for a pixel. No other is ever tried.
-_FORMATS = {
-    "JPEG": ("Jpeg", 4),
-    "PPM": ("Ppm", 6),
-    "PNG": ("Png", 6),
-    "GIF": ("Gif", 6),
-    "BMP": ("Bmp", 6),
-    "TIFF": ("Tiff", 10),
-    "WEBP": ("WebP", 18),
-    "AVIF": ("Avif", 14),
-    "HEIF": ("", 10),
-}
 _TURNS = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
     3: Image.Transpose.ROTATE_180,
@@ -40,6 +24,9 @@ _TURNS = {
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+LUMA = (0.299, 0.587, 0.114)
+_OTHER_ORDER = {f"{m};16{a}": f"{m};16{b}" for m in ("RGB", "RGBA") for a, b in ("BL", "LB", "NB")}
+_PLAIN_PGM = re.compile(rb"P5\s+([1-9]\d{0,2})\s+([1-9]\d{0,2})\s+255\s")
 _ORIENTATION = 0x0112
 _LARGE = 20 * MB
 _one_at_a_time = threading.Lock()
@@ -63,107 +50,94 @@ def decode(
     pixels on its longer side. An error's message is the reason alone: the caller knows the file.
     """
     limits.check_photo_bytes(len(data))
+    if not colour and (photo := _plain_pgm(data, longest)):
+        return photo
     try:
-        with _open(data) as image:
+        with open_image(data, limits) as image:
             stated = image.size
-            cost = _prepare(image, data, limits, longest, colour)
+            cost = prepare(image, data, limits, _factor(stated, longest), colour)
             queued = limits.decode_bytes is not None and cost > _LARGE
             with _one_at_a_time if queued else nullcontext():
-                return _photo(image, stated, longest, colour)
+                return _photo(image, data, stated, longest, colour)
     except EigendashError:
         raise
+    except (Image.DecompressionBombError, MemoryError) as error:
+        raise LimitError(
+            "Its stated size is past the limit for a photo. Save it smaller."
+        ) from error
     except Exception as error:  # decoders meet damage with errors of every class
         raise EigendashError("The image is damaged or cut short. Save or copy it again.") from error
-
-
-def image_format(data: bytes) -> str | None:
-    """The image format that these first bytes announce, if it is one that we read."""
-    return next((name for name in _FORMATS if _accepts(name, data[:16])), None)
-
-
-def _accepts(name: str, head: bytes) -> bool:
-    if name in ("AVIF", "HEIF") and head[4:8] != b"ftyp":  # spares loading two large libraries
-        return False
-    _register(name)
-    accept = Image.OPEN[name][1]
-    return accept is not None and accept(head) is True
-
-
-@cache
-def _register(name: str) -> None:
-    if name == "HEIF":
-        import_module("pillow_heif").register_heif_opener()
-    else:
-        import_module(f"PIL.{_FORMATS[name][0]}ImagePlugin")
-
-
-def _open(data: bytes) -> ImageFile.ImageFile:
-    """Read the header alone. `Image.open` would refuse a 200 MP JPEG that we can decode reduced."""
-    if not data:
-        raise EigendashError("The file is empty.")
-    name = image_format(data)
-    if name is None:
-        raise EigendashError(
-            "This is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, BMP, TIFF or PGM image."
-        )
-    try:
-        return Image.OPEN[name][0](io.BytesIO(data), "")
-    except SyntaxError:
-        if name != "AVIF":
-            raise
-        _register("HEIF")  # the two share a container, and some files name only that
-        return Image.OPEN["HEIF"][0](io.BytesIO(data), "")
-
-
-def _prepare(
-    image: ImageFile.ImageFile, data: bytes, limits: Limits, longest: int | None, colour: bool
-) -> int:
-    """Choose the scale to decode at, refuse what is too large, and give the bytes needed."""
-    width, height = image.size
-    cost = 0
-    if image.format in ("JPEG", "MPO") and width * height <= 4 * limits.photo_pixels:
-        scale = max(_factor(image.size, longest), 1 + (width * height > limits.photo_pixels))
-        # A JPEG holds its grey levels as a channel, so they are the same with or without colour.
-        mode = "YCbCr" if colour else "L"
-        coded_as_rgb = image.info.get("adobe_transform") == 0
-        image.draft(None if coded_as_rgb else mode, (width // scale or 1, height // scale or 1))
-        cost = image.width * image.height * (3 if image.mode == "L" else 6)
-    else:
-        cost = width * height * _FORMATS.get(image.format or "", ("", 6))[1]
-    if image.width * image.height > limits.photo_pixels:
-        raise LimitError(
-            f"At {width:,}x{height:,} the photo is past the limit of "
-            f"{limits.photo_pixels / 1e6:g} megapixels. Save it smaller."
-        )
-    if limits.decode_bytes is not None and cost > limits.decode_bytes:
-        raise LimitError(
-            f"At {width:,}x{height:,} the photo needs more than the limit of "
-            f"{limits.decode_bytes / MB:g} MB to decode. Save it smaller, or as a plain JPEG."
-        )
-    return cost
 
 
 def _factor(size: tuple[int, int], longest: int | None) -> int:
     return max(1, max(size) // longest) if longest else 1
 
 
+def _plain_pgm(data: bytes, longest: int | None) -> Photo | None:
+    """Research sets hold thousands of these, and their bytes already are the pixels."""
+    if header := _PLAIN_PGM.match(data):
+        width, height = size = int(header[1]), int(header[2])
+        if len(data) - header.end() >= width * height and _factor(size, longest) == 1:
+            grey = np.frombuffer(data, np.uint8, width * height, header.end())
+            return Photo(grey.reshape(height, width), size)
+    return None
+
+
 def _photo(
-    image: ImageFile.ImageFile, stated: tuple[int, int], longest: int | None, colour: bool
+    image: ImageFile.ImageFile,
+    data: bytes,
+    stated: tuple[int, int],
+    longest: int | None,
+    colour: bool,
 ) -> Photo:
-    image.load()
-    turn = _TURNS.get(_orientation(image))
-    flat = Image.fromarray(eight_bit(np.asarray(image))) if image.mode[0] in "IF" else image
+    flat = _eight_bit_image(image, data)
+    orientation = _orientation(image)
 
     def pixels(mode: str) -> Grey:
         shown = _on_white(flat, mode)
         if (factor := _factor(shown.size, longest)) > 1:
             shown = shown.reduce(factor)
-        return read_only(np.asarray(shown if turn is None else shown.transpose(turn)))
+        turned = shown.transpose(_TURNS[orientation]) if orientation > 1 else shown
+        return read_only(np.asarray(turned))
 
-    size = stated if image.format in ("JPEG", "MPO") else image.size
-    if _orientation(image) >= 5:
-        size = size[1], size[0]
+    width, height = stated if image.format in ("JPEG", "MPO") else image.size
+    size = (height, width) if orientation >= 5 else (width, height)
     return Photo(pixels("L"), size, pixels("RGB") if colour else None)
+
+
+def _eight_bit_image(image: ImageFile.ImageFile, data: bytes) -> Image.Image:
+    """Load the image. Pillow's own conversion would clip deep grey, and blacken dim deep colour."""
+    deep = is_deep(image)
+    image.load()
+    if image.mode[0] in "IF":
+        values = np.asarray(image)
+        grey = eight_bit(values)
+        if "transparency" in image.info:
+            grey[values == image.info["transparency"]] = 255
+        return Image.fromarray(grey)
+    if deep and image.mode in ("RGB", "RGBA") and np.max(image.getextrema()[:3]) < 64:
+        values = sum(
+            np.float32(weight) * (np.asarray(high, np.float32) * 256 + np.asarray(low))
+            for weight, high, low in zip(LUMA, image.split(), _low_bytes(data), strict=False)
+        )
+        stretched = Image.fromarray(eight_bit(np.asarray(values).astype(np.uint16)))
+        if image.mode == "RGBA":
+            stretched.putalpha(image.getchannel("A"))
+        return stretched
+    return image.convert("RGB") if image.mode == "LAB" else image
+
+
+def _low_bytes(data: bytes) -> tuple[Image.Image, ...]:
+    """The channels' bytes that Pillow drops, got by reading them in the other byte order."""
+
+    def swapped(args: Any) -> Any:
+        if isinstance(args, tuple):
+            return swapped(args[0]), *args[1:]
+        return _OTHER_ORDER.get(args, args)
+
+    image = open_image(data, LOCAL)
+    image.tile = [tile._replace(args=swapped(tile.args)) for tile in image.tile]
+    return image.split()
 
 
 def _orientation(image: Image.Image) -> int:

@@ -36,7 +36,7 @@ def sample_photos(files: Sequence[Entry], limits: Limits) -> tuple[list[Photo], 
     """Some photos from all over a source. If it has none, the reason for each of its files."""
     photos: list[Photo] = []
     skipped: list[Skipped] = []
-    spread = np.unique(np.linspace(0, len(files) - 1, min(len(files), _SAMPLE)).astype(int))
+    spread = np.linspace(0, len(files) - 1, min(len(files), _SAMPLE)).round().astype(int)
     for candidates in ([files[i] for i in spread], files):
         photos, skipped = [], []
         for _, photo in work_through(candidates, lambda d: _decode(d, limits, _GLANCE), limits):
