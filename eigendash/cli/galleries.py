@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from eigendash.cli.options import METHODS, Commands, add_json, add_source, command, share, whole
 from eigendash.cli.sources import load_source, say_people, summary
-from eigendash.cli.terminal import note, progress_bar, say
+from eigendash.cli.terminal import note, progress_bar, say, say_csv
 from eigendash.errors import EigendashError
 from eigendash.words import count
 
@@ -79,26 +79,23 @@ def fit(
 
 def enroll(path: str, name: str, photos: list[str], face: int | None) -> None:
     """Add photos of a new or known person to a gallery."""
-    from eigendash.recognition.enrolment import enrol
+    from eigendash.recognition.enrolment import Enrolment, enrol
     from eigendash.recognition.gallery import Gallery
 
-    added, failed = 0, False
+    outcome: list[Enrolment] = []
 
     def add(gallery: Gallery) -> Gallery:
-        nonlocal added, failed, name
-        with progress_bar() as progress:
-            probes = gallery.read(photos, progress=progress)
-        done = enrol(gallery.faces, name, probes, face)
-        note(*(f"{probe.file} is enrolled already, and counts once." for probe in done.repeats))
-        note(*(f"Not enrolled: {probe.file}: {error}" for probe, error in done.refused))
-        name, added = done.name, len(probes) - len(done.repeats) - len(done.refused)
-        failed = len(done.refused) == len(probes) or any(not p.inside for p, _ in done.refused)
-        return gallery.with_faces(done.faces) if added else gallery
+        outcome.append(enrol(gallery.faces, name, gallery.read(photos, progress=progress), face))
+        return gallery.with_faces(outcome[0].faces) if outcome[0].added else gallery
 
-    faces = Gallery.update(path, add).faces
-    if added:
-        say(f"Enrolled {count(added, 'photo')} of {name}. {path} holds {summary(faces)}.")
-    if failed:
+    with progress_bar() as progress:
+        holds = summary(Gallery.update(path, add, progress=progress).faces)
+    (done,) = outcome
+    note(*(f"{probe.file} is enrolled already, and counts once." for probe in done.repeats))
+    note(*(f"Not enrolled: {probe.file}: {error}" for probe, error in done.refused))
+    if done.added:
+        say(f"Enrolled {count(done.added, 'photo')} of {done.name}. {path} holds {holds}.")
+    if done.failure:
         sys.exit(1)
 
 
@@ -106,7 +103,8 @@ def forget(path: str, name: str) -> None:
     """Remove a person from a gallery, with all that was fitted from their faces."""
     from eigendash.recognition.gallery import Gallery
 
-    faces = Gallery.update(path, lambda gallery: gallery.forget(name)).faces
+    with progress_bar() as progress:
+        faces = Gallery.update(path, lambda gallery: gallery.forget(name), progress=progress).faces
     say(f"Forgot {name}. {path} holds {summary(faces)}.")
 
 
@@ -128,7 +126,7 @@ def identify(
     if as_json:
         print(reports.matches_json(matches))
     elif as_csv:
-        print(reports.matches_csv(matches), end="")
+        say_csv(reports.matches_csv(matches))
     else:
         for match in matches:
             say(*_lines(match))

@@ -8,6 +8,7 @@ from contextlib import ExitStack, contextmanager
 from typing import Any
 
 from eigendash.progress import Progress
+from eigendash.words import encodable
 
 PATIENCE = 0.5  # seconds before a job is worth a progress bar
 LOG_EVERY = 5.0  # seconds between lines of progress where there is no terminal to redraw
@@ -25,6 +26,15 @@ def say(*lines: str) -> None:
     """Print lines of the result."""
     for line in lines:
         print(shown(line))
+
+
+def say_csv(text: str) -> None:
+    """Print CSV: as it is and in UTF-8 for a program, and made safe to show on a terminal."""
+    if sys.stdout.isatty():
+        say(*text.removesuffix("\r\n").split("\r\n"))
+    else:
+        sys.stdout.flush()
+        sys.stdout.buffer.write(encodable(text).encode())
 
 
 def note(*lines: str) -> None:

@@ -7,6 +7,7 @@ import hashlib
 import io
 import json
 import math
+import re
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
@@ -22,11 +23,13 @@ from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet, Skipped
 from eigendash.faces.limits import LARGEST_SIDE, LOCAL, MB, Limits
 from eigendash.types import Array, Grey, read_only
+from eigendash.words import encodable
 
 MAGIC = b"\x89eigendash\r\n"  # the odd bytes expose a transfer in text mode
 VERSION = 1
 PRELUDE = struct.Struct("<12sIQI")  # magic, version, the header's length and its CRC-32
 HEADER_BYTES_A_PHOTO = 1_000  # parsed JSON is many times its size, so its length is bounded too
+LONGEST_NAME = 4_096  # characters; as an array of text, every name is as wide as the longest
 
 File = str | PathLike[str] | bytes
 
@@ -85,6 +88,7 @@ def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents
 def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
     """The pieces of the file, in order and without copying the arrays, and its revision."""
     faces = contents.faces
+    _check_names([*faces.labels, *faces.files])
     margins = [np.empty((0, 0), np.uint8) if s is None else s for s in faces.surrounds]
     truth: dict[str, Array] = {
         "images": faces.images,
@@ -165,8 +169,8 @@ def _header(stream: BinaryIO, size: int, limits: Limits) -> bytes:
 def _arrays(stream: BinaryIO, described: list[dict[str, Any]], size: int) -> dict[str, Array]:
     arrays = {}
     for item in described:
-        dtype, shape = np.dtype(str(item["dtype"])), item["shape"]
-        _require(dtype.kind in "buif", "an array does not hold numbers")
+        _require(re.fullmatch("[<>|][buif][1248]", item["dtype"]), "an array holds no numbers")
+        dtype, shape = np.dtype(item["dtype"]), item["shape"]
         plain = len(shape) <= 8 and all(type(n) is int and n >= 0 for n in shape)
         _require(plain, "an array has an impossible shape")
         length = math.prod(shape) * dtype.itemsize
@@ -191,15 +195,18 @@ def _faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limits) -> 
     images, shapes, margins = arrays["images"], arrays["surround_shapes"], arrays["surrounds"]
     count, height, width = images.shape
     _require(images.dtype == margins.dtype == np.uint8 and height * width, "it holds no pictures")
+    _require(shapes.shape == (count, 2) and shapes.dtype.kind == "u", "its margins have no sizes")
     # An empty gallery could state any size, and every probe would be framed to it.
     most = LARGEST_SIDE if limits.faces_bytes else math.isqrt(limits.photo_pixels)
     if max(height, width) > most:
         raise LimitError(
             f"Its faces of {width:,}x{height:,} are past the limit of {most:,} a side."
         )
+    _require(shapes.max(initial=0) <= most and margins.ndim == 1, "its margins are not pictures")
     limits.check_faces(images.nbytes + margins.nbytes)
     labels, files, notes = (_texts(header[key]) for key in ("labels", "files", "notes"))
-    _require(len(labels) == len(files) == len(shapes) == count, "its faces and names disagree")
+    _require(len(labels) == len(files) == count, "its faces and names disagree")
+    _check_names([*labels, *files])
     _require(header["frame"] in ("keep", "detect"), "it does not say how faces are framed")
     return FaceSet(
         images,
@@ -213,7 +220,6 @@ def _faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limits) -> 
 
 
 def _surrounds(shapes: Array, pixels: Grey) -> tuple[Grey | None, ...]:
-    _require(shapes.dtype.kind == "u" and pixels.ndim == 1, "its margins are not pictures")
     surrounds, start = [], 0
     for height, width in shapes.tolist():
         end = start + height * width
@@ -225,7 +231,14 @@ def _surrounds(shapes: Array, pixels: Grey) -> tuple[Grey | None, ...]:
 
 def _texts(values: Any) -> list[str]:
     _require(type(values) is list and all(type(v) is str for v in values), "a name is not text")
-    return values
+    return [encodable(value) for value in values]
+
+
+def _check_names(names: list[str]) -> None:
+    if (length := max(map(len, names), default=0)) > LONGEST_NAME:
+        raise LimitError(
+            f"A name of {length:,} characters is past the limit of {LONGEST_NAME:,}. Shorten it."
+        )
 
 
 def _revision(header: bytes) -> str:

@@ -1,7 +1,7 @@
 """Edits to a gallery's faces: who is added, who is renamed, and what removal must leave out."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from eigendash.faces.framing import Framed
 from eigendash.recognition.match import NO_FACE
 from eigendash.recognition.probes import Probe
 from eigendash.recognition.twins import Twins
+from eigendash.words import encodable
 
 
 @dataclass(frozen=True)
@@ -22,11 +23,20 @@ class Enrolment:
 
     faces: FaceSet
     name: str
+    added: int
     repeats: tuple[Probe, ...]  # enrolled under this name already, so counted once
     refused: tuple[tuple[Probe, EigendashError], ...]
 
+    @property
+    def failure(self) -> EigendashError | None:
+        """Why a photo was refused, unless a folder merely contains it and others were usable."""
+        for probe, error in self.refused:
+            if not probe.inside or not (self.added or self.repeats):
+                return type(error)(f"{probe.file}: {error}")
+        return None
 
-def enrol(faces: FaceSet, name: str, probes: Iterable[Probe], face: int | None = None) -> Enrolment:
+
+def enrol(faces: FaceSet, name: str, probes: Sequence[Probe], face: int | None = None) -> Enrolment:
     """Add one face of each photo under a name. `face` chooses among several: 1 is the largest."""
     name = spelling(faces, name)
     labels = faces.labels.copy()
@@ -49,7 +59,7 @@ def enrol(faces: FaceSet, name: str, probes: Iterable[Probe], face: int | None =
         elif twin is not None or framed.image.tobytes() in new:
             repeats.append(probe)
         else:
-            new[framed.image.tobytes()] = probe.short_name, framed
+            new[framed.image.tobytes()] = encodable(probe.short_name), framed
 
     faces = replace(faces, labels=labels)
     if new:
@@ -61,7 +71,8 @@ def enrol(faces: FaceSet, name: str, probes: Iterable[Probe], face: int | None =
             surrounds=tuple(framed.surround for framed in chosen),
         )
         faces = faces.extend(added)
-    return Enrolment(faces, name, tuple(repeats), tuple(refused))
+    count = len(probes) - len(repeats) - len(refused)
+    return Enrolment(faces, name, count, tuple(repeats), tuple(refused))
 
 
 def spelling(faces: FaceSet, name: str) -> str:
@@ -70,8 +81,9 @@ def spelling(faces: FaceSet, name: str) -> str:
         raise EigendashError(f"A name must be text that is not blank, not {name!r}.")
     if name in faces.people:
         return name
+    name = encodable(name.strip())
     known = {unicodedata.normalize("NFC", person): person for person in faces.people}
-    return known.get(unicodedata.normalize("NFC", name.strip()), name.strip())
+    return known.get(unicodedata.normalize("NFC", name), name)
 
 
 def positions(faces: FaceSet, name: str) -> list[int]:

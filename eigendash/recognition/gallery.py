@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -55,7 +55,8 @@ class Gallery:
         return f"Gallery({self.faces!r}, {self.method.name!r})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Gallery.load, (self.to_bytes(fitted=self._fit is not None),)  # locks do not copy
+        data = self.to_bytes(fitted=self._fit is not None)  # locks do not copy
+        return partial(Gallery.load, fitted=True), (data,)
 
     @classmethod
     def fit(
@@ -107,7 +108,7 @@ class Gallery:
         """A match for each face found, largest first within a photo, and for each photo without.
 
         `photos` is a path to a photo, folder or archive, a file's bytes, an array, a Pillow image,
-        or several of these. `strangers` is the share of strangers who may be given a name.
+        a FaceSet or several of these. `strangers` is the share of strangers who may be named.
         """
         found = self.stream(photos, top=top, strangers=strangers, limits=limits, progress=progress)
         return list(found)
@@ -218,9 +219,14 @@ class Gallery:
 
     @classmethod
     def load(
-        cls, file: container.File, *, limits: Limits = LOCAL, fitted: bool = True
+        cls, file: container.File, *, limits: Limits = LOCAL, fitted: bool | None = None
     ) -> "Gallery":
-        """Open a gallery file, or its bytes. `fitted=False` reads only the faces and the method."""
+        """Open a gallery file, or its bytes. `fitted` says whether to use the fit that it stores.
+
+        By default the fit in bytes is never read: they may be an upload, and nothing short of
+        fitting again shows that a fit belongs to its faces.
+        """
+        fitted = not isinstance(file, bytes) if fitted is None else fitted
         contents = container.read(file, limits=limits, fitted=fitted)
         gallery = cls(contents.faces, stored.method_of(contents, file))
         if recogniser := stored.recogniser_of(contents, gallery.method):
@@ -245,7 +251,11 @@ class Gallery:
 
     @classmethod
     def update(
-        cls, path: str | PathLike[str], change: Callable[["Gallery"], "Gallery"]
+        cls,
+        path: str | PathLike[str],
+        change: Callable[["Gallery"], "Gallery"],
+        *,
+        progress: Progress = silent,
     ) -> "Gallery":
         """Wait for other writers, then apply a change to the file as it is by then."""
         if not os.path.isfile(path):  # noqa: PTH113
@@ -254,7 +264,7 @@ class Gallery:
             before = cls.load(path)
             gallery = change(before)
             if gallery is not before:
-                pieces, revision = gallery._encode(fitted=True)
+                pieces, revision = gallery._encode(fitted=True, progress=progress)
                 storage.replace(path, pieces)
                 gallery._revisions[storage.real(path)] = revision
             return gallery
@@ -263,12 +273,13 @@ class Gallery:
         if not probes:
             raise EigendashError(f"There are no photos of {name}. Give at least one.")
         done = enrolment.enrol(self.faces, name, probes, face)
-        for probe, error in done.refused:
-            if not probe.inside or len(done.refused) == len(probes):
-                raise type(error)(f"{probe.file}: {error}")
+        if done.failure:
+            raise done.failure
         skipped = tuple(Skipped(probe.inside, str(error)) for probe, error in done.refused)
         return self.with_faces(replace(done.faces, skipped=done.faces.skipped + skipped))
 
-    def _encode(self, fitted: bool) -> tuple[list[bytes | memoryview], str]:
-        recogniser = self.recogniser if fitted and len(self.faces) else None
+    def _encode(
+        self, fitted: bool, progress: Progress = silent
+    ) -> tuple[list[bytes | memoryview], str]:
+        recogniser = self.prepare(progress) if fitted and len(self.faces) else None
         return container.encode(stored.contents_of(self.faces, self.method, recogniser))

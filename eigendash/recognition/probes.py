@@ -16,14 +16,14 @@ from eigendash.faces.archives import HEAD, is_archive
 from eigendash.faces.batch import work_through
 from eigendash.faces.decode import decode
 from eigendash.faces.entries import Entry, Source, Upload, about, entries, file_entry, title
-from eigendash.faces.faceset import Skipped, as_grey_levels
+from eigendash.faces.faceset import FaceSet, Skipped, as_grey_levels
 from eigendash.faces.framing import LONGEST, Framed, Framer
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.progress import Progress, silent
 from eigendash.types import Array
 
 OnePhoto = str | os.PathLike[str] | bytes | Upload | Array | Image.Image
-Photos = OnePhoto | Iterable[OnePhoto]
+Photos = OnePhoto | FaceSet | Iterable[OnePhoto | FaceSet]
 
 BATCH = 1024  # photos that are framed, and then scored, together
 
@@ -78,11 +78,11 @@ def read_probes(
             yield batch
 
 
-def _each(photos: Photos) -> Iterator[OnePhoto]:
+def _each(photos: Photos) -> Iterator[OnePhoto | FaceSet]:
     if isinstance(photos, np.ndarray) and photos.dtype.kind not in "OU":
         is_stack = photos.ndim == 4 or (photos.ndim == 3 and photos.shape[2] > 4)
         yield from photos if is_stack else [photos]
-    elif isinstance(photos, str | os.PathLike | bytes | Upload | Image.Image):
+    elif isinstance(photos, str | os.PathLike | bytes | Upload | Image.Image | FaceSet):
         yield photos
     elif isinstance(photos, bytearray | memoryview):
         yield bytes(photos)
@@ -99,8 +99,10 @@ def _each(photos: Photos) -> Iterator[OnePhoto]:
 
 
 def _jobs(
-    photo: OnePhoto, name: str, framer: Framer, limits: Limits, archives: ExitStack
+    photo: OnePhoto | FaceSet, name: str, framer: Framer, limits: Limits, archives: ExitStack
 ) -> list[_Job]:
+    if isinstance(photo, FaceSet):
+        return list(_of_set(photo, framer))
     try:
         if isinstance(photo, np.ndarray) and photo.shape == framer.shape:
             return [(Probe(name, (Framed(as_grey_levels(photo)),)), None)]
@@ -114,6 +116,17 @@ def _jobs(
         return _listed(source, name, limits, archives)
     except EigendashError as error:
         return [(Probe(name, error=str(error).removeprefix(f"{name}: ")), None)]
+
+
+def _of_set(faces: FaceSet, framer: Framer) -> Iterator[_Job]:
+    """A set's faces: as they are if they are framed alike, and else as photos."""
+    alike = faces.shape == framer.shape and (faces.frame == "detect") == (framer.kept is None)
+    for file, image, surround in zip(faces.files, faces.images, faces.surrounds, strict=True):
+        if alike:
+            yield Probe(file, (Framed(image, surround=surround),), inside=file), None
+        else:
+            picture = image if surround is None else surround
+            yield Probe(file, inside=file), Entry(file, 0, partial(_as_file, picture))
 
 
 def _listed(source: Source, given: str, limits: Limits, archives: ExitStack) -> list[_Job]:

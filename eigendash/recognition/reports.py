@@ -13,6 +13,7 @@ MATCH_COLUMNS = (
     *("file", "verdict", "person", "closest", "score"),
     *("x", "y", "width", "height", "message"),
 )
+_FORMULA = tuple("=+-@\uff1d\uff0b\uff0d\uff20")  # the full-width signs act in East Asian locales
 
 
 def csv_text(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
@@ -45,5 +46,5 @@ def matches_json(matches: Iterable["Match"]) -> str:
 def _inert(cell: object) -> object:
     if not isinstance(cell, str):
         return cell
-    acts = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    acts = cell.startswith(("\t", "\r", "\n")) or cell.lstrip().startswith(_FORMULA)
     return f"'{cell}" if acts else cell

@@ -43,9 +43,11 @@ def recogniser_of(contents: Contents, method: Method) -> Recogniser | None:
     if not arrays or contents.settings.get("fit_version") != Recogniser.STATE_VERSION:
         return None
     try:
-        recogniser = Recogniser.from_state(arrays, faces.images, faces.identities, method)
-        alike = np.allclose(_check(recogniser, faces), contents.settings["fit_check"], rtol=0.01)
-    except (ValueError, TypeError, LookupError, ArithmeticError):
+        with np.errstate(invalid="raise", over="raise"):
+            recogniser = Recogniser.from_state(arrays, faces.images, faces.identities, method)
+            answers = _check(recogniser, faces)
+        alike = np.allclose(answers, contents.settings["fit_check"], rtol=0.01)
+    except Exception:  # arrays that are not this release's own can fail in any way
         return None
     return recogniser if alike else None
 

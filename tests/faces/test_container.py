@@ -14,13 +14,13 @@ from eigendash.errors import LimitError
 from eigendash.faces import container
 from eigendash.faces.container import MAGIC, PRELUDE, Contents
 from eigendash.faces.faceset import Skipped
-from eigendash.faces.limits import HOSTED, MB
+from eigendash.faces.limits import HOSTED, LOCAL, MB
 
 PIXELS = np.random.default_rng(0).integers(0, 256, (3, 6, 5), dtype=np.uint8)
 FACES = FaceSet(
     PIXELS,
     np.array(["Ada", "李", ""]),
-    np.array(["a.jpg", "b\udcff.jpg", "c.jpg"]),
+    np.array(["a.jpg", "b.jpg", "c.jpg"]),
     "detect",
     (PIXELS[0].repeat(2, 0), None, PIXELS[2].T),
     (Skipped("d.txt", "Not an image."),),
@@ -39,6 +39,16 @@ def joined(header, body):
     """A file whose header passes its checksum, whatever it says."""
     text = header if isinstance(header, bytes) else json.dumps(header).encode()
     return PRELUDE.pack(MAGIC, 1, len(text), zlib.crc32(text)) + text + body
+
+
+def refused_in_little_memory(data, limits=LOCAL):
+    tracemalloc.start()
+    try:
+        with pytest.raises(EigendashError, match="damaged"):
+            container.read(data, limits=limits)
+        assert tracemalloc.get_traced_memory()[1] < 5 * MB
+    finally:
+        tracemalloc.stop()
 
 
 def test_everything_round_trips():
@@ -89,20 +99,36 @@ def test_a_newer_format_asks_for_an_upgrade():
         {"shape": [10**12, 0, 1], "crc32": 0},
         {"shape": [10**4000] * 100},
         {"dtype": "O"},
+        {"dtype": "(1,,)u1"},
         {"dtype": "(1000000,1000)u1"},
     ],
 )
 def test_a_lie_about_an_array_is_refused_without_allocating(lie):
     header, body = split(FILE)
     header["arrays"][0] |= lie
-    data = joined(header, body)
-    tracemalloc.start()
-    try:
-        with pytest.raises(EigendashError, match="damaged"):
-            container.read(data)
-        assert tracemalloc.get_traced_memory()[1] < 5 * MB
-    finally:
-        tracemalloc.stop()
+    refused_in_little_memory(joined(header, body))
+
+
+@pytest.mark.parametrize(
+    "shapes", [np.ones((3, 10**6), "u1"), np.uint32([[1, 90], [0, 0], [9, 0]])]
+)
+def test_margins_of_senseless_sizes_are_refused_without_allocating(shapes):
+    header, body = split(FILE)
+    header["arrays"][1] |= {"dtype": shapes.dtype.str, "shape": shapes.shape}
+    header["arrays"][1]["crc32"] = zlib.crc32(shapes)
+    data = joined(header, body[: PIXELS.size] + shapes.tobytes() + body[PIXELS.size + 24 :])
+    refused_in_little_memory(data, replace(LOCAL, photo_pixels=80**2))
+
+
+def test_a_name_is_read_as_text_that_can_be_shown_and_has_a_limit():
+    header, body = split(FILE)
+    header["labels"][0] = "a\ud800"
+    assert container.read(joined(header, body)).faces.labels[0] == r"a\ud800"
+    header["labels"][0] = "a" * 5000
+    with pytest.raises(LimitError, match="5,000 characters"):
+        container.read(joined(header, body))
+    with pytest.raises(LimitError, match="5,000 characters"):  # so no such file is ever written
+        container.encode(Contents(replace(FACES, labels=header["labels"]), {}))
 
 
 def test_limits_hold():
@@ -146,7 +172,8 @@ def test_a_header_that_says_anything_gives_a_result_or_a_message(real, data):
     else:
         del holder[key]
     with suppress(EigendashError):
-        assert len(Gallery.load(joined(header, body), limits=HOSTED).identify(face)) == 1
+        gallery = Gallery.load(joined(header, body), limits=HOSTED, fitted=True)
+        assert len(gallery.identify(face)) == 1
 
 
 @settings(max_examples=60)
@@ -169,5 +196,5 @@ def test_fitted_arrays_of_any_shape_or_value_give_a_result(real, data):
         )
     )
     pieces, _ = container.encode(replace(contents, fitted={**contents.fitted, name: spoilt}))
-    (match,) = Gallery.load(b"".join(pieces), limits=HOSTED).identify(face)
+    (match,) = Gallery.load(b"".join(pieces), fitted=True).identify(face)
     json.dumps(match.record(), allow_nan=False)

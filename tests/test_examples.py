@@ -1,0 +1,69 @@
+"""The examples of docs/commands.md, docs/python.md and docs/gallery-file.md, run as written."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import eigendash
+from eigendash.cli.main import main
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def examples(page, language):
+    text = (DOCS / page).read_text("utf-8")
+    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.M | re.S)
+    assert found
+    return "".join(found)
+
+
+def check_script(script, capsys):
+    exec(script, {})
+    promised = re.findall(r"print\(.*\)  # (.*)", script)
+    assert capsys.readouterr().out.splitlines() == promised
+
+
+def photograph(name, *faces):
+    """A photo of these faces side by side, each smaller than the last."""
+    scene = Image.new("L", (100 + 400 * len(faces), 500), 70)
+    for place, face in enumerate(faces):
+        size = np.rint(np.multiply(face.shape[::-1], 2.5 - place / 2)).astype(int).tolist()
+        scene.paste(Image.fromarray(face).resize(size), (130 + 400 * place, 110))
+    Path(name).parent.mkdir(parents=True, exist_ok=True)
+    scene.save(name, quality=90)
+
+
+@pytest.fixture(autouse=True)
+def home(att, tmp_path, monkeypatch):
+    """The photos that the pages speak of."""
+    monkeypatch.chdir(tmp_path)
+    for i in (0, 2, 6, 40, 41, 42, 60, 61, 62):
+        photograph(f"photos/{att.labels[i]}/{i}.jpg", att.images[i])
+    singles = {"ada1": 200, "ada2": 204, "photo": 202, "zoe/1": 90, "new/1": 44, "new/2": 310}
+    for name, i in singles.items():
+        photograph(f"{name}.jpg", att.images[i])
+    photograph("group.jpg", att.images[45], att.images[206])
+
+
+def test_the_commands_succeed(capsys):
+    for line in examples("commands.md", "sh").splitlines():
+        program, *arguments = shlex.split(line)
+        main(arguments)  # any status but 0 raises
+        assert (program, bool(capsys.readouterr().out)) == ("eigendash", True)
+
+
+def test_the_python_page_prints_what_it_promises(olivetti, monkeypatch, capsys):
+    load = eigendash.load  # the set is the same, without its download
+    monkeypatch.setattr(
+        eigendash, "load", lambda name, **kw: olivetti if name == "olivetti" else load(name, **kw)
+    )
+    check_script(examples("python.md", "python"), capsys)
+
+
+def test_the_gallery_file_can_be_read_as_described(att, capsys):
+    eigendash.Gallery(att, "eigenfaces").save("att.eigendash")
+    check_script(examples("gallery-file.md", "python"), capsys)
