@@ -14,10 +14,10 @@ import numpy as np
 from eigendash.cli.terminal import note
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
-from eigendash.figures.tiles import clipped, png, sheet, signed
+from eigendash.figures.tiles import png, sheet, signed
 from eigendash.recognition.reports import csv_text
 from eigendash.subspace.pca import FaceSpace
-from eigendash.types import Array
+from eigendash.types import Array, clipped
 
 # An export lists its files' hashes, so a later one can tell which files are its own to replace.
 MANIFEST = ".eigendash-export"

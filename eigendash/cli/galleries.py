@@ -1,11 +1,21 @@
 """The commands that make, change and use a gallery."""
 
 import json
+import os
 import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from eigendash.cli.options import METHODS, Commands, add_json, add_source, command, share, whole
+from eigendash.cli.options import (
+    METHODS,
+    Commands,
+    WrongCall,
+    add_json,
+    add_source,
+    command,
+    share,
+    whole,
+)
 from eigendash.cli.sources import load_source, say_people, summary
 from eigendash.cli.terminal import note, progress_bar, say, say_csv
 from eigendash.errors import EigendashError
@@ -82,6 +92,8 @@ def enroll(path: str, name: str, photos: list[str], face: int | None) -> None:
     from eigendash.recognition.enrolment import Enrolment, enrol
     from eigendash.recognition.gallery import Gallery
 
+    if "." in name and os.path.isfile(name):  # noqa: PTH113 (Path raises on a long name)
+        raise WrongCall(f"NAME is the file {name!r}. Put the person's name before the photos.")
     outcome: list[Enrolment] = []
 
     def add(gallery: Gallery) -> Gallery:
@@ -95,6 +107,9 @@ def enroll(path: str, name: str, photos: list[str], face: int | None) -> None:
     note(*(f"Not enrolled: {probe.file}: {error}" for probe, error in done.refused))
     if done.added:
         say(f"Enrolled {count(done.added, 'photo')} of {done.name}. {path} holds {holds}.")
+        for other in done.faces.people:
+            if other != done.name and other.casefold() == done.name.casefold():
+                note(f"{other} is enrolled too, and counts as another person than {done.name}.")
     if done.failure:
         sys.exit(1)
 
@@ -130,9 +145,10 @@ def identify(
     else:
         for match in matches:
             say(*_lines(match))
-    if errors := sum(match.verdict == "error" for match in matches):
-        note(f"{count(errors, 'file')} could not be read.")
-        sys.exit(1)
+    if unread := [match.file for match in matches if match.verdict == "error"]:
+        note(f"{count(len(unread), 'file')} could not be read.")
+        if set(unread) & set(photos) or any(map(_is_named_as_photo, unread)):
+            sys.exit(1)
 
 
 def compare(photos: list[str], path: str | None, strangers: float | None, as_json: bool) -> None:
@@ -149,8 +165,15 @@ def compare(photos: list[str], path: str | None, strangers: float | None, as_jso
         say("The same person." if comparison.same else "Not the same person.", comparison.message)
 
 
+def _is_named_as_photo(file: str) -> bool:
+    """A README that a folder merely contains is no failure, but a broken photo in it is."""
+    from mimetypes import guess_type
+
+    return (guess_type(file, strict=False)[0] or "").startswith("image/")
+
+
 def _lines(match: "Match") -> list[str]:
     verdict = match.person or match.verdict.replace("_", " ")
     place = "" if match.box is None else " (x={}, y={}, {}x{})".format(*match.box)
-    ranking = [f"  {c.score:>10.3f}  {c.person}" for c in match.candidates]
+    ranking = [f"  {c.score:>z10.3f}  {c.person}" for c in match.candidates]
     return [f"{match.file}{place}: {verdict}", f"  {match.message}", *ranking]

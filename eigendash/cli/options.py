@@ -3,6 +3,7 @@
 import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -107,10 +108,10 @@ def whole(least: int, most: int | None = None) -> Callable[[str], int]:
 
 def share(text: str) -> float:
     """An option's type: a share between 0 and 1, or a percentage with its sign."""
-    value = float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
-    if not 0 < value < 1:
-        raise ArgumentTypeError(f"give a share between 0 and 1, such as 0.01 or 1%, not {text!r}")
-    return value
+    with suppress(ValueError):
+        if 0 < (value := float(text.removesuffix("%")) / (100 if text.endswith("%") else 1)) < 1:
+            return value
+    raise ArgumentTypeError(f"give a share between 0 and 1, such as 0.01 or 1%, not {text!r}")
 
 
 def _size(text: str) -> tuple[int, int]:

@@ -105,6 +105,8 @@ def export(
     faces = load_source(source, options)
     space = FaceSpace.fit(faces.images, components, standardize=standardize)
     export_folder.write(output, faces, space)
-    if (written := space.n_components) < components:
-        note(f"These faces have only {count(written, 'eigenface')}.")
-    say(f"Wrote {count(written, 'eigenface')} of {summary(faces)} to {output}")
+    if space.n_components < components:
+        note("There are always fewer eigenfaces than different faces.")
+    if output.resolve().is_relative_to(Path(source).resolve()):
+        note(f"{output} lies in the source. Move it, or its pictures will be read as photos.")
+    say(f"Wrote {count(space.n_components, 'eigenface')}, from {summary(faces)}, to {output}")

@@ -30,6 +30,7 @@ VERSION = 1
 PRELUDE = struct.Struct("<12sIQI")  # magic, version, the header's length and its CRC-32
 HEADER_BYTES_A_PHOTO = 1_000  # parsed JSON is many times its size, so its length is bounded too
 LONGEST_NAME = 4_096  # characters; as an array of text, every name is as wide as the longest
+_MAKE = "`eigendash fit SOURCE -o GALLERY` makes a gallery."
 
 File = str | PathLike[str] | bytes
 
@@ -131,7 +132,9 @@ def _opened(file: File) -> Iterator[BinaryIO]:
     except EigendashError as error:
         raise type(error)(f"{name} cannot be opened. {error}") from None
     except FileNotFoundError:
-        raise EigendashError(f"{name} does not exist. `eigendash fit` makes a gallery.") from None
+        raise EigendashError(f"{name} does not exist. {_MAKE}") from None
+    except IsADirectoryError:
+        raise EigendashError(f"{name} is a folder, not a gallery file. {_MAKE}") from None
     except OSError as error:
         raise EigendashError(f"{name} cannot be read as a gallery: {error.strerror}.") from None
     except (_Damage, ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
@@ -147,9 +150,7 @@ def _header(stream: BinaryIO, size: int, limits: Limits) -> bytes:
     stream.seek(0)
     prelude = stream.read(PRELUDE.size)
     if not prelude.startswith(MAGIC):
-        raise EigendashError(
-            "It is not a gallery file, or its start is damaged. `eigendash fit` makes a gallery."
-        )
+        raise EigendashError(f"It is not a gallery file, or its start is damaged. {_MAKE}")
     _require(len(prelude) == PRELUDE.size, "it is cut short")
     _, version, length, checksum = PRELUDE.unpack(prelude)
     if version > VERSION:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -88,7 +89,7 @@ def check_options(*, strangers: float, top: int = DEFAULT_TOP) -> None:
     """Refuse options that make no sense, before any photo is read."""
     if not isinstance(top, int | np.integer) or top < 1:
         raise EigendashError(f"top must be a whole number of at least 1, not {top!r}.")
-    if not 0 < strangers < 1:
+    if not isinstance(strangers, Real) or not 0 < strangers < 1:
         raise EigendashError(
             f"strangers is a share between 0 and 1, such as 0.01 for 1 %, not {strangers!r}."
         )
@@ -185,8 +186,10 @@ def _explain(verdict: Verdict, closest: str, score: float, bar: str) -> str:
 
 
 def _figure(score: float) -> str:
-    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:.3g}"
+    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:z.3g}"
 
 
 def _share(strangers: float) -> str:
-    return f"1 in {1 / strangers:,.0f}" if strangers <= 0.1 else f"{100 * strangers:.0f} in 100"
+    if 1e-9 < strangers <= 0.1:
+        return f"1 in {1 / strangers:,.0f}"
+    return f"{100 * strangers:.3g} in 100"

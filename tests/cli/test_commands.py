@@ -131,6 +131,18 @@ def test_identify_gives_a_record_for_every_photo_as_it_was_given(run, team, att)
     assert [row["verdict"] for row in table(done.out)] == ["error", "known", "unknown"]
 
 
+def test_a_broken_photo_in_a_folder_is_a_failure_and_a_readme_is_not(run, team, folder):
+    Path("photos/s2/README").write_text("hello")
+    places = ("photos/s1", "photos/s2", "photos/s2/README")
+    assert [run("identify", team, place).status for place in places] == [1, 0, 1]
+
+
+def test_enroll_notices_a_forgotten_name_and_a_name_in_another_case(run, team, att):
+    photos = [photo(f"{i}.png", att.images[i]) for i in (200, 201)]
+    assert run("enroll", team, *photos).status == 2
+    assert "s1 is enrolled too" in run("enroll", team, "S1", *photos).err
+
+
 def test_compare_with_and_without_a_gallery(run, team, att):
     a, b, c = (photo(f"{i}.png", att.images[i]) for i in (200, 204, 310))
     assert run("compare", a, b).out.startswith("The same person.")
@@ -153,6 +165,7 @@ def test_compare_with_and_without_a_gallery(run, team, att):
         "identify g p --json --csv",
         "identify g p --strangers 5",
         "identify g p --strangers nan",
+        "identify g p --strangers few",
         "compare one",
         "serve --port 70000",
     ],
@@ -227,6 +240,7 @@ def test_export_replaces_its_own_files_and_no_others(run, folder):
     done = run("export", folder, "-o", "out")
     assert (done.status, Path("out/weights.csv").read_text()) == (1, "my edits")
     assert "weights.csv" in done.err
+    assert "lies in the source" in run("export", folder, "-o", "photos/out").err
     assert run("export", folder, "-o", "out/mine.txt").status == 1
     assert Path("out/mine.txt").read_text() == "mine"
 
