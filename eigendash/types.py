@@ -14,3 +14,8 @@ def read_only(array: Array) -> Array:
     view = array.view()
     view.flags.writeable = False
     return view
+
+
+def clipped(image: Array) -> Grey:
+    """Grey levels as a picture. Nothing is clipped before this last step."""
+    return np.clip(np.rint(image), 0, 255).astype(np.uint8)

@@ -50,12 +50,16 @@ def clutter(faces: Grey, side: int = 256) -> Grey:
         corner, ink = random.integers(side, size=2).tolist(), int(random.integers(256))
         cv2.putText(scene, words, corner, cv2.FONT_HERSHEY_SIMPLEX, random.uniform(0.3, 1.2), ink)
     scene = np.rot90(scene, random.choice([0, 0, 0, 1])).copy()
-    for _ in range(random.integers(4)):
+    for _ in range(random.integers(2)):
         x, y = random.integers(side - 112, size=2)
-        head = np.rot90(random.choice(faces), random.integers(1, 4))
+        head = random.choice(faces)[::-1]
         scene[y : y + head.shape[0], x : x + head.shape[1]] = head
-    grain = sum(waves(side, n) for n in (8, 16, 32, 64, 128)) * random.uniform(0, 20)
-    return photograph(scene * random.uniform(0.3, 1) + grain + 20)
+    grain = sum(waves(side, n) for n in (8, 16, 32, 64, 128)) * random.exponential(4)
+    scene = photograph(scene * random.uniform(0.3, 1) + grain + 20)
+    # Seen from afar, it shows the streaks that lie beyond the edge of any photo.
+    middle, zoom = side * (0.5 + 0.5j), random.choice([0.7, 1, 1, 1.6])
+    view = Pose(middle, zoom * turn(random.normal(0, 15))) @ Pose(-middle, 1)
+    return cut(scene, view, scene.shape)
 
 
 def waves(side: int, n: int) -> Array:
@@ -66,25 +70,25 @@ def waves(side: int, n: int) -> Array:
 
 def photograph(picture: Array) -> Grey:
     """The picture under other light, through another camera."""
-    light = np.exp(waves(len(picture), 4) * random.exponential(0.25))
+    light = np.exp(waves(len(picture), 4) * random.uniform(0, 0.5))
     picture = np.maximum(picture, 1) ** random.uniform(0.7, 1.8) * light
-    picture *= random.uniform(90, 280) / picture.max()
+    picture *= random.uniform(80, 240) / np.quantile(picture[::3, ::3], 0.95)
     picture = cv2.GaussianBlur(picture, (0, 0), random.uniform(0.2, 1))
     picture += random.normal(0, random.uniform(0, 3), picture.shape)
     return picture.clip(0, 255).astype(np.uint8)
 
 
 def example(face: Grey, pose: Pose, scene: Grey) -> Grey:
-    """A face at HOME, perhaps mirrored, perhaps in front of a part of the scene."""
+    """A face at HOME, perhaps mirrored, in front of a part of the scene."""
     picture = cut(face, pose @ HOME.inverse(), (SIDE, SIDE))[:, :: random.choice([1, -1])]
     y, x = (np.indices(picture.shape) + 0.5 - SIDE / 2) / HOME.size
-    reach = np.hypot(x / random.uniform(0.38, 0.55), y / random.uniform(0.6, 0.8))
+    reach = np.hypot(x / random.uniform(0.42, 0.56), (y + 0.07) / random.uniform(0.6, 0.72))
     # Moving the middle of the face more than its rim imitates a turn or a nod of the head.
     bulge = np.exp(-((x / 0.33) ** 2) - ((y - 0.08) / 0.6) ** 2) - 0.8
     shifts = np.multiply.outer(random.normal(0, (0.1, 0.04)), bulge)
     sources = (np.array([x, y]) + shifts) * HOME.size + SIDE / 2 - 0.5
     picture = cv2.remap(picture, *np.float32(sources), cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE)
-    behind = np.clip((reach - 1) * 12, 0, 1) * (random.random() < 0.75)
+    behind = np.clip((reach - 1) * 12, 0, 1)
     top, left = random.integers(len(scene) - SIDE, size=2)
     backdrop = scene[top : top + SIDE, left : left + SIDE]
     backdrop = backdrop + random.random() * (255 - backdrop.max())

@@ -41,7 +41,7 @@ def serve(
     name = "localhost" if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     url = f"http://{name}:{port}"
     mode = f"Galleries are kept in {settings.folder}" if settings.local else "It runs as hosted"
-    note(f"eigendash is at {url}\n{mode}. Press Ctrl+C to stop.")
+    note(f"eigendash is at {url}", f"{mode}. Press Ctrl+C to stop.")
     if browser:
         threading.Thread(target=_open_when_ready, args=(url, host, port), daemon=True).start()
     run()

@@ -38,11 +38,12 @@ def is_archive(head: bytes) -> bool:
 
 def members(file: IO[bytes], limits: Limits) -> list[Entry]:
     """An archive's files, which can be read while `file` is open."""
-    head = file.read(HEAD)
+    file.seek(0)
+    head, size = file.read(HEAD), file.seek(0, io.SEEK_END)
     file.seek(0)
     try:
-        return list(_zip(file, limits) if _is_zip(head) else _tar(file, head, limits))
-    except EigendashError:
+        return list(_zip(file, size, limits) if _is_zip(head) else _tar(file, head, size, limits))
+    except (EigendashError, MemoryError):
         raise
     except Exception as error:  # the parsers meet damage with errors of every class
         raise EigendashError(
@@ -62,17 +63,19 @@ def _is_zip(head: bytes) -> bool:
 def _guarded(read: Callable[..., bytes], where: Any, size: int) -> bytes:
     try:
         return read(where, size)
+    except MemoryError:
+        raise
     except Exception as error:
         raise EigendashError("Its copy in the archive is damaged. Pack it again.") from error
 
 
-def _zip(file: IO[bytes], limits: Limits) -> Iterator[Entry]:
+def _zip(file: IO[bytes], packed: int, limits: Limits) -> Iterator[Entry]:
     _count_directory(file, limits)
     try:  # macOS and Linux write names in UTF-8 without setting the flag that says so
         archive = zipfile.ZipFile(file, metadata_encoding="utf-8")
     except UnicodeDecodeError:
         archive = zipfile.ZipFile(file)
-    limits.check_unpacked(sum(info.file_size for info in archive.infolist()))
+    limits.check_archive(packed, sum(info.file_size for info in archive.infolist()))
     lock = threading.Lock()
 
     def unpack(info: zipfile.ZipInfo, size: int) -> bytes:
@@ -136,7 +139,7 @@ class _Headers(io.BufferedIOBase):
         return self._stream.tell()
 
 
-def _tar(file: IO[bytes], head: bytes, limits: Limits) -> Iterator[Entry]:
+def _tar(file: IO[bytes], head: bytes, packed: int, limits: Limits) -> Iterator[Entry]:
     import tarfile
 
     codec = next((name for magic, name in _COMPRESSIONS.items() if head.startswith(magic)), None)
@@ -154,7 +157,7 @@ def _tar(file: IO[bytes], head: bytes, limits: Limits) -> Iterator[Entry]:
         count += 1
         limits.check_entries(count)
         # This is known before the file is passed over, which is what takes the time.
-        limits.check_unpacked(archive.offset)
+        limits.check_archive(packed, archive.offset)
         if codec == "lzma":  # its dictionary may grow as large as all that it has unpacked
             limits.check_decoding(2 * archive.offset if limits.decode_bytes else 0)
         if info.size < 0:

@@ -12,7 +12,7 @@ from eigendash.faces import labels as labelling
 from eigendash.faces import matlab
 from eigendash.faces.decode import LUMA, eight_bit
 from eigendash.faces.entries import Entry, about
-from eigendash.faces.faceset import FaceSet, Skipped, as_grey_levels
+from eigendash.faces.faceset import OVERSHOOT, FaceSet, Skipped, as_grey_levels
 from eigendash.faces.layout import Reading, choose_reading
 from eigendash.faces.limits import Limits
 from eigendash.faces.npy import read_npy
@@ -21,6 +21,7 @@ from eigendash.faces.repeats import without_repeats
 from eigendash.types import Array, Grey
 
 _ARRAYS = (".csv", ".tsv", ".npy", ".mat")
+_DIM = 32
 
 
 @dataclass
@@ -206,7 +207,8 @@ def _grey_levels(faces: Array, limits: Limits) -> tuple[Grey, list[str]]:
     working = 1 if faces.dtype == np.uint8 else 2 * max(faces.itemsize, 4)
     limits.check_decoding(faces.nbytes + faces.size * working)
     low, high = float(faces.min()), float(faces.max())
-    if low >= 0 and high <= 255:
+    # Floats that end a little past 1, such as logarithms, would be black as grey levels.
+    if low >= 0 and (high <= OVERSHOOT or _DIM <= high <= 255):
         return np.ascontiguousarray(as_grey_levels(faces)), []
     note = f"Its values, from {low:g} to {high:g}, are scaled to grey levels."
     return np.ascontiguousarray(eight_bit(faces)), [note]

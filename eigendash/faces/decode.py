@@ -11,6 +11,7 @@ import numpy as np
 from PIL import Image, ImageFile
 
 from eigendash.errors import EigendashError, LimitError
+from eigendash.faces.faceset import OVERSHOOT
 from eigendash.faces.headers import is_deep, open_image, prepare
 from eigendash.faces.limits import LOCAL, MB, Limits
 from eigendash.types import Array, Grey, read_only
@@ -163,9 +164,8 @@ def eight_bit(values: Array) -> Grey:
     levels = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
     low, high = float(levels.min()), float(levels.max())
     ranges = (1, 255, 65535) if values.dtype.kind == "f" else (65535,)
-    # Resampling overshoots a little, and a float image of 0-1 is still one at 1.01.
-    full = next((top for top in ranges if high <= top * 1.02), math.inf)
-    if low >= -0.02 * full and (high - low >= full / 4 or high == low):
+    full = next((top for top in ranges if high <= top * OVERSHOOT), math.inf)
+    if low >= (1 - OVERSHOOT) * full and (high - low >= full / 4 or high == low):
         low, high = 0, full
     levels -= low
     levels *= 255 / ((high - low) or 1)

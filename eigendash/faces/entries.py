@@ -11,7 +11,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 
-from eigendash.errors import EigendashError
+from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.archives import HEAD, Entry, is_archive, members, refuse
 from eigendash.faces.limits import LOCAL, Limits
 
@@ -75,6 +75,8 @@ def about(name: str) -> Iterator[None]:
         raise type(error)(f"{name}: {error}") from error.__cause__
     except OSError as error:
         raise EigendashError(f"{name}: {_unreadable(error)}") from error
+    except MemoryError as error:
+        raise LimitError(f"{name}: It is past the limit of free memory. Use less.") from error
 
 
 def file_entry(path: Path, name: str | None = None) -> Entry:
@@ -108,7 +110,6 @@ def _on_disk(path: Path, limits: Limits, stack: ExitStack) -> list[Entry]:
     if path.is_file():
         file = stack.enter_context(path.open("rb"))
         if is_archive(file.read(HEAD)):
-            file.seek(0)
             return _visible(members(file, limits))
     return [file_entry(path)]
 

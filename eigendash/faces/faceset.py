@@ -14,6 +14,8 @@ from numpy.typing import ArrayLike
 from eigendash.errors import EigendashError
 from eigendash.types import Array, Grey, read_only
 
+OVERSHOOT = 1.02  # of white: resampling and rounding leave values a little outside their range
+
 
 @dataclass(frozen=True)
 class Skipped:
@@ -124,7 +126,7 @@ class FaceSet:
 def as_grey_levels(values: ArrayLike) -> Grey:
     """A uint8 copy of pixel values that run over 0-1 or 0-255."""
     try:
-        array = np.asarray(values)
+        array = np.atleast_1d(values)
     except ValueError as error:
         raise EigendashError("The images differ in size. Give them all one size.") from error
     if array.size == 0 or array.dtype.kind not in "buif":
@@ -132,11 +134,13 @@ def as_grey_levels(values: ArrayLike) -> Grey:
     if array.dtype == np.uint8:
         return array.copy()
     low, high = float(array.min()), float(array.max())
-    if not 0 <= low <= high <= 255:
+    white = 1 if high <= OVERSHOOT else 255
+    if not white * (1 - OVERSHOOT) <= low <= high <= white * OVERSHOOT:
         raise EigendashError(
             f"Pixel values run from {low:g} to {high:g}. They must lie in 0-1 or in 0-255."
         )
-    return np.rint(array * np.float32(255 if high <= 1 else 1)).astype(np.uint8)
+    levels = array * np.float32(255 / white)
+    return np.rint(levels, out=levels).clip(0, 255, out=levels).astype(np.uint8)
 
 
 def _texts(values: Iterable[object]) -> Array:

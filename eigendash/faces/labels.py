@@ -9,13 +9,14 @@ from pathlib import Path
 
 from eigendash.errors import AmbiguousError, EigendashError
 from eigendash.faces.limits import Limits
+from eigendash.faces.names import spelt_alike
 from eigendash.faces.tables import read_rows
 
 _WORDS = ("name", "person", "people", "label", "target", "subject", "identity", "class", "gnd", "y")
 _RANKS = {spelling: i for i, word in enumerate((*_WORDS, "id")) for spelling in (word, f"{word}s")}
 _OF_FILES = {"file", "image", "photo", "path", "row", "pixel", "feature"}
 _OF_PIXELS = {"face", "faces", "image", "images", "data", "pixels", "x"}
-_MISSING = {"NA", "N/A", "#N/A", "NaN", "nan", "None", "NULL", "null"}
+_MISSING = {"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "None", "NULL", "null"}
 _MOST_COLUMNS = 50
 
 
@@ -77,7 +78,6 @@ def choose_labels(columns: Mapping[str, Sequence[str]]) -> str | None:
 
 def read_labels(data: bytes, count: int, limits: Limits) -> list[str]:
     """The labels of `count` faces, from a text file with one a line."""
-    limits.check_decoding(20 * len(data))
     rows = [row.cells for row in islice(read_rows(data, limits=limits), 2 * count + 20)]
     if len(rows) == 1 and count > 1:  # all on one line
         rows = [[cell] for cell in next(read_rows(data, spaces=True, limits=limits)).cells]
@@ -116,7 +116,7 @@ def tidy_labels(values: Iterable[object]) -> list[str]:
         if re.fullmatch(r"-?\d{1,15}(\.0+|\.\d+[eE]\+0\d)", text) and float(text).is_integer():
             text = str(int(float(text)))
         labels.append("" if text in _MISSING else text)
-    return labels
+    return spelt_alike(labels)
 
 
 def _split(rows: list[list[str]], count: int) -> tuple[list[str], list[list[str]]]:

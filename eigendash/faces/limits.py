@@ -7,6 +7,8 @@ from eigendash.errors import LimitError
 
 MB = 1_000_000
 LARGEST_SIDE = 1024  # of a face, in pixels
+_MOST_EXPANSION = 100  # photos hardly compress, and a table of pixels about tenfold
+_ANY_EXPANSION = 500 * MB  # so little is quickly read, whatever it is
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,11 @@ class Limits:
 
     def check_unpacked(self, size: int) -> None:
         _check(size, self.unpacked_bytes, "It unpacks to more than", "one set. Use fewer photos")
+
+    def check_archive(self, packed: int, unpacked: int) -> None:
+        self.check_unpacked(unpacked)
+        most = max(_ANY_EXPANSION, _MOST_EXPANSION * packed)
+        _check(unpacked, most, "It unpacks to more than", "so small an archive. Unpack it first")
 
     def check_decoding(self, size: int) -> None:
         most = self.decode_bytes or _memory()

@@ -1,6 +1,7 @@
 """Who is in each photo, going by its path."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -14,8 +15,8 @@ _COPY = re.compile(r"^copy of |(\s*\(\d+\)|[\s_-]+(copy|edited)( \d+)?)+$", re.I
 _THINGS = (
     "img|image|im|pic|pict|picture|photo|foto|bild|face|frame|file|scan|shot|snap|snapshot|capture|"
     "selfie|portrait|headshot|screenshot|screen shot|untitled|unnamed|unknown|download|upload|"
-    "camera|cam|webcam|phone|iphone|sample|crop|cropped|aligned|raw|original|export|output|input|"
-    "data|dataset|train|training|test|testing|val|valid|validation|probe|gallery|misc|other|album|"
+    "camera|(?-i:cam|CAM|val|VAL)|webcam|phone|iphone|sample|crop|cropped|aligned|raw|original|export|output|input|"
+    "data|dataset|train|training|test|testing|valid|validation|probe|gallery|misc|other|album|"
     "people|roll|folder|new|my|all|holiday|vacation|dcim|dsc[a-z]?|pxl|mvimg|imgp|cimg|imag|dji|"
     "gopr|mg|pano|burst|vid|fb|whatsapp|received|fullsizerender|snapchat|vlcsnap|tmp|temp"
 )
@@ -23,9 +24,10 @@ _THING = re.compile(rf"(?:(?:{_THINGS})s?(?:[\W_]+|(?=\d)|$))+", re.I)
 _MACHINE = re.compile(
     r"(19|20)\d\d[-_. ]?[01]\d([-_. ]?[0-3]\d|$)|\d\d?[-_.]\d\d?[-_.](19|20)\d\d"  # a date
     r"|(?=\D*\d)[0-9a-f]{8}[0-9a-f-]{4}"  # a hash or a UUID
-    r"|[a-z_]{1,2}\d{6}|\w{4}(?<=\d[a-z])\d{4}$|(sam|win|wp|signal)[-_]\d{4}|img_e\d",
+    r"|[a-z_]{1,2}\d{6}|\w{4}(?<=\d[a-z])\d{4}$|(?-i:SAM|WIN|WP|signal)[-_]\d{4}|img_e\d",
     re.I,
 )
+_LOOKALIKES = str.maketrans("\u2018\u2019\u201c\u201d\u2010\u2013", "''\"\"--", "\0\u200b\ufeff")
 _CAMERA_FOLDER = re.compile(r"[1-9]\d\d[A-Z_][A-Z_\d]{4}")
 _NUMBERED_PERSON = re.compile(
     r"(?:s|p|id|subj|subject|person|user|student|participant)[ _.-]?\d+"
@@ -50,7 +52,7 @@ def name_people(
     if rule == "folders" or (rule is None and len(set(homes) - {()}) > 1):
         return _by_folder(homes)
 
-    labels = _spelt_alike([person_in(file.rpartition("/")[2]) for file in files])
+    labels = spelt_alike([person_in(file.rpartition("/")[2]) for file in files], loosely=True)
     if any(labels) and (rule == "files" or 2 * labels.count("") <= len(labels) or not any(homes)):
         file, label = next(pair for pair in zip(files, labels, strict=True) if pair[1])
         return labels, [f"Names come from the file names: {file} is {label}.", *_unnamed(labels)]
@@ -74,6 +76,21 @@ def person_in(file_name: str) -> str:
     name = re.sub(r"(?<=\D)\d.*", "", stem, flags=re.S).strip(" _.-#(")
     spoken = re.search(r"[^\W\d_]{2}|^[^\W\d_]", name) and not _is_thing(name)
     return name if spoken else ""
+
+
+def spelt_alike(labels: list[str], *, loosely: bool = False) -> list[str]:
+    """Names that look the same are one person, spelt the commoner way.
+
+    `loosely`, so are `Ada_Lovelace` and `ada lovelace`.
+    """
+
+    def key(label: str) -> str:
+        text = label.casefold().replace("_", " ") if loosely else label
+        return " ".join(unicodedata.normalize("NFKC", text).translate(_LOOKALIKES).split())
+
+    keys = {label: key(label) for label in set(labels)}
+    spellings = {keys[label]: label for label, _ in reversed(Counter(labels).most_common())}
+    return [spellings[keys[label]] for label in labels]
 
 
 def _is_thing(text: str) -> bool:
@@ -128,13 +145,6 @@ def _by_folder(homes: list[tuple[str, ...]]) -> tuple[list[str], list[str]]:
             "kept as different people. If they are one person, put their photos in one folder."
         )
     return labels, notes
-
-
-def _spelt_alike(labels: list[str]) -> list[str]:
-    """`Ada_Lovelace` and `ada lovelace` are one person, spelt the commoner way."""
-    keys = {label: re.sub(r"[\s_]+", " ", label.casefold()) for label in set(labels)}
-    spellings = {keys[label]: label for label, _ in reversed(Counter(labels).most_common())}
-    return [spellings[keys[label]] for label in labels]
 
 
 def _unnamed(labels: list[str]) -> list[str]:

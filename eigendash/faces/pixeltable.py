@@ -7,13 +7,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigendash.errors import EigendashError
-from eigendash.faces.labels import counts_up, is_label_word
+from eigendash.faces.faceset import OVERSHOOT
+from eigendash.faces.labels import counts_up, is_label_word, names_people
 from eigendash.faces.limits import Limits
 from eigendash.faces.tables import Row, read_rows
 from eigendash.types import Array
 
 _EDGE = 4  # the columns at either side that may hold something other than pixels
 _MOST_TEXT_ROWS = 20
+_NO_TABLE = "It holds no table of pixel values. Give each face a row of numbers."
 _INDEX = re.compile(r"|unnamed: \d+|\.\.\.1|index|#|no\.?|row.*|(image|photo|face).?(id|no)?", re.I)
 
 
@@ -40,12 +42,14 @@ class PixelTable:
         )
 
     def check_range(self) -> None:
-        low, high = self.values.min(), self.values.max()
-        if low < 0 or high > 255:
-            value = low if low < 0 else high
-            line = self.lines[int((self.values == value).any(axis=1).argmax())]
+        """One stray value, or a row of totals, would darken every face if it set the scale."""
+        lows, highs = self.values.min(axis=1), self.values.max(axis=1)
+        white = 1 if np.median(highs) <= OVERSHOOT else 255
+        if (wrong := (lows < 0) | (highs > white * OVERSHOOT)).any():
+            row = int(wrong.argmax())
             raise EigendashError(
-                f"Line {line:,} holds {value:g}. Pixel values must lie in 0-1 or in 0-255."
+                f"Line {self.lines[row]:,} holds {lows[row] if lows[row] < 0 else highs[row]:g}. "
+                "Pixel values must all lie in 0-1, or all in 0-255."
             )
 
 
@@ -70,7 +74,7 @@ def read_pixel_table(data: bytes, limits: Limits) -> PixelTable:
     stop = next((c + 1 for c in reversed(range(start, width)) if not is_aside(c)), start)
     pixels = values[:, start:stop]
     if not pixels.size:
-        raise EigendashError("It holds no table of pixel values. Give each face a row of numbers.")
+        raise EigendashError(_NO_TABLE)
     if (gaps := np.isnan(pixels)).any():
         row, column = np.unravel_index(gaps.argmax(), gaps.shape)
         raise EigendashError(
@@ -85,7 +89,16 @@ def read_pixel_table(data: bytes, limits: Limits) -> PixelTable:
         is_index = is_number and not is_label_word(heading)
         if any(cells) and not is_index:
             beside[heading or f"column {column + 1}"] = cells
-    return PixelTable(pixels, beside, header[start:stop], lines, edges, range(start, stop))
+    header = header[start:stop]
+    return PixelTable(_in_order(pixels, header), beside, header, lines, edges, range(start, stop))
+
+
+def _in_order(pixels: Array, header: list[str]) -> Array:
+    """Columns headed by their number go in that order: tools sort `pixel10` before `pixel2`."""
+    numbers = [re.search(r"\d{1,7}$", heading) for heading in header]
+    if not header or names_people(header) or not all(numbers):
+        return pixels
+    return pixels[:, np.argsort([int(number[0]) for number in numbers if number])]
 
 
 def _body(data: bytes, limits: Limits) -> tuple[list[str], list[int], list[dict[int, str]], Array]:
@@ -117,7 +130,7 @@ def _body(data: bytes, limits: Limits) -> tuple[list[str], list[int], list[dict[
         lines.append(row.line)
         rows.append(numbers)
     if not rows:
-        raise EigendashError("It holds no table of pixel values. Give each face a row of numbers.")
+        raise EigendashError(_NO_TABLE)
     width = max(map(len, rows))
     limits.check_decoding(9 * len(rows) * width)
     values = np.full((len(rows), width), np.nan, np.float32)

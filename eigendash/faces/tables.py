@@ -7,6 +7,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import LOCAL, Limits
@@ -35,26 +36,34 @@ def read_rows(data: bytes, *, spaces: bool = False, limits: Limits = LOCAL) -> I
         raise LimitError(f"It has more than the limit of {most:,} lines. Use a smaller table.")
     try:
         separator = _separator(data) or (" " if spaces else "\t")
-        for number, line in _lines(data):
-            if line.count(separator) > _WIDEST:
-                raise LimitError(f"Line {number:,} has more than the limit of {_WIDEST:,} cells.")
-            text = line.strip() if separator == " " else line
-            parsed = next(csv.reader([text], delimiter=separator, skipinitialspace=True))
+        lines = _lines(data)
+        for first in lines:
+            record = _record(chain([first], lines), separator)
+            parsed = next(csv.reader(record, delimiter=separator, skipinitialspace=True))
             cells = list(map(str.strip, parsed))
             while cells and not cells[-1]:
                 cells.pop()
             if cells:
-                yield Row(number, cells)
+                yield Row(first[0], cells)
     except UnicodeError as error:
         raise EigendashError("This is not Unicode text. Save it as CSV UTF-8.") from error
     except csv.Error as error:
         raise EigendashError(f"This is not a table ({error}). Save it as CSV UTF-8.") from error
 
 
+def _record(lines: Iterator[tuple[int, str]], separator: str) -> Iterator[str]:
+    """Lines for one row, which takes more than one only if a quoted cell holds a line break."""
+    cells = 0
+    for number, line in lines:
+        if (cells := cells + line.count(separator)) > _WIDEST:
+            raise LimitError(f"Line {number:,} has more than the limit of {_WIDEST:,} cells.")
+        yield line.strip() if separator == " " else line
+
+
 def _lines(data: bytes) -> Iterator[tuple[int, str]]:
     text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data))
     for number, line in enumerate(text, 1):
-        if line.strip() and not (number == 1 and line.startswith("sep=")):  # Excel's own hint
+        if line.strip() and not line.startswith(("sep=", "```")):  # Excel's hint, a pasted fence
             yield number, line
 
 

@@ -1,18 +1,15 @@
 """Arrays as pictures: colour scales, contact sheets and PNG."""
 
+import base64
 import io
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from PIL import Image, ImageColor
 
 from eigendash.figures import colours
-from eigendash.types import Array, Grey
-
-
-def clipped(image: Array) -> Grey:
-    """Grey levels as a picture. This is the only place where anything is clipped."""
-    return np.clip(np.rint(image), 0, 255).astype(np.uint8)
+from eigendash.types import Array, Grey, clipped
 
 
 def signed(image: Array, *, colour: bool = False, limit: float | None = None) -> Grey:
@@ -24,6 +21,17 @@ def signed(image: Array, *, colour: bool = False, limit: float | None = None) ->
 def heat(image: Array, limit: float | None = None) -> Grey:
     """Values from zero up to `limit`, dark to bright."""
     return _scale(colours.SEQUENTIAL)[clipped(255.0 * image / (limit or image.max() or 1))]
+
+
+def tinted(face: Grey, colour: Grey, strength: Array | float = 0.5) -> Grey:
+    """A grey picture with colours laid over it."""
+    share = np.asarray(strength)[..., None]
+    return clipped((1 - share) * face[..., None] + share * colour)
+
+
+def enlarged(image: Grey, factor: int) -> Grey:
+    """Each pixel as a sharp square, where a browser would blur it."""
+    return image.repeat(factor, axis=0).repeat(factor, axis=1)
 
 
 def sheet(images: Sequence[Grey] | Grey, columns: int) -> Grey:
@@ -52,6 +60,16 @@ def png(image: Grey) -> bytes:
     return buffer.getvalue()
 
 
+def data_url(image: Grey, *, exact: bool = True) -> str:
+    """A picture for a page to embed: PNG, or else JPEG, which is a third of the size."""
+    if exact:
+        return "data:image/png;base64," + base64.b64encode(png(image)).decode()
+    buffer = io.BytesIO()
+    Image.fromarray(image).save(buffer, "JPEG", quality=82)
+    return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
+
+
+@cache
 def _scale(stops: Sequence[str]) -> Grey:
     """256 colours that run through the stops."""
     channels = np.array([ImageColor.getrgb(stop) for stop in stops]).T

@@ -26,14 +26,18 @@ class Centred:
         data = cls(pixels, (total / len(pixels)).astype(np.float32))
         if not standardize:
             return data
-        squares = sum(np.square(block).sum(axis=0, dtype=np.float64) for _, block in data.rows())
-        spread = np.sqrt(squares / max(len(pixels) - 1, 1)).astype(np.float32)
+        spread = data.spread()
         # A constant pixel is all zeros once centred, and stays so.
         return cls(pixels, data.mean, np.where(spread > 0, spread, np.float32(1)))
 
     @property
     def shape(self) -> tuple[int, int]:
         return len(self.pixels), len(self.mean)
+
+    def spread(self) -> Array:
+        """Each column's standard deviation."""
+        squares = sum(np.square(block).sum(axis=0, dtype=np.float64) for _, block in self.rows())
+        return np.sqrt(squares / max(len(self.pixels) - 1, 1)).astype(np.float32)
 
     def block(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
         block = self.pixels[rows, columns].astype(np.float32)

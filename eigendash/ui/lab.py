@@ -91,6 +91,16 @@ class Lab:
     def framer(self) -> Framer:
         return self.cached("framer", lambda: Framer.of(self.faces))
 
+    @property
+    def framing(self) -> Hashable:
+        """Faces that were framed for one set also suit an edited copy of it."""
+        return self.faces.shape, self.faces.frame
+
+    @property
+    def classic(self) -> Method:
+        """Plain eigenfaces, under the sidebar's settings."""
+        return Method("eigenfaces", self.components, standardize=self.standardize)
+
     @cached_property
     def holdout(self) -> Holdout:
         return self.cached("holdout", lambda: Holdout.of(self.faces))

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import streamlit as st
 
-from eigendash.figures import tiles
-from eigendash.figures.pictures import Picture
+from eigendash.figures.markup import figure, strip
+from eigendash.figures.pictures import Picture, Strip
 from eigendash.progress import Progress
 from eigendash.ui import downloads
 
@@ -31,7 +31,7 @@ class Unmet(Exception):
 def pictures(name: str, shown: Sequence[Picture], width: int = 130) -> None:
     """A labelled grid, each picture about `width` pixels wide, that wraps on a narrow screen."""
     downloads.pictures(name, [picture.image for picture in shown])
-    cells = "".join(_figure(picture, name, exact=len(shown) <= 16) for picture in shown)
+    cells = "".join(figure(picture, name, exact=len(shown) <= 16) for picture in shown)
     st.html(f'<div class="ed-grid" style="--width: {width}px">{cells}</div>')
 
 
@@ -40,13 +40,19 @@ def row(name: str, shown: Sequence[Picture], signs: Sequence[str] = (), width: i
     downloads.pictures(name, [picture.image for picture in shown])
     before = ["", *(f'<span class="ed-sign">{escape(sign)}</span>' for sign in signs)]
     before += [""] * (len(shown) - len(before))
-    cells = "".join(s + _figure(p, name) for s, p in zip(before, shown, strict=True))
+    cells = "".join(s + figure(p, name) for s, p in zip(before, shown, strict=True))
     wraps = " ed-wraps" if len(shown) > 3 else ""
     st.html(f'<div class="ed-row{wraps}" style="--width: {width}px">{cells}</div>')
 
 
-def chart(figure: "Figure", alt: str, **options: Any) -> Any:
-    return st.plotly_chart(figure, alt=alt, config=CHART, **options)
+def strips(name: str, shown: Sequence[Strip], width: int = 50) -> None:
+    """Labelled runs of faces, each face about `width` pixels wide, set like words in a line."""
+    downloads.pictures(name, [run.image for run in shown])
+    st.html(f'<div class="ed-strips">{"".join(strip(run, width) for run in shown)}</div>')
+
+
+def chart(drawn: "Figure", alt: str) -> None:
+    st.plotly_chart(drawn, alt=alt, config=CHART)
 
 
 def table(name: str, columns: dict[str, Any], **options: Any) -> Any:
@@ -98,14 +104,3 @@ def progress() -> Iterator[Progress]:
         yield report
     finally:
         slot.empty()
-
-
-def _figure(picture: Picture, name: str, exact: bool = True) -> str:
-    height, width = picture.image.shape[:2]
-    alt = ": ".join(filter(None, [name, picture.title, picture.note]))
-    accent = f' class="ed-marked" style="--accent: {picture.accent}"' if picture.accent else ""
-    return (
-        f'<figure{accent}><img src="{tiles.data_url(picture.image, exact=exact)}" '
-        f'alt="{escape(alt)}" width="{width}" height="{height}"><figcaption dir="auto">'
-        f"<b>{escape(picture.title)}</b>{escape(picture.note)}</figcaption></figure>"
-    )

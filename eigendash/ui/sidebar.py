@@ -71,7 +71,7 @@ def own_photos_button(key: str, **options: object) -> None:
 
 
 def _leave_set() -> None:
-    visitor.current().own.batch.clear()  # its faces were framed for the set before
+    visitor.current().own.batches.clear()  # their faces were framed for the set before
 
 
 def _forget() -> None:

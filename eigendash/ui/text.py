@@ -56,10 +56,6 @@ def confirm() -> None:
         st.success(inert(sentence), icon=":material/check_circle:")
 
 
-def count(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def _word(word: str) -> str:
     if _PLAIN.fullmatch(word):
         return re.sub(r"[_.)]", r"\\\g<0>", word)

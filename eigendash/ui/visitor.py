@@ -4,6 +4,7 @@ import gc
 import secrets
 import threading
 import time
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
@@ -37,7 +38,7 @@ class Belongings:
     inbox: dict[str, "list[Upload] | LimitError"] = field(default_factory=dict)
     draft: "Draft | None" = None
     shots: dict[str, "Shot"] = field(default_factory=dict)
-    batch: "list[Probe]" = field(default_factory=list)
+    batches: "dict[Hashable, list[Probe]]" = field(default_factory=dict)
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
@@ -90,7 +91,7 @@ def sweep(runtime: Runtime, now: float) -> None:
             del _visitors[visitor.token]
             runtime.uploaded_file_mgr.remove_session_files(visitor.session)
             runtime.media_file_mgr.clear_session_refs(visitor.session)
-            runtime.mark_session_nonresumable(visitor.session)
+            runtime.clear_user_info_for_session(visitor.session)  # closes the stored session
     runtime.media_file_mgr.remove_orphaned_files()
 
 

@@ -39,9 +39,9 @@ def read_splits(file: File, pool: Pool, limits: Limits = LOCAL) -> Plan:
             raise EigendashError("No column gives the photos' roles. Write enrolled or probe.")
 
         splits: dict[str, dict[int, bool]] = {}
-        for row in listing.rows:
+        for row, written in zip(listing.rows, listing.split_names(named_in), strict=True):
             photo = listing.photo(row, cell(row, column))
-            for name, is_probe in _roles(row, named_in, roles, listing.titles):
+            for name, is_probe in _roles(row, written, roles, listing.titles):
                 split = splits.setdefault(name, {})
                 if photo is not None and split.setdefault(photo, is_probe) != is_probe:
                     raise EigendashError(
@@ -77,12 +77,9 @@ def read_pairs(file: File, pool: Pool, limits: Limits = LOCAL) -> Pairs:
 
 
 def _roles(
-    row: Row, named_in: int | None, columns: list[int], titles: dict[int, str]
+    row: Row, name: str, columns: list[int], titles: dict[int, str]
 ) -> Iterator[tuple[str, bool]]:
     """Each split that a row speaks of, and whether its photo is a probe there."""
-    name = cell(row, named_in)
-    if named_in is not None and not name:
-        raise EigendashError(f"Line {row.line:,} names no split. Give one on every line.")
     if not columns:
         yield name, True
     for number, column in enumerate(columns, 1):
@@ -114,10 +111,10 @@ def _listed_pairs(listing: Listing) -> Iterator[_Pair]:
     else:
         answers = [i for i in answers if i > columns[1]] or answers[-1:]
         folds = listing.split_column([*columns, *answers[:1]])
-    for row in listing.rows:
+    for row, fold in zip(listing.rows, listing.split_names(folds), strict=True):
         a, b = (listing.photo(row, cell(row, column)) for column in columns)
         said = word(row, answers[0], _IS_SAME, "1 or 0") if answers else None
-        yield row, a, b, said, cell(row, folds)
+        yield row, a, b, said, fold
 
 
 def _is_lfw(row: Row) -> bool:

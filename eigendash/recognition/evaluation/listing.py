@@ -20,6 +20,8 @@ T = TypeVar("T")
 
 SAMPLE = 200  # rows that decide what a column holds
 _EXTENSION = re.compile(r"\.\w{2,4}$")
+_WORDY = re.compile(r"[^\W_]")
+_WHOLE = re.compile(r"(\d{1,18})([.,]0*)?")
 _SPLIT_TITLE = re.compile(r"(?i)(split|fold|repeat|run|trial)s?([\W_]*(id|no|number|name))?")
 
 
@@ -40,7 +42,8 @@ class Listing:
     """
 
     def __init__(self, rows: list[Row], pool: Pool) -> None:
-        self.rows, self.pool = rows, pool
+        self.rows = [row for row in rows if any(map(_WORDY.search, row.cells))]  # not rules
+        self.pool = pool
         self.titles: dict[int, str] = {}
         self._skipped: dict[str, None] = {}
         known = set(pool.files)
@@ -96,7 +99,8 @@ class Listing:
             return pathlike or any(map(self.candidates, cells))
 
         start = next(i for i, row in enumerate(self.rows) if is_data(row))
-        header = self.rows[start - 1].cells if start else []
+        above = [row.cells for row in reversed(self.rows[:start])]
+        header = max(above, key=lambda cells: any(map(_SPLIT_TITLE.fullmatch, cells)), default=[])
         if len(header) >= count + (count == 1):
             unnamed = len(header) == len(self.rows[start].cells) - 1 and columns[0] > 0
             self.titles = dict(enumerate(header, unnamed))  # R gives its row numbers no title
@@ -123,6 +127,16 @@ class Listing:
             raise EigendashError("Its columns are unclear. Add a line of titles, such as split.")
         return free[0] if free else None
 
+    def split_names(self, column: int | None) -> list[str]:
+        """Each row's split. Where splits are numbered, a stray word must not become another."""
+        texts = [cell(row, column) for row in self.rows]
+        numbers = [_WHOLE.fullmatch(text) for text in texts]
+        numbered = 2 * sum(map(bool, numbers)) > len(texts)
+        for row, text, number in zip(self.rows, texts, numbers, strict=True):
+            if column is not None and not (number if numbered else text):
+                raise _misplaced(row, text, f"a split's {'number' if numbered else 'name'}")
+        return [str(int(n[1])) if n else text for text, n in zip(texts, numbers, strict=True)]
+
     def notes(self) -> list[str]:
         lost = self._skipped
         return [f"Left out, as skipped when the source was read: {listed(lost)}."] if lost else []
@@ -138,8 +152,13 @@ def cell(row: Row, column: int | None) -> str:
 def word(row: Row, column: int, meanings: Mapping[str, T], expected: str) -> T:
     """What a cell means."""
     if (text := cell(row, column)).casefold() not in meanings:
-        raise EigendashError(f"Line {row.line:,} has {text!r} where {expected} should be.")
+        raise _misplaced(row, text, expected)
     return meanings[text.casefold()]
+
+
+def _misplaced(row: Row, text: str, expected: str) -> EigendashError:
+    found = repr(text) if text else "nothing"
+    return EigendashError(f"Line {row.line:,} has {found} where {expected} should be.")
 
 
 def _ends(path: str) -> list[str]:

@@ -1,0 +1,46 @@
+"""The public face sets, loaded as a user would load them."""
+
+import math
+import re
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+import eigendash
+from benchmarks.harness import DATA
+from eigendash import FaceSet
+
+FRONTAL = 12.5  # degrees
+
+
+@cache
+def att() -> FaceSet:
+    return eigendash.load(DATA / "att.zip")
+
+
+@cache
+def olivetti() -> FaceSet:
+    faces = eigendash.load(DATA / "olivettifaces.mat")
+    return replace(faces, labels=np.array([f"s{i // 10 + 1}" for i in range(len(faces))]))
+
+
+@cache
+def georgia_tech() -> FaceSet:
+    return eigendash.load(DATA / "georgia-tech.zip")
+
+
+@cache
+def yale_b() -> FaceSet:
+    return eigendash.load(DATA / "yale-b.zip", exclude=["*Ambient*", "*.bad"])
+
+
+def lfw() -> FaceSet:
+    return eigendash.load(DATA / "lfw.zip")
+
+
+def is_lit_from_the_front(file: str) -> bool:
+    """`A+035E-20` in a Yale B name is the light's azimuth and elevation."""
+    angles = re.findall(r"A([+-]\d+)E([+-]\d+)", file)[0]
+    azimuth, elevation = (math.radians(int(angle)) for angle in angles)
+    return math.cos(azimuth) * math.cos(elevation) >= math.cos(math.radians(FRONTAL))

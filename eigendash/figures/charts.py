@@ -1,0 +1,68 @@
+"""What all Plotly charts share. Traces are plain dicts: checking them takes longer than drawing."""
+
+from collections.abc import Sequence
+from html import escape
+from textwrap import wrap
+from typing import Any
+
+from plotly.graph_objects import Figure
+
+from eigendash.figures import colours
+
+Spec = dict[str, Any]
+
+
+def chart(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 340, **layout: Any) -> Figure:
+    """A figure with named axes. Its legend, if more than one trace has a name, lies above it."""
+    frame = {
+        "xaxis": x,
+        "yaxis": y,
+        "height": height,
+        "margin": {"l": 0, "r": 8, "t": 28, "b": 0},
+        "showlegend": sum(bool(trace.get("name")) for trace in traces) > 1,
+        "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
+        "hoverlabel": {"align": "left", "namelength": -1},
+        "dragmode": False,  # on a phone, a swipe over a chart must scroll the page
+    }
+    return Figure({"data": list(traces), "layout": frame | layout}, _validate=False)
+
+
+def axis(title: str, **more: Any) -> Spec:
+    return {"title": {"text": title}, "automargin": True, **more}
+
+
+def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", **more: Any) -> Spec:
+    style = {"color": colour, "width": 2.5, "dash": dash}
+    mode = "lines+markers" if len(x) < 15 else "lines"
+    return {"type": "scatter", "mode": mode, "x": x, "y": y, "name": name, "line": style, **more}
+
+
+def dots(x: Any, y: Any, name: str, marker: Spec, **more: Any) -> Spec:
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | more
+
+
+def bars(x: Any, y: Any, name: str, colour: Any, **more: Any) -> Spec:
+    return {"type": "bar", "x": x, "y": y, "name": name, "marker": {"color": colour}, **more}
+
+
+def rule(direction: str, value: float, label: str) -> Spec:
+    """A dashed line for `shapes`, across the chart where `direction`, "x" or "y", has this value."""
+    other = "y" if direction == "x" else "x"
+    place = {"xanchor": "left", "yanchor": "top"} if direction == "x" else {"yanchor": "bottom"}
+    return {
+        "type": "line",
+        **{f"{direction}0": float(value), f"{direction}1": float(value)},
+        **{f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1},
+        "line": {"color": colours.GREY, "width": 1.5, "dash": "dash"},
+        "label": {"text": label, "textposition": "end", "textangle": 0, "font": {"size": 12}} | place,
+    }
+
+
+def typed(text: str, width: int = 40) -> str:
+    """Users' text for a label or a tooltip, where Plotly would act on tags, in lines that fit."""
+    return "<br>".join(escape(part, quote=False) for part in wrap(text, width))
+
+
+def tick(text: str, longest: int = 22) -> str:
+    """Users' text for an axis, which has little room. The tooltip must give it whole."""
+    return escape(text if len(text) <= longest else text[: longest - 1] + "…", quote=False)

@@ -1,0 +1,147 @@
+"""Faces and what is made of them, as labelled pictures."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import ImageColor
+
+from eigendash.faces.faceset import FaceSet
+from eigendash.faces.summary import positions_by
+from eigendash.figures import colours, tiles
+from eigendash.subspace.pca import FaceSpace
+from eigendash.subspace.resample import resize, scaled_to
+from eigendash.types import Array, Grey, clipped
+from eigendash.words import count
+
+NOBODY = "No name"
+Run = tuple[str, list[int]]  # a person, and the positions of some of their faces
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """An image with its caption. `accent` is the colour of a frame that ties it to a chart."""
+
+    image: Grey
+    title: str
+    note: str = ""
+    accent: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class Strip:
+    """Faces side by side, under one caption."""
+
+    faces: Grey
+    title: str
+    note: str
+
+    @property
+    def image(self) -> Grey:
+        return tiles.sheet(self.faces, len(self.faces))
+
+
+def face(faces: FaceSet, position: int, note: str | None = None, accent: str = "") -> Picture:
+    """One face under its person's name, by default with its file."""
+    note = faces.files[position] if note is None else note
+    return Picture(faces.images[position], faces.labels[position] or NOBODY, note, accent)
+
+
+def runs(faces: FaceSet, longest: int = 10) -> list[Run]:
+    """Every face, by person, in runs that are short enough for one line."""
+    return [
+        (person, positions[start : start + longest])
+        for person, positions in positions_by(faces.labels).items()
+        for start in range(0, len(positions), longest)
+    ]
+
+
+def strips(faces: FaceSet, shown: Iterable[Run]) -> list[Strip]:
+    def note(person: str, size: int) -> str:
+        total = faces.people.get(person, size)
+        return count(size, "photo") if size == total else f"{size} of {total:,} photos"
+
+    return [Strip(faces.images[at], name or NOBODY, note(name, len(at))) for name, at in shown]
+
+
+def eigenfaces(space: FaceSpace, which: Iterable[int], *, colour: bool) -> list[Picture]:
+    shares = space.explained_variance_ratio
+    return [
+        Picture(tiles.signed(space.eigenfaces[i], colour=colour), f"{i + 1}", percent(shares[i]))
+        for i in which
+    ]
+
+
+def along(space: FaceSpace, component: int, deviations: Sequence[float]) -> list[Picture]:
+    """The mean face moved along one eigenface, by so many standard deviations."""
+    weights = np.zeros((len(deviations), component + 1))
+    weights[:, component] = np.array(deviations) * np.sqrt(space.eigenvalues[component])
+    return [
+        Picture(clipped(image), f"{signed_number(far, 'g')} σ" if far else "The mean")
+        for image, far in zip(space.reconstruct(weights), deviations, strict=True)
+    ]
+
+
+def terms(space: FaceSpace, weights: Array, most: int) -> list[Picture]:
+    """The first eigenfaces, each under the weight that a face gives it."""
+    return [
+        Picture(tiles.signed(image, colour=True), f"× {signed_number(weight)}", f"eigenface {i}")
+        for i, (image, weight) in enumerate(zip(space.eigenfaces[:most], weights, strict=False), 1)
+    ]
+
+
+def growing(space: FaceSpace, weights: Array, counts: Sequence[int], errors: Array) -> list[Picture]:
+    """One face rebuilt from more and more of its weights."""
+    return [
+        Picture(clipped(space.reconstruct(weights[:k])), f"k = {k}", f"error {error:.1f}")
+        for k, error in zip(counts, errors, strict=True)
+    ]
+
+
+def marked(image: Grey, pixels: Sequence[tuple[int, int]]) -> Grey:
+    """A face with a ring about each of these (row, column) pixels, in the series' colours."""
+    factor = max(1, 256 // max(image.shape))
+    result = np.repeat(tiles.enlarged(image, factor)[..., None], 3, axis=2)
+    y, x = np.indices(result.shape[:2]) + 0.5
+    for (row, column), colour in zip(pixels, colours.SERIES, strict=False):
+        away = np.hypot(y - (row + 0.5) * factor, x - (column + 0.5) * factor) / len(result)
+        result[abs(away - 0.04) < 0.02] = 255
+        result[abs(away - 0.04) < 0.013] = ImageColor.getrgb(colour)
+    return result
+
+
+def banded(image: Grey) -> Grey:
+    """A face whose rows are tinted in four bands, to be found again once they lie end to end."""
+    palette = np.array([ImageColor.getrgb(colour) for colour in colours.SERIES[:4]])
+    return tiles.tinted(image, palette[np.arange(len(image)) * 4 // len(image), None], 0.4)
+
+
+def data_matrix(images: Grey, chosen: int, rows: int = 25, columns: int = 900) -> Grey:
+    """The rows of X about a chosen one, which is banded and drawn thicker."""
+    start = max(0, min(chosen - rows // 2, len(images) - rows))
+    shown = np.linspace(0, images[0].size - 1, columns).astype(int)
+    matrix = np.repeat(images[start : start + rows, ..., None], 3, axis=3)
+    matrix[chosen - start] = banded(images[chosen])
+    thickness = np.where(np.arange(len(matrix)) == chosen - start, 36, 8)
+    return matrix.reshape(len(matrix), -1, 3)[:, shown].repeat(thickness, axis=0)
+
+
+def overlaid(image: Grey, values: Array) -> Grey:
+    """Signed values over a face: blue where they are above zero, orange where below."""
+    size = np.abs(values) / (np.abs(values).max() or 1)
+    blue, orange = map(ImageColor.getrgb, (colours.BLUE, colours.ORANGE))
+    return tiles.tinted(image, np.where(values[..., None] > 0, blue, orange), 0.75 * size)
+
+
+def atlas(images: Sequence[Grey], longest: int = 56) -> Grey:
+    """Thumbnails of these faces in one column."""
+    shape = scaled_to(images[0].shape, longest)
+    return tiles.sheet([clipped(resize(image[None], shape)[0]) for image in images], 1)
+
+
+def percent(share: float) -> str:
+    return f"{100 * share:.2f} %" if share < 0.01 else f"{100 * share:.1f} %"
+
+
+def signed_number(value: float, form: str = ",.0f") -> str:
+    return format(value, "+" + form).replace("-", "−")

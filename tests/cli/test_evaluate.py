@@ -1,0 +1,66 @@
+import json
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+QUICK = ("evaluate", "att", "--exclude", "s??/*", "--method", "eigenfaces")
+
+
+def test_it_prints_the_reference_figure_beside_the_baseline(run):
+    done = run("evaluate", "att", "--method", "eigenfaces", "--protocol", "first")
+    assert done.status == 0
+    assert [line.split()[:2] for line in done.out.splitlines()[3:5]] == [
+        ["pixels", "90.0"],
+        ["eigenfaces", "88.5"],
+    ]
+
+
+def test_json_holds_the_options_the_strangers_and_the_curves(run):
+    options = ("--protocol", "strangers", "--repeats", 2, "--train-per-person", 3, "--curves")
+    done = run(*QUICK, "--method", "eigenfaces,components=5,window", *options, "--json")
+    record, variant = json.loads(done.out), "eigenfaces (components=5, window=True)"
+    assert list(record["methods"]) == ["pixels", "eigenfaces", variant]
+    assert len(record["methods"][variant]["accuracy_by_split"]) == record["splits"] == 2
+    assert 0 < record["methods"][variant]["strangers"]["curve"]["right"][-1] <= 1
+    assert [point["at"] for point in record["against_photos"]["pixels"]] == [1, 2, 3]
+    assert record["against_components"]["eigenfaces"][-1]["at"] == 14
+
+
+def test_saved_splits_give_the_same_scores_and_no_file_is_replaced_unasked(run):
+    first = run(*QUICK, "--seed", 3, "--save-splits", "splits.csv", "--save-scores", "scores.csv")
+    scores = Path("scores.csv").read_text()
+    again = (*QUICK, "--splits", "splits.csv", "--save-scores", "scores.csv")
+    refused = run(*again)
+    assert (refused.status, Path("scores.csv").read_text()) == (1, scores)
+    assert "--force" in refused.err
+    assert run(*again, "--force").out.splitlines()[1:] == first.out.splitlines()[1:]
+
+
+def test_a_folder_of_probes_may_hold_strangers(run, att):
+    for person, photo in (("s1", 9), ("s2", 19), ("Ada", 299)):
+        Path(f"new/{person}").mkdir(parents=True)
+        Image.fromarray(att.images[photo]).save(f"new/{person}/later.png")
+    done = run(*QUICK, "--exclude", "*/10.pgm", "--probes", "new")
+    assert "0 of 2" in done.out and "Strangers named" in done.out
+    assert "probed as strangers: Ada" in done.err
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "cause"),
+    [
+        (("--protocol", "first", "--splits", "x"), 2, "either --protocol or --splits"),
+        (("--protocol", "leave-one-out", "--repeats", 3), 2, "--repeats has no meaning"),
+        (("--protocol", "loo"), 2, "leave-one-out"),
+        (("--method", "eigenfaces,colour=red"), 2, "Unknown option 'colour'"),
+        (("--pairs", "x", "--curves"), 2, "--curves"),
+        (("--train-per-person", 10), 1, "at most 9"),
+        (("--names", "none"), 1, "two named people"),
+        (("--pairs", "absent.txt"), 1, "absent.txt"),
+        (("--save-scores", "nowhere/scores.csv"), 1, "folder that exists"),
+    ],
+)
+def test_a_mistake_gets_its_cause_and_no_result(run, options, status, cause):
+    done = run(*QUICK, *options)
+    assert (done.status, done.out) == (status, "")
+    assert cause in done.err

@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_score
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from eigendash import EigendashError, FaceClassifier, evaluate
+
+
+@pytest.fixture(scope="module")
+def faces(att):
+    return att.take(np.flatnonzero(np.arange(120) % 10 < 4))
+
+
+@pytest.mark.parametrize("method", ["eigenfaces", "pcanet"])
+def test_cross_validation_agrees_with_evaluate(faces, method):
+    splits = list(StratifiedKFold(2).split(faces.images, faces.labels))
+    scores = cross_val_score(FaceClassifier(method), faces.images, faces.labels, cv=splits)
+    ours = evaluate(faces, method, splits=splits, baseline=False)[method]
+    assert scores.tolist() == ours.accuracy_by_split
+
+
+def test_it_is_a_step_of_a_pipeline_and_can_be_tuned(faces):
+    step = FaceClassifier("eigenfaces", image_shape=faces.shape)
+    pipeline = make_pipeline(step, KNeighborsClassifier(1))
+    search = GridSearchCV(pipeline, {"faceclassifier__components": [1, 20]}, cv=2)
+    search.fit(faces.images.reshape(len(faces), -1) / 255, faces.labels)
+    assert search.best_params_ == {"faceclassifier__components": 20}
+    assert search.best_score_ > 0.8
+
+
+def test_scores_follow_the_order_of_the_classes_and_labels_keep_their_type(faces):
+    squares, people = faces.images[:, :92].reshape(len(faces), -1), 100 - np.arange(48) // 4
+    model = FaceClassifier("eigenfaces").fit(squares, people)
+    assert model.predict(squares).tolist() == people.tolist()
+    assert (model.classes_[model.decision_function(squares).argmax(axis=1)] == people).all()
+    two = model.fit(squares[:8], people[:8]).decision_function(squares[:8])
+    assert (two > 0).tolist() == (people[:8] == 100).tolist()
+
+
+def test_misuse_is_refused(faces):
+    model = FaceClassifier("eigenfaces")
+    with pytest.raises(NotFittedError):
+        model.predict(faces.images)
+    with pytest.raises(EigendashError, match="image_shape"):
+        model.fit(faces.images.reshape(len(faces), -1), faces.labels)
+    with pytest.raises(EigendashError, match=r"\(112, 92\)"):
+        model.fit(faces.images, faces.labels).predict(faces.images.swapaxes(1, 2))
