@@ -11,6 +11,12 @@ def resize(images: Array, shape: tuple[int, ...]) -> Array:
     return rows @ images.astype(np.float32, copy=False) @ columns.T
 
 
+def scaled_to(shape: tuple[int, ...], longest: int) -> tuple[int, int]:
+    """The `(height, width)` in these proportions with no side above `longest`; never enlarged."""
+    height, width = (max(round(side * min(longest / max(shape), 1)), 1) for side in shape)
+    return height, width
+
+
 def blur(images: Array, sigma: float) -> Array:
     """A Gaussian blur of `sigma` pixels."""
     rows, columns = (_bell(size, sigma) for size in images.shape[1:])
