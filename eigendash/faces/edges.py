@@ -31,7 +31,8 @@ def edge_cells(pictures: Grey) -> Array:
     np.subtract(light[:, 1:-1, 2:], light[:, 1:-1, :-2], out=slopes[0, :, 1:-1, 1:-1])
     np.subtract(light[:, 2:, 1:-1], light[:, :-2, 1:-1], out=slopes[1, :, 1:-1, 1:-1])
     dx, dy, length = slopes.reshape(3, -1, width)
-    cv2.magnitude(dx, dy, length)
+    # cv2.magnitude rounds by where its arrays lie in memory, so one photo could give two faces.
+    np.sqrt(dx * dx + dy * dy, out=length)
     cells = np.empty((DIRECTIONS, n * height // CELL, width // CELL), np.float32)
     for tuning, plane in zip(_TUNING, cells, strict=True):
         along = cv2.scaleAdd(
