@@ -29,7 +29,10 @@ def find_faces(grey: Grey, smallest: float | None = None) -> list[Pose]:
     guesses = scan(grey, smallest, learned()["scan"], _SCAN_ODDS)[:_MOST_GUESSES]
     faces: list[Pose] = []
     for odds, pose in _align(grey, guesses, _STEPS):
-        if not any(map(pose.overlaps, faces)) and odds + _VOTE_ODDS * _votes(grey, pose) > _SURE_ODDS:
+        if (
+            not any(map(pose.overlaps, faces))
+            and odds + _VOTE_ODDS * _votes(grey, pose) > _SURE_ODDS
+        ):
             faces.append(pose)
     return sorted(faces or _second_look(grey, smallest), key=lambda pose: -pose.size)
 

@@ -38,7 +38,14 @@ def line(x: Any, y: Any, name: str, colour: str, dash: str = "solid", **more: An
 
 
 def dots(x: Any, y: Any, name: str, marker: Spec, **more: Any) -> Spec:
-    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker} | more
+    return {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y,
+        "name": name,
+        "marker": marker,
+    } | more
 
 
 def bars(x: Any, y: Any, name: str, colour: Any, **more: Any) -> Spec:
@@ -54,7 +61,8 @@ def rule(direction: str, value: float, label: str) -> Spec:
         **{f"{direction}0": float(value), f"{direction}1": float(value)},
         **{f"{other}ref": "paper", f"{other}0": 0, f"{other}1": 1},
         "line": {"color": colours.GREY, "width": 1.5, "dash": "dash"},
-        "label": {"text": label, "textposition": "end", "textangle": 0, "font": {"size": 12}} | place,
+        "label": {"text": label, "textposition": "end", "textangle": 0, "font": {"size": 12}}
+        | place,
     }
 
 

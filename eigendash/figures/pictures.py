@@ -90,7 +90,9 @@ def terms(space: FaceSpace, weights: Array, most: int) -> list[Picture]:
     ]
 
 
-def growing(space: FaceSpace, weights: Array, counts: Sequence[int], errors: Array) -> list[Picture]:
+def growing(
+    space: FaceSpace, weights: Array, counts: Sequence[int], errors: Array
+) -> list[Picture]:
     """One face rebuilt from more and more of its weights."""
     return [
         Picture(clipped(space.reconstruct(weights[:k])), f"k = {k}", f"error {error:.1f}")

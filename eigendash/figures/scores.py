@@ -36,7 +36,12 @@ def similarity(names: Sequence[str], scores: Array, threshold: float, most: int 
     return chart(
         [trace],
         axis("Score (higher is closer)", range=[start, high + room]),
-        {"tickvals": places, "ticktext": labels, "range": [len(order) - 0.5, -1.4], "automargin": True},
+        {
+            "tickvals": places,
+            "ticktext": labels,
+            "range": [len(order) - 0.5, -1.4],
+            "automargin": True,
+        },
         90 + 24 * (len(order) + 1),
         shapes=[rule("x", value, "threshold") for value in bar],
     )

@@ -15,7 +15,15 @@ def eigenvalues(space: FaceSpace, k: int, *, log: bool) -> Figure:
     unit = "grey levels²" if space.scale is None else "standardised"
     hover = "component %{x}: %{y:,.4r}<extra></extra>"
     return chart(
-        [line(_numbers(space.eigenvalues), space.eigenvalues, "", colours.BLUE, hovertemplate=hover)],
+        [
+            line(
+                _numbers(space.eigenvalues),
+                space.eigenvalues,
+                "",
+                colours.BLUE,
+                hovertemplate=hover,
+            )
+        ],
         axis("Component (number)"),
         axis(f"Eigenvalue ({unit})", type="log" if log else "linear"),
         shapes=[rule("x", k, f"k = {k}")],

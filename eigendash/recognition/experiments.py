@@ -74,7 +74,9 @@ def non_faces(faces: FaceSet, count: int = 40) -> Grey:
     random = np.random.default_rng(0)
     y, x = np.indices(faces.shape) / max(faces.shape)
     angles, waves = random.uniform(0, np.pi, count // 2), random.uniform(6, 40, count // 2)
-    stripes = [np.sin(w * (x * np.cos(a) + y * np.sin(a))) for a, w in zip(angles, waves, strict=True)]
+    stripes = [
+        np.sin(w * (x * np.cos(a) + y * np.sin(a))) for a, w in zip(angles, waves, strict=True)
+    ]
     blotches = [_blotches(faces.shape, grain, random) for grain in range(4, 4 + count // 2)]
     sample = faces.images[evenly(len(faces), 50)]
     pictures = np.array(stripes + blotches)

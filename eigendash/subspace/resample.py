@@ -1,4 +1,4 @@
-"""Resizing and blurring stacks of faces, as two matrix products a face."""
+"""Resizing, blurring and turning stacks of faces."""
 
 import numpy as np
 
@@ -21,6 +21,18 @@ def blur(images: Array, sigma: float) -> Array:
     """A Gaussian blur of `sigma` pixels."""
     rows, columns = (_bell(size, sigma) for size in images.shape[1:])
     return rows @ images @ columns.T
+
+
+def turned(images: Array, amount: float) -> Array:
+    """Heads turned a little: the middle of each face slides sideways by this share of its width."""
+    height, width = images.shape[1:]
+    y, x = np.indices((height, width))
+    bulge = np.exp(
+        -(((x + 0.5) / width - 0.5) ** 2) / 0.11 - ((y + 0.5) / height - 0.58) ** 2 / 0.36
+    )
+    source = np.clip(x + amount * width * bulge, 0, width - 1.001)
+    left, share = source.astype(int), (source % 1).astype(np.float32)
+    return images[:, y, left] * (1 - share) + images[:, y, left + 1] * share
 
 
 def _tent(old: int, new: int) -> Array:

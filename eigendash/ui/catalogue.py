@@ -137,7 +137,9 @@ def choose(key: str) -> None:
 
 def _source_key() -> str | None:
     source = host.current().source
-    return source if source is None or (source in BUILT_IN and not Path(source).exists()) else SOURCE
+    return (
+        source if source is None or (source in BUILT_IN and not Path(source).exists()) else SOURCE
+    )
 
 
 def _title(key: str) -> str:

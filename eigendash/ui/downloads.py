@@ -33,7 +33,9 @@ def pictures(name: str, images: Sequence[Grey]) -> None:
 
 
 def table(name: str, columns: dict[str, Iterable[object]]) -> None:
-    offer(f"{_stem(name)}.csv", lambda: csv_text(list(columns), zip(*columns.values(), strict=True)))
+    offer(
+        f"{_stem(name)}.csv", lambda: csv_text(list(columns), zip(*columns.values(), strict=True))
+    )
 
 
 def array(name: str, values: Array) -> None:

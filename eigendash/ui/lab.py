@@ -123,7 +123,9 @@ class Lab:
 
     def python(self, *lines: str) -> str:
         """A program that loads these faces, and goes on with these lines."""
-        source = f'"{self.key}")' if self.key in BUILT_IN else '"gallery.eigendash")  # from Dataset'
+        source = (
+            f'"{self.key}")' if self.key in BUILT_IN else '"gallery.eigendash")  # from Dataset'
+        )
         opening = ["import numpy as np", "import eigendash", "", f"faces = eigendash.load({source}"]
         return "\n".join([*opening, *lines])
 

@@ -150,7 +150,9 @@ def _face(mode: str, base: Array, layers: Array, **data: Any) -> None:
     )
 
 
-def _mount(script: str, key: str, on_pick: Callable[[], None] | None = None, /, **data: Any) -> None:
+def _mount(
+    script: str, key: str, on_pick: Callable[[], None] | None = None, /, **data: Any
+) -> None:
     arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}
     fields = {name: value for name, value in data.items() if name not in arrays}
     fields["arrays"] = [(name, array.dtype.name, array.nbytes) for name, array in arrays.items()]

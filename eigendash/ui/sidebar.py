@@ -76,7 +76,9 @@ def _leave_set() -> None:
 
 def _forget() -> None:
     visitor.current().forget()
-    text.confirm_later("Your photos, and all that was computed from them, are gone from the server.")
+    text.confirm_later(
+        "Your photos, and all that was computed from them, are gone from the server."
+    )
 
 
 @st.fragment(run_every=2)

@@ -19,7 +19,9 @@ from eigendash.ui import host, text, visitor
 _REFUSED = "eigendash/refused"  # the type of a stand-in whose bytes are the reason
 
 
-def files(label: str, key: str, *, many: bool | Literal["directory"] = False, help: str = "") -> None:
+def files(
+    label: str, key: str, *, many: bool | Literal["directory"] = False, help: str = ""
+) -> None:
     """A file chooser. What it is given arrives in `received(key)`."""
     widget = _widget_key(key)
     sent = host.current().limits.sent_bytes

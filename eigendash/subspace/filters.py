@@ -1,0 +1,93 @@
+"""PCANet's features: learned filters, the signs of their responses, and block histograms.
+
+After Chan et al. 2015. Faces come in as `(n, height, width)` floats, in whole cells.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from eigendash.types import Array
+
+SIDE = 5
+FIRST, SECOND = 8, 6  # filters in each stage
+CELL = 8
+AREA = 4096  # pixels of a face, about
+MIRROR = 0.5  # a face counts with so much of its mirror image, so pose and light lean less
+FLAT = 1e-5  # smaller responses are rounding, and must not set a bit
+
+
+def working_shape(shape: tuple[int, ...]) -> tuple[int, int]:
+    """The size in whole cells that is nearest to AREA in these proportions."""
+    tall = np.clip(shape[0] / shape[1], 1 / 4, 4) ** 0.5
+    height, width = (round(AREA**0.5 * side / CELL) * CELL for side in (tall, 1 / tall))
+    return height, width
+
+
+@dataclass(frozen=True, eq=False)
+class Filters:
+    """Two stages of filters, each `(count, SIDE, SIDE)`: the leading eigenvectors of patches."""
+
+    first: Array
+    second: Array
+
+    @classmethod
+    def learn(cls, faces: Array) -> Self:
+        first = _principal_patches(faces, FIRST)
+        responses = np.tensordot(
+            first, sliding_window_view(faces, (SIDE, SIDE), (1, 2)), ((1, 2), (3, 4))
+        )
+        return cls(first, _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND))
+
+    def histograms(self, faces: Array) -> Array:
+        """Each face as one vector of unit length: how often each pattern of signs occurs where."""
+        n, height, width = faces.shape
+        down, across, bins = height // CELL, width // CELL, len(self._mirrored)
+        y, x = np.indices((height, width)) // CELL
+        offsets = ((y * across + x) * bins).ravel() + (np.arange(FIRST)[:, None] << SECOND)
+        values = (1 << np.arange(SECOND, dtype=np.uint8))[:, None, None]
+        padded = np.pad(faces, ((0, 0), (SIDE - 1,) * 2, (SIDE - 1,) * 2), "edge")
+        result = np.empty((n, down - 1, across - 1, bins), np.float32)
+        for face, blocks in zip(padded, result, strict=True):
+            shifts = sliding_window_view(face, (height, width)).reshape(-1, height * width)
+            signs = (self._bank @ shifts > FLAT).view(np.uint8).reshape(SECOND, FIRST, -1)
+            patterns = np.bitwise_or.reduce(signs * values)
+            cells = np.bincount((offsets + patterns).ravel(), minlength=down * across * bins)
+            cells = cells.astype(np.float32).reshape(down, across, bins)
+            cells = cells[1:] + cells[:-1]
+            np.sqrt(cells[:, 1:] + cells[:, :-1], out=blocks)
+            blocks += MIRROR * blocks.take(self._mirrored, axis=2)[:, ::-1]
+            blocks /= np.linalg.norm(blocks)
+        return result.reshape(n, (down - 1) * (across - 1) * bins)
+
+    @cached_property
+    def _bank(self) -> Array:
+        """Nothing lies between the stages, so each pair of filters is one larger filter."""
+        bank = np.zeros((SECOND, FIRST, 2 * SIDE - 1, 2 * SIDE - 1), np.float32)
+        for y, x in np.ndindex(SIDE, SIDE):
+            bank[..., y : y + SIDE, x : x + SIDE] += (
+                self.second[:, None, y, x, None, None] * self.first
+            )
+        return bank.reshape(SECOND * FIRST, -1)
+
+    @cached_property
+    def _mirrored(self) -> Array:
+        """The bin that each bin becomes in the mirror image, where odd filters change sign."""
+        first, second = ((f * f[..., ::-1]).sum((1, 2)) < 0 for f in (self.first, self.second))
+        flips = (first[:, None] ^ second) @ (1 << np.arange(SECOND))
+        return np.arange(FIRST << SECOND) ^ np.repeat(flips, 1 << SECOND)
+
+
+def _principal_patches(pictures: Array, count: int) -> Array:
+    windows = sliding_window_view(pictures, (SIDE, SIDE), (1, 2))[:, ::3, ::3]
+    patches = windows.reshape(-1, SIDE * SIDE).astype(np.float64)
+    patches -= patches.mean(axis=1, keepdims=True)
+    scatter = patches.T @ patches
+    # With mirrored patches counted too, every filter is even or odd from left to right.
+    flip = np.arange(SIDE * SIDE).reshape(SIDE, SIDE)[:, ::-1].ravel()
+    filters = np.linalg.eigh(scatter + scatter[flip][:, flip])[1].T[::-1][:count]
+    signs = np.sign(filters @ np.arange(1.0, SIDE * SIDE + 1) ** 0.5)  # repeatable
+    return (filters * signs[:, None]).reshape(count, SIDE, SIDE).astype(np.float32)
