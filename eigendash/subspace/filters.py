@@ -13,7 +13,8 @@ from numpy.lib.stride_tricks import sliding_window_view
 from eigendash.types import Array
 
 SIDE = 5
-FIRST, SECOND = 8, 6  # filters in each stage
+FIRST, SECOND = 3, 8  # filters in each stage
+SLOPES = 2  # the two leading filters measure slopes, which follow the light; stage one skips them
 CELL = 8
 AREA = 4096  # pixels of a face, about
 MIRROR = 0.5  # a face counts with so much of its mirror image, so pose and light lean less
@@ -36,7 +37,7 @@ class Filters:
 
     @classmethod
     def learn(cls, faces: Array) -> Self:
-        first = _principal_patches(faces, FIRST)
+        first = _principal_patches(faces, SLOPES + FIRST)[SLOPES:]
         responses = np.tensordot(
             first, sliding_window_view(faces, (SIDE, SIDE), (1, 2)), ((1, 2), (3, 4))
         )
