@@ -120,8 +120,9 @@ def compare_probes(a: Probe, b: Probe, recogniser: Recogniser, *, strangers: flo
     for probe, verdict in zip((a, b), recogniser.verdicts(recogniser.score(pair)), strict=True):
         if verdict == "no_face":
             raise EigendashError(f"{probe.file}: {NOT_A_FACE}")
-    scores, threshold = recogniser.compare(pair[:1], pair[1:], strangers)
-    score, same = float(scores[0]), bool(scores[0] > threshold)
+    score = float(np.vecdot(*recogniser.plain(pair)))
+    threshold = recogniser.pair_threshold(strangers)
+    same = score > threshold
     sentences = [
         f"The score, {_figure(score)}, is {'above' if same else 'below'} the threshold of "
         f"{_figure(threshold)}, which is set so that about {_share(strangers)} pairs of different "
@@ -135,7 +136,7 @@ def compare_probes(a: Probe, b: Probe, recogniser: Recogniser, *, strangers: flo
         ),
     ]
     framed = a.faces[0], b.faces[0]
-    return Comparison((a.file, b.file), same, score, float(threshold), " ".join(sentences), framed)
+    return Comparison((a.file, b.file), same, score, threshold, " ".join(sentences), framed)
 
 
 def _judge(

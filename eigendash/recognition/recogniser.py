@@ -1,44 +1,57 @@
-"""From framed faces to scores and verdicts."""
+"""From framed faces to scores and verdicts: features, face space, a matcher and thresholds."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from typing import ClassVar, Self
 
 import numpy as np
 
-from eigendash.faces.bundled import bundled_faces
+from eigendash.faces.summary import evenly
 from eigendash.progress import Progress, silent
-from eigendash.recognition.methods import Method
+from eigendash.recognition.calibration import Tail, leave_people_out
+from eigendash.recognition.features import Features, batches
+from eigendash.recognition.fitting import Placed, background
+from eigendash.recognition.likeness import FEW, PAIRED, Likeness, lone_people, pair_tail
+from eigendash.recognition.matcher import Matcher
+from eigendash.recognition.methods import BASELINE, Method
+from eigendash.subspace.discriminant import most_telling
+from eigendash.subspace.filters import Filters
 from eigendash.subspace.pca import FaceSpace
-from eigendash.subspace.resample import resize
 from eigendash.types import Array, Grey
 
 DEFAULT_STRANGERS = 0.01
-STATE_VERSION = 0
+COMPONENTS = {"fisherfaces": 150, "pcanet": 800, BASELINE: 800}  # unless the method says
+WIDE = 300  # components that stand in for the faces while people are left out
+MARGIN = 1.25  # a face may lie so much further from face space than held-out faces do
+BLANK = 2  # a picture within so many grey levels shows nothing
+REFIT_BELOW = 1000  # faces; a larger gallery keeps its face space as it grows by up to a fifth
 
 
 @dataclass(frozen=True, eq=False)
 class Scores:
-    """Probes against a gallery. Higher is closer."""
+    """Probes against a gallery, a row each. Higher is closer."""
 
     by_person: Array
     by_photo: Array
     residual: Array
+    blank: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Recogniser:
-    """A method fitted to enrolled faces."""
+    """A method fitted to enrolled faces. One that is not calibrated only ranks, and names nobody."""
 
-    STATE_VERSION: ClassVar[int] = STATE_VERSION
+    STATE_VERSION: ClassVar[int] = 1
 
-    method: Method
     people: Array
-    owners: Array
-    mean: Array
-    axes: Array
-    enrolled: Array
-    residual_threshold: float = 4000.0
+    features: Features
+    space: FaceSpace
+    matcher: Matcher
+    residuals: Array  # of the enrolled photos
+    learned_from: tuple[int, int]  # how many photos and people there were at the fit
+    tail: Tail = Tail(np.inf, 0)  # of a stranger's score for one person
+    likeness: Likeness | None = None
+    residual_threshold: float = np.inf
 
     @classmethod
     def fit(
@@ -51,74 +64,185 @@ class Recogniser:
         progress: Progress = silent,
     ) -> Self:
         people, owners = _number(identities)
-        sample = images[:: len(images) // 1000 + 1]
-        if len(images) < 10:
-            sample = np.concatenate(
-                [sample, resize(bundled_faces().images[::10], images.shape[1:])]
-            )
-        space = FaceSpace.fit(sample, method.components or 60)
-        axes = space.eigenfaces.reshape(len(space.eigenfaces), -1)
-        enrolled = (images - space.mean).reshape(len(images), -1) @ axes.T
-        return cls(method, people, owners, space.mean, axes, enrolled)
+        n, k = len(images), method.components or COMPONENTS[method.name]
+        features = Features.learn(images, method)
+        placed = Placed.fit(features, images, owners, max(k, WIDE) if calibrate else k, progress)
+        space, weights = placed.space.truncate(k), placed.weights[:, :k].copy()
+        space = replace(space, eigenfaces=space.eigenfaces.copy()) if k < WIDE else space
+        matcher = Matcher.learn(method, weights, owners[placed.sources], n, space.eigenvalues)
+        residuals = np.hypot(placed.residuals, np.linalg.norm(placed.weights[:, k:], axis=1))[:n]
+        fitted = cls(people, features, space, matcher, residuals, (n, len(people)))
+        return fitted._calibrated(images, placed) if calibrate else fitted
+
+    @property
+    def method(self) -> Method:
+        return self.features.method
+
+    @property
+    def owners(self) -> Array:
+        """For each enrolled photo, its person's position in `people`."""
+        return self.matcher.owners[: self.matcher.photos]
 
     def embed(self, images: Grey) -> Array:
-        return (images - self.mean).reshape(len(images), self.mean.size) @ self.axes.T
+        """Where the method puts faces, whoever they show."""
+        rows = (self.features(images[part]) for part in batches(len(images)))
+        return np.concatenate([self.matcher.embed(self.space.project(each)) for each in rows])
 
     def similarity(self, a: Array, b: Array) -> Array:
-        return -np.linalg.norm(a - b, axis=1)
+        return self.matcher.similarity(a, b)
 
     def score(self, images: Grey) -> Scores:
-        a, b = self.embed(images), self.enrolled
-        by_photo = -np.sqrt(np.maximum((a**2).sum(1)[:, None] + (b**2).sum(1) - 2 * a @ b.T, 0))
-        by_person = np.stack(
-            [by_photo[:, self.owners == p].max(1) for p in range(len(self.people))], 1
-        )
-        energy = ((images - self.mean) ** 2).sum((1, 2))
-        return Scores(by_person, by_photo, np.sqrt(np.maximum(energy - (a**2).sum(1), 0)))
+        parts = [self._score(images[part]) for part in batches(len(images))]
+        return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
     def threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
-        return -2000.0
+        """The score that this share of strangers pass for somebody."""
+        return self.tail.best_of(len(self.people)).threshold(strangers)
 
     def verdicts(self, scores: Scores, strangers: float = DEFAULT_STRANGERS) -> Array:
         known = np.where(scores.by_person.max(1) > self.threshold(strangers), "known", "unknown")
-        return np.where(scores.residual > self.residual_threshold, "no_face", known)
-
-    def compare(
-        self, faces_a: Grey, faces_b: Grey, strangers: float = DEFAULT_STRANGERS
-    ) -> tuple[Array, float]:
-        return self.similarity(self.embed(faces_a), self.embed(faces_b)), self.threshold(strangers)
-
-    def add(self, images: Grey, identities: Iterable[str], n_new: int) -> Self:
-        return self.fit(images, identities, self.method)
-
-    def with_components(self, k: int) -> Self:
-        return replace(
-            self,
-            method=replace(self.method, components=k),
-            axes=self.axes[:k],
-            enrolled=self.enrolled[:, :k],
+        return np.where(
+            scores.blank | (scores.residual > self.residual_threshold), "no_face", known
         )
 
+    def plain(self, images: Grey) -> Array:
+        """Rows whose dot products are the plain likeness of faces, which needs no enrolment."""
+        return self.features.plain(self.features(images))
+
+    def pair_threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
+        """The plain likeness that this share of pairs of different people pass."""
+        return self.likeness.tail.threshold(strangers) if self.likeness else np.inf
+
+    def add(self, images: Grey, identities: Iterable[str], n_new: int) -> Self:
+        """With the last `n_new` of these faces enrolled too."""
+        identities = list(identities)
+        people, owners = _number(identities)
+        (photos, persons), old = self.learned_from, self.matcher
+        has_copies = len(old.weights) > old.photos
+        grown = max(len(images) / photos, len(people) / persons) > 1.2
+        if photos < REFIT_BELOW or persons < FEW or has_copies or grown or not self.likeness:
+            return self.fit(images, identities, self.method)
+        new = images[-n_new:]
+        placed = [self.space.locate(self.features(new[part])) for part in batches(n_new)]
+        weights = np.concatenate([old.weights, *(part[0] for part in placed)])
+        residuals = np.concatenate([self.residuals, *(part[1] for part in placed)])
+        matcher = Matcher.learn(self.method, weights, owners, len(images), self.space.eigenvalues)
+        added = replace(self, people=people, matcher=matcher, residuals=residuals)
+        return added._guarded(images, self.likeness.tail)
+
+    def with_components(self, k: int) -> Self:
+        """The same fit with only its leading components, to rank with."""
+        method, space, old = (
+            replace(self.method, components=k),
+            self.space.truncate(k),
+            self.matcher,
+        )
+        matcher = Matcher.learn(
+            method, old.weights[:, :k], old.owners, old.photos, space.eigenvalues
+        )
+        features = replace(self.features, method=method)
+        return type(self)(self.people, features, space, matcher, self.residuals, self.learned_from)
+
     def state(self) -> dict[str, Array]:
-        return {"mean": self.mean, "axes": self.axes, "enrolled": self.enrolled}
+        """All that was fitted, as arrays."""
+        space, matcher, filters = self.space, self.matcher, self.features.filters
+        numbers = [space.total_variance, self.residual_threshold, *astuple(self.tail)]
+        arrays = {
+            "numbers": np.array([*numbers, *self.learned_from]),
+            "mean": space.mean,
+            "scale": space.scale,
+            "axes": space.eigenfaces,
+            "variances": space.eigenvalues,
+            "weights": matcher.weights,
+            "owners": matcher.owners,
+            "centre": matcher.centre,
+            "matrix": matcher.matrix,
+            "residuals": self.residuals,
+        }
+        if filters:
+            arrays |= {"first": filters.first, "second": filters.second}
+        if likeness := self.likeness:
+            arrays["likeness"] = np.array(astuple(likeness.tail))
+            arrays |= {"lone": likeness.positions, "lone_rows": likeness.rows}
+        return {name: array for name, array in arrays.items() if array is not None}
 
     @classmethod
     def from_state(
         cls, state: dict[str, Array], images: Grey, identities: Iterable[str], method: Method
     ) -> Self:
-        return cls(method, *_number(identities), state["mean"], state["axes"], state["enrolled"])
+        people, owners = _number(identities)
+        if not np.array_equal(owners, state["owners"][: len(owners)]):
+            raise ValueError("This fit is of other people.")
+        total, residual_threshold, start, scale, photos, persons = state["numbers"].tolist()
+        filters = Filters(state["first"], state["second"]) if "first" in state else None
+        space = FaceSpace(
+            state["mean"], state.get("scale"), state["axes"], state["variances"], total
+        )
+        matcher = Matcher(
+            method,
+            state["weights"],
+            state["owners"],
+            len(images),
+            state["centre"],
+            state.get("matrix"),
+        )
+        likeness = None
+        if "likeness" in state:
+            likeness = Likeness(
+                Tail(*state["likeness"].tolist()), state["lone"], state["lone_rows"]
+            )
+        return cls(
+            *(people, Features(method, filters), space, matcher, state["residuals"]),
+            *((int(photos), int(persons)), Tail(start, scale), likeness, residual_threshold),
+        )
 
     @property
     def nbytes(self) -> int:
-        return sum(array.nbytes for array in self.state().values())
+        return sum(array.nbytes for array in self.state().values()) + self.matcher.weights.nbytes
 
-    @property
-    def fisherfaces(self) -> Array | None:
-        return None
+    def fisherfaces(self, shape: tuple[int, ...]) -> Array:
+        """For the method of that name: the pictures that tell its people apart best."""
+        matcher = self.matcher
+        directions = most_telling(matcher.embed(matcher.weights), matcher.owners)
+        return (directions @ np.transpose(matcher.matrix) @ self.space.axes).reshape(-1, *shape)
 
-    @property
-    def filters(self) -> tuple[Array, Array] | None:
-        return None
+    def _score(self, images: Grey) -> tuple[Array, ...]:
+        rows = self.features(images)
+        weights, residual = self.space.locate(rows)
+        by_person, by_photo = self.matcher.score(weights)
+        if self.likeness and len(self.likeness.rows):
+            best, tail = by_person.max(axis=1), self.tail.best_of(len(self.people))
+            closest = by_person.argmax(axis=1)
+            limits = self.likeness.limits(self.features.plain(rows), closest, self.owners, tail)
+            # All of a probe's scores move together, so the order of the people stays.
+            change = limits - best if len(self.people) < FEW else np.minimum(limits - best, 0)
+            by_person += change[:, None]
+            by_photo += change[:, None]
+        pixels = images.reshape(len(images), images.shape[1] * images.shape[2])
+        return by_person, by_photo, residual, np.ptp(pixels, axis=1) <= BLANK
+
+    def _calibrated(self, images: Grey, placed: Placed) -> Self:
+        faces, owners = background(images.shape[1:], PAIRED // 40)
+        rows = self.features(faces)
+        pairs = pair_tail(self.features.plain(rows), owners)
+        weights, residuals = self.space.locate(rows)
+        if len(self.people) < FEW or not self.space.n_components:
+            # Only likeness decides here. This tail just gives scores the method's own units.
+            embedded = self.matcher.embed(weights)
+            tail = Tail.of(self.similarity(embedded, np.roll(embedded, PAIRED // 2, axis=0)))
+        else:
+            tail, held_out = leave_people_out(self.matcher, placed.weights, placed.residuals)
+            residuals = max(residuals, held_out, key=lambda each: np.quantile(each, 0.99))
+        if len(self.people) >= FEW:
+            some = evenly(len(images), PAIRED)
+            own = pair_tail(self.plain(images[some]), self.owners[some])
+            pairs = max(pairs, own, key=lambda tail: tail.threshold(DEFAULT_STRANGERS))
+        limit = MARGIN * float(np.quantile(residuals, 0.99))
+        return replace(self, tail=tail, residual_threshold=limit)._guarded(images, pairs)
+
+    def _guarded(self, images: Grey, pairs: Tail) -> Self:
+        lone = lone_people(self.matcher.weights[: len(images)], self.residuals, self.owners)
+        return replace(self, likeness=Likeness.of(self.features, images, self.owners, lone, pairs))
 
 
 def _number(identities: Iterable[str]) -> tuple[Array, Array]:

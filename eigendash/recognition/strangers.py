@@ -20,16 +20,10 @@ def group_unknown(
     from scipy.cluster.hierarchy import fcluster, linkage
 
     positions = np.array(list(unknown))
-    images = np.stack(list(unknown.values()))
-    _, threshold = recogniser.compare(images[:1], images[1:2], strangers)
-    embedded = recogniser.embed(images)
-    scores = np.concatenate(
-        [
-            recogniser.similarity(embedded[i + 1 :], np.broadcast_to(row, embedded[i + 1 :].shape))
-            for i, row in enumerate(embedded[:-1])
-        ]
-    ).astype(np.float64)
-    tree = linkage(scores.max() - scores, "average")
-    numbers = fcluster(tree, scores.max() - threshold, "distance")
+    plain = recogniser.plain(np.stack(list(unknown.values())))
+    unlike = np.maximum(1 - plain @ plain.T, 0)[np.triu_indices(len(plain), 1)]
+    # Each face is tried against all the others, and any one of them could pass by chance.
+    threshold = recogniser.pair_threshold(strangers / (len(plain) - 1))
+    numbers = fcluster(linkage(unlike, "average"), 1 - threshold, "distance")
     groups = [positions[numbers == number].tolist() for number in np.unique(numbers)]
     return sorted((group for group in groups if len(group) > 1), key=lambda g: (-len(g), g))

@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
+from eigendash.subspace.lighting import gaussian_window
 from eigendash.types import Array
 
 SIDE = 5
@@ -43,7 +44,7 @@ class Filters:
         )
         return cls(first, _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND))
 
-    def histograms(self, faces: Array) -> Array:
+    def histograms(self, faces: Array, *, window: bool = False) -> Array:
         """Each face as one vector of unit length: how often each pattern of signs occurs where."""
         n, height, width = faces.shape
         down, across, bins = height // CELL, width // CELL, len(self._mirrored)
@@ -61,6 +62,8 @@ class Filters:
             cells = cells[1:] + cells[:-1]
             np.sqrt(cells[:, 1:] + cells[:, :-1], out=blocks)
             blocks += MIRROR * blocks.take(self._mirrored, axis=2)[:, ::-1]
+            if window:
+                blocks *= gaussian_window(blocks.shape[:2])[..., None]
             blocks /= np.linalg.norm(blocks)
         return result.reshape(n, (down - 1) * (across - 1) * bins)
 

@@ -7,9 +7,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigendash.errors import EigendashError
-from eigendash.subspace.centred import Centred
+from eigendash.subspace.centred import BLOCK, Centred
 from eigendash.subspace.solvers import LARGEST, decompose
 from eigendash.types import Array, read_only
+
+CACHED = 1 << 20  # values that stay in the processor's cache from one step to the next
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -120,6 +122,17 @@ class FaceSpace:
                 block *= data.scale
             norms.append(np.sqrt(np.vecdot(block, block)))
         return np.concatenate(norms).reshape(stack)
+
+    def locate(self, images: ArrayLike) -> tuple[Array, Array]:
+        """The weights of a stack, and by Pythagoras how much of each face they leave out.
+
+        This is quicker than `residual`, less exact near zero, and in the units of the fit.
+        """
+        weights, squares = [], []
+        for _, block in self._centred(images)[0].rows(CACHED if self.n_components < 64 else BLOCK):
+            weights.append(block @ self.axes.T)
+            squares.append(np.vecdot(block, block) - np.vecdot(weights[-1], weights[-1]))
+        return np.concatenate(weights), np.sqrt(np.maximum(np.concatenate(squares), 0))
 
     def _centred(self, images: ArrayLike) -> tuple[Centred, tuple[int, ...]]:
         images = np.asarray(images)

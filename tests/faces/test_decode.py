@@ -26,8 +26,11 @@ def formats(data):
     "kind", ["JPEG", "PNG", "HEIF", "AVIF", "WEBP", "GIF", "BMP", "TIFF", "PPM"]
 )
 def test_each_format_is_told_by_its_content(kind, mode):
-    photo = decode(encoded(Image.fromarray(FACE).convert(mode), kind, quality=90)
-                   if kind != "TIFF" else encoded(Image.fromarray(FACE).convert(mode), kind))
+    photo = decode(
+        encoded(Image.fromarray(FACE).convert(mode), kind, quality=90)
+        if kind != "TIFF"
+        else encoded(Image.fromarray(FACE).convert(mode), kind)
+    )
     assert photo.size == (92, 112)
     assert difference(photo.grey, FACE) < 2.5
 

@@ -107,7 +107,11 @@ def test_a_few_photos_among_many_other_files_are_found():
 def test_links_in_archives_are_not_followed(tmp_path):
     target = written(tmp_path, {"private.png": encoded(FACES[50])}) / "private.png"
     in_tar, in_zip = tarfile.TarInfo("Eve/1.png"), zipfile.ZipInfo("Eve/1.png")
-    in_tar.type, in_tar.linkname, in_zip.external_attr = tarfile.SYMTYPE, str(target), 0o120777 << 16
+    in_tar.type, in_tar.linkname, in_zip.external_attr = (
+        tarfile.SYMTYPE,
+        str(target),
+        0o120777 << 16,
+    )
     for data in (tarred(PEOPLE | {in_tar: b""}), zipped(PEOPLE | {in_zip: bytes(target)})):
         faces = sent({"a": data})
         assert faces.labels.tolist() == LABELS

@@ -1,0 +1,94 @@
+"""A face space from a bounded sample of the enrolled faces, and every face's place in it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from eigendash.faces.bundled import bundled_faces
+from eigendash.faces.cropped import fit_to
+from eigendash.progress import Progress
+from eigendash.recognition.features import Features, batches
+from eigendash.recognition.likeness import FEW, turns
+from eigendash.recognition.methods import BASELINE
+from eigendash.subspace.pca import FaceSpace
+from eigendash.types import Array, Grey
+
+SAMPLE = 3000  # faces that a face space is learned from
+TURN = 0.08
+TURNED_BELOW = 8  # photos of a person; with more, their real poses vary enough
+TURNED_ROWS = 1200  # no copies are made past so many rows in all
+TASK = "Learning the faces"
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A row for each photo, and then for each turned copy. `sources` are their photos."""
+
+    space: FaceSpace
+    weights: Array
+    residuals: Array
+    sources: Array
+
+    @classmethod
+    def fit(
+        cls, features: Features, images: Grey, owners: Array, components: int, progress: Progress
+    ) -> Self:
+        n, method = len(images), features.method
+        sample = np.sort(_sample(owners))
+        copied = _copied(owners) if features.filters else sample[:0]
+        parts = [(images[sample[part]], 0.0) for part in batches(len(sample))]
+        parts += [(images[copied], TURN), (images[copied], -TURN)]
+        if owners.max() + 1 < FEW and method.name != BASELINE:
+            parts.append((background(images.shape[1:], 1)[0], 0))
+        rows = _described(features, parts, n, progress)
+        space = FaceSpace.fit(rows, components, standardize=method.standardize)
+
+        sources = np.concatenate([np.arange(n), copied, copied])
+        weights = np.empty((len(sources), space.n_components), np.float32)
+        residuals = np.empty(len(sources), np.float32)
+        done = np.concatenate([sample, np.arange(n, len(sources))])
+        weights[done], residuals[done] = space.locate(rows[: len(done)])
+        del rows
+        rest = np.setdiff1d(np.arange(n), sample)
+        for part in batches(len(rest)):
+            progress(TASK, len(sample) + part.start, n)
+            photos = rest[part]
+            weights[photos], residuals[photos] = space.locate(features(images[photos]))
+        progress(TASK, n, n)
+        return cls(space, weights, residuals, sources)
+
+
+def background(shape: tuple[int, ...], each: int) -> tuple[Grey, Array]:
+    """So many bundled faces of each person, at this size, and their owners."""
+    chosen = bundled_faces().images.reshape(40, 10, 112, 92)[:, : 3 * each : 3]
+    faces = [fit_to(face, (shape[0], shape[1])) for face in chosen.reshape(-1, 112, 92)]
+    return np.stack(faces), np.repeat(np.arange(40), each)
+
+
+def _sample(owners: Array) -> Array:
+    """One photo of everybody comes before a second of anybody."""
+    shuffled = np.random.default_rng(0).permutation(len(owners))
+    return shuffled[np.argsort(turns(owners[shuffled]), kind="stable")[:SAMPLE]]
+
+
+def _copied(owners: Array) -> Array:
+    """The photos of people with few, as far as all with that many fit."""
+    photos = np.bincount(owners)[owners]
+    fitting = (
+        m for m in range(TURNED_BELOW) if len(owners) + 2 * (photos <= m).sum() <= TURNED_ROWS
+    )
+    return np.flatnonzero(photos <= max(fitting, default=0))
+
+
+def _described(
+    features: Features, parts: list[tuple[Grey, float]], total: int, progress: Progress
+) -> Array:
+    nothing = features(parts[0][0][:0])
+    rows = np.empty((sum(len(faces) for faces, _ in parts), nothing.shape[1]), nothing.dtype)
+    done = 0
+    for faces, turn in parts:
+        progress(TASK, min(done, total - 1), total)
+        rows[done : done + len(faces)] = features(faces, turn)
+        done += len(faces)
+    return rows
