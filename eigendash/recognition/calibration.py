@@ -1,7 +1,7 @@
 """How high strangers score, learned by leaving enrolled people out."""
 
-import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from statistics import NormalDist
 from typing import Self
 
 import numpy as np
@@ -17,33 +17,42 @@ STRANGERS_A_FOLD = 200
 
 @dataclass(frozen=True)
 class Tail:
-    """The highest scores of strangers: a share exp((start - s) / scale) of them pass s.
+    """The highest scores of strangers, as the upper end of a normal distribution.
 
-    So few strangers are at hand that the rare scores must be extrapolated. Real tails fall faster
-    than this one, which errs towards naming nobody.
+    So few strangers are at hand that the rare scores must be extrapolated. A stranger gets `tries`
+    scores, and the best counts.
     """
 
-    start: float
-    scale: float
+    centre: float
+    spread: float
+    tries: float = 1
 
     @classmethod
     def of(cls, scores: Array) -> Self:
         """Fitted to the highest of these scores, each between two different people."""
-        count = int(np.clip(scores.size // 50, min(30, scores.size // 4 + 1), 400))
-        highest = np.partition(scores.ravel(), -count - 1)[-count - 1 :].astype(np.float64)
-        scale = max(float((highest[1:] - highest[0]).mean()), 1e-6)
-        return cls(float(highest[0]) + scale * math.log(count / scores.size), scale)
+        count = int(np.clip(scores.size // 20, min(30, scores.size // 2 + 1), 1000))
+        highest = -np.sort(np.partition(-scores.ravel(), count - 1)[:count]).astype(np.float64)
+        expected = [_deviations((rank + 0.5) / scores.size) for rank in range(count)]
+        spread, centre = np.polyfit(expected, highest, 1)
+        return cls(float(centre), max(float(spread), 1e-6))
 
-    def best_of(self, tries: int) -> "Tail":
-        """For the best of so many scores."""
-        return Tail(self.start + self.scale * math.log(tries), self.scale)
+    def best_of(self, tries: int) -> Self:
+        return replace(self, tries=tries)
 
     def threshold(self, share: float) -> float:
-        return self.start - self.scale * math.log(share)
+        return self.centre + self.spread * _deviations(share / self.tries)
 
-    def translate(self, scores: Array, other: "Tail") -> Array:
-        """The scores that are as rare under the other tail as these are under this one."""
-        return other.start + (scores - self.start) * (other.scale / self.scale)
+    def translate(self, scores: Array, other: Self) -> Array:
+        """The scores that are about as rare under the other tail as these are under this one."""
+        (low, high), (to_low, to_high) = (
+            (tail.threshold(0.01), tail.threshold(0.001)) for tail in (self, other)
+        )
+        return to_low + (scores - low) * ((to_high - to_low) / (high - low))
+
+
+def _deviations(share: float) -> float:
+    """How far above its mean a normal variable lies this rarely."""
+    return -NormalDist().inv_cdf(max(share, 1e-300))
 
 
 def leave_people_out(matcher: Matcher, weights: Array, residuals: Array) -> tuple[Tail, Array]:
@@ -69,6 +78,6 @@ def leave_people_out(matcher: Matcher, weights: Array, residuals: Array) -> tupl
             space.eigenvalues,
         )
         placed, beyond = space.locate(weights[strangers])
-        scores.append(rest.score(placed)[0].ravel())
         left_over.append(np.hypot(beyond, residuals[strangers]))
+        scores.append(rest.score(placed, left_over[-1])[0].ravel())
     return Tail.of(np.concatenate(scores)), np.concatenate(left_over)

@@ -52,9 +52,13 @@ class Matcher:
             return np.vecdot(unit(a), unit(b))
         return -np.linalg.norm(a - b, 1 if self.method.distance == "cityblock" else 2, axis=1)
 
-    def score(self, weights: Array) -> tuple[Array, Array]:
+    def score(self, weights: Array, residuals: Array) -> tuple[Array, Array]:
         """Scores by person and by photo. Higher is closer."""
         probes, (photos, means) = self.embed(weights), self._targets
+        if self._by_angle:
+            # What face space leaves out of a probe counts against every match, as one more axis.
+            beyond = 0 if self.method.name == "eigenfaces" else residuals**2 / self._energy
+            probes = probes / np.sqrt(np.vecdot(probes, probes) + beyond + 1e-24)[:, None]
         by_photo = self._against(probes, photos)
         if self.method.match == "mean":
             return self._against(probes, means), by_photo
@@ -65,6 +69,10 @@ class Matcher:
         return self.method.distance in ("cosine", "whitened")
 
     @cached_property
+    def _energy(self) -> float:
+        return float(self.weights.var(axis=0).sum()) or 1
+
+    @cached_property
     def _targets(self) -> tuple[Array, Array]:
         embedded = self.embed(self.weights)
         photos, means = embedded[: self.photos], group_means(embedded, self.owners)
@@ -72,7 +80,7 @@ class Matcher:
 
     def _against(self, probes: Array, targets: Array) -> Array:
         if self._by_angle:
-            return unit(probes) @ targets.T
+            return probes @ targets.T
         if self.method.distance == "cityblock":
             from scipy.spatial.distance import cdist
 

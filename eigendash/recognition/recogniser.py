@@ -146,7 +146,7 @@ class Recogniser:
     def state(self) -> dict[str, Array]:
         """All that was fitted, as arrays."""
         space, matcher, filters = self.space, self.matcher, self.features.filters
-        numbers = [space.total_variance, self.residual_threshold, *astuple(self.tail)]
+        numbers = [space.total_variance, self.residual_threshold, *astuple(self.tail)[:2]]
         arrays = {
             "numbers": np.array([*numbers, *self.learned_from]),
             "mean": space.mean,
@@ -173,7 +173,7 @@ class Recogniser:
         people, owners = _number(identities)
         if not np.array_equal(owners, state["owners"][: len(owners)]):
             raise ValueError("This fit is of other people.")
-        total, residual_threshold, start, scale, photos, persons = state["numbers"].tolist()
+        total, residual_threshold, centre, spread, photos, persons = state["numbers"].tolist()
         filters = Filters(state["first"], state["second"]) if "first" in state else None
         space = FaceSpace(
             state["mean"], state.get("scale"), state["axes"], state["variances"], total
@@ -193,7 +193,7 @@ class Recogniser:
             )
         return cls(
             *(people, Features(method, filters), space, matcher, state["residuals"]),
-            *((int(photos), int(persons)), Tail(start, scale), likeness, residual_threshold),
+            *((int(photos), int(persons)), Tail(centre, spread), likeness, residual_threshold),
         )
 
     @property
@@ -209,7 +209,7 @@ class Recogniser:
     def _score(self, images: Grey) -> tuple[Array, ...]:
         rows = self.features(images)
         weights, residual = self.space.locate(rows)
-        by_person, by_photo = self.matcher.score(weights)
+        by_person, by_photo = self.matcher.score(weights, residual)
         if self.likeness and len(self.likeness.rows):
             best, tail = by_person.max(axis=1), self.tail.best_of(len(self.people))
             closest = by_person.argmax(axis=1)
