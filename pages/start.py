@@ -1,1 +1,62 @@
-"""Start."""
+import streamlit as st
+
+from eigendash.figures import pictures
+from eigendash.figures.pictures import Picture
+from eigendash.types import clipped
+from eigendash.ui import shell, show, sidebar, text
+from eigendash.words import count
+
+ROUTES = {
+    "See how it works": [
+        ("dataset", "The faces, and how each becomes a row of numbers."),
+        ("mean_faces", "What they have in common."),
+        ("pca_by_hand", "The whole idea, on two pixels."),
+    ],
+    "Play with it": [
+        ("eigenfaces", "Mix a face with sliders."),
+        ("variance_explained", "How many eigenfaces are enough?"),
+        ("face_space", "Every face as a point."),
+        ("reconstruct", "Watch a face appear, morph and fill in."),
+    ],
+    "Put it to work": [
+        ("identify", "Who is in this photo?"),
+        ("evaluate", "How often is it right?"),
+    ],
+}
+
+lab = shell.page("eigendash", "See how a face becomes a few numbers, and who those numbers name.")
+faces, space = lab.faces, lab.space
+k, weights = space.n_components, space.project(faces.images[0])
+
+if k:
+    terms = pictures.terms(space, weights, 3)
+    show.row(
+        "A face as a sum",
+        [
+            pictures.face(faces, 0, count(space.mean.size, "pixel")),
+            Picture(clipped(space.mean), "The mean face"),
+            *terms,
+            Picture(clipped(space.reconstruct(weights)), "Rebuilt", f"from {count(k, 'weight')}"),
+        ],
+        ["≈", *"+" * len(terms), "+ … =" if k > len(terms) else "="],
+        width=170,
+    )
+    text.notice(
+        f"A face is about the mean face plus a few patterns, the eigenfaces. Here "
+        f"{count(k, 'weight')} stand for {count(space.mean.size, 'pixel')} and keep "
+        f"{pictures.percent(space.explained_variance_ratio.sum())} of the variance among these "
+        f"{count(len(faces), 'face')}."
+    )
+else:
+    show.row("The only face", [pictures.face(faces, 0)])
+    text.notice("Eigenfaces describe how faces differ, so they need at least two different ones.")
+
+for column, (heading, stops) in zip(st.columns(3), ROUTES.items(), strict=True):
+    with column.container(border=True, height="stretch", gap=None):
+        st.subheader(heading, anchor=False)
+        for stem, question in stops:
+            st.page_link(f"pages/{stem}.py")
+            st.caption(question)
+        if stem == "evaluate":
+            st.space("small")
+            sidebar.own_photos_button("start-own", type="primary")

@@ -1,7 +1,7 @@
 """What a set of faces looks like as a whole: who is where, their means, and their spread."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
@@ -33,3 +33,18 @@ def spread(images: Grey) -> Array:
 def evenly(count: int, most: int) -> Array:
     """At most `most` positions, spread over `count`."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(int)
+
+
+def nearest(
+    weights: Array, point: Array, most: int, without: int | None = None
+) -> tuple[Array, Array]:
+    """The positions of the rows that are nearest to a point, and their distances."""
+    distances = np.linalg.norm(weights - point, axis=1)
+    order = np.argsort(distances, kind="stable")[: most + 1]
+    order = order[order != without][:most]
+    return order, distances[order]
+
+
+def one_of_each(people: Mapping[str, list[int]], first: int, most: int) -> list[int]:
+    """This face, and then one of each other person."""
+    return [first, *(own[0] for own in people.values() if first not in own)][:most]

@@ -7,8 +7,11 @@ import numpy as np
 from PIL import ImageColor
 
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.summary import positions_by
+from eigendash.faces.summary import person_means, positions_by
 from eigendash.figures import colours, tiles
+from eigendash.recognition.features import Features
+from eigendash.recognition.methods import Method
+from eigendash.subspace.filters import respond
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.resample import resize, scaled_to
 from eigendash.types import Array, Grey, clipped
@@ -62,6 +65,34 @@ def strips(faces: FaceSet, shown: Iterable[Run]) -> list[Strip]:
         return count(size, "photo") if size == total else f"{size} of {total:,} photos"
 
     return [Strip(faces.images[at], name or NOBODY, note(name, len(at))) for name, at in shown]
+
+
+def means_and_photos(faces: FaceSet, people: Sequence[str], most: int = 6) -> list[Strip]:
+    """Each person's mean face, and some of their photos."""
+    positions, shown = positions_by(faces.labels), []
+    for person, mean in zip(people, person_means(faces, people), strict=True):
+        run = np.concatenate([clipped(mean)[None], faces.images[positions[person][:most]]])
+        note = f"the mean of {count(faces.people[person], 'photo')}, then {len(run) - 1} of them"
+        shown.append(Strip(run, person, note))
+    return shown
+
+
+def learned_filters(images: Grey) -> list[tuple[list[Picture], list[Picture]]]:
+    """For each of pcanet's stages: its filters, and their responses to the first face."""
+    features = Features.learn(images, Method("pcanet"))
+    assert features.filters
+    seen, stages = features.pictures(images[:1])[0], []
+    for kernels in (features.filters.first, features.filters.second):
+        responses = respond(kernels, seen[None])[:, 0]
+        drawn = (tiles.enlarged(tiles.signed(kernel, colour=True), 20) for kernel in kernels)
+        stages.append(
+            (
+                [Picture(image, f"Filter {i}") for i, image in enumerate(drawn, 1)],
+                [Picture(tiles.signed(r, colour=True, limit=3 * r.std()), "") for r in responses],
+            )
+        )
+        seen = responses[0]
+    return stages
 
 
 def eigenfaces(space: FaceSpace, which: Iterable[int], *, colour: bool) -> list[Picture]:

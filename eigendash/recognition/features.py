@@ -29,11 +29,11 @@ class Features:
         if method.name != "pcanet":
             return cls(method)
         sample = images[evenly(len(images), FILTER_FACES)]
-        return cls(method, Filters.learn(cls(method)._pictures(sample)))
+        return cls(method, Filters.learn(cls(method).pictures(sample)))
 
     def __call__(self, images: Grey, turn: float = 0) -> Array:
         """A row for each face, with the head turned by `turn` first."""
-        pictures = self._pictures(images)
+        pictures = self.pictures(images)
         if self.filters:
             pictures = turned(pictures, turn) if turn else pictures
             return self.filters.histograms(pictures, window=self.method.window)
@@ -47,7 +47,8 @@ class Features:
             return rows
         return unit(rows - rows.mean(axis=1, keepdims=True, dtype=np.float32))
 
-    def _pictures(self, images: Grey) -> Array:
+    def pictures(self, images: Grey) -> Array:
+        """The faces as the filters, or else face space, get them."""
         lighting = self.method.lighting
         pictures = equalise(images) if lighting == "histogram" else images
         if self.method.name == "pcanet":

@@ -8,6 +8,8 @@ import numpy as np
 
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import positions_by
+from eigendash.subspace.pca import FaceSpace
+from eigendash.subspace.reconstruction import error_curve, ladder
 from eigendash.types import Array
 
 MOST = 1000  # faces; of a larger set, a sample of people serves
@@ -45,3 +47,9 @@ class Holdout:
         """For each probe, whether its person is enrolled."""
         enrolled = set(self.enrolled.identities)
         return np.array([name in enrolled for name in self.probes.identities], dtype=bool)
+
+    def errors(self, space: FaceSpace) -> tuple[list[int], Array, Array]:
+        """Numbers of components, and the errors with them on enrolled and on held-out faces."""
+        counts = ladder(space.n_components, 40)
+        enrolled, probes = (error_curve(space, s.images, counts) for s in (self.enrolled, self.probes))
+        return counts, enrolled, probes

@@ -18,7 +18,7 @@ from eigendash.types import Array, Grey
 
 FEW = 8  # people; fewer cannot stand in for strangers
 NEIGHBOURS = 5
-APART = 0.04  # a person is alone if their neighbours are so much further off than is usual
+APART = 0.04  # a lone person's neighbours are at least so much further off than is usual
 COHORT = 1000
 KEPT, KEPT_EACH = 96, 12  # faces
 PAIRED = 120  # faces whose pairs give the tail
@@ -68,7 +68,8 @@ def lone_people(weights: Array, residuals: Array, owners: Array) -> Array:
     nearest = np.partition(-best_of_each(-squares, owners[cohort]), NEIGHBOURS, axis=1)
     gaps = np.bincount(owners, nearest[:, :NEIGHBOURS].mean(axis=1)) / np.bincount(owners)
     order = np.argsort(-gaps, kind="stable")
-    return order[gaps[order] > (1 + APART) * np.median(gaps)]
+    usual = np.median(gaps)
+    return order[gaps[order] > usual + max(APART * usual, 2 * np.median(np.abs(gaps - usual)))]
 
 
 def turns(owners: Array) -> Array:

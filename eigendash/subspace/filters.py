@@ -39,9 +39,7 @@ class Filters:
     @classmethod
     def learn(cls, faces: Array) -> Self:
         first = _principal_patches(faces, SLOPES + FIRST)[SLOPES:]
-        responses = np.tensordot(
-            first, sliding_window_view(faces, (SIDE, SIDE), (1, 2)), ((1, 2), (3, 4))
-        )
+        responses = respond(first, faces)
         return cls(first, _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND))
 
     def histograms(self, faces: Array, *, window: bool = False) -> Array:
@@ -83,6 +81,12 @@ class Filters:
         first, second = ((f * f[..., ::-1]).sum((1, 2)) < 0 for f in (self.first, self.second))
         flips = (first[:, None] ^ second) @ (1 << np.arange(SECOND))
         return np.arange(FIRST << SECOND) ^ np.repeat(flips, 1 << SECOND)
+
+
+def respond(filters: Array, pictures: Array) -> Array:
+    """Each filter's response to each picture, wherever it fits inside."""
+    windows = sliding_window_view(pictures, (SIDE, SIDE), (1, 2))
+    return np.tensordot(filters, windows, ((1, 2), (3, 4)))
 
 
 def _principal_patches(pictures: Array, count: int) -> Array:

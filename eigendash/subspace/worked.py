@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from eigendash.subspace.pca import FaceSpace
-from eigendash.subspace.resample import resize
+from eigendash.subspace.resample import resize, scaled_to
 from eigendash.types import Array, Grey
 
 
@@ -41,10 +41,8 @@ def covariances_with(images: Grey, pixel: tuple[int, int]) -> Array:
 
 def coarse_covariance(images: Grey, longest: int = 16) -> tuple[Array, tuple[int, int]]:
     """The whole covariance matrix of the faces shrunk until it can be seen, and their shape."""
-    factor = min(1, longest / max(images.shape[1:]))
-    height, width = (max(1, round(side * factor)) for side in images.shape[1:])
-    small = resize(images, (height, width)).reshape(len(images), -1)
-    return np.atleast_2d(np.cov(small.T)), (height, width)
+    shape = scaled_to(images.shape[1:], longest)
+    return np.atleast_2d(np.cov(resize(images, shape).reshape(len(images), -1).T)), shape
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,23 +31,44 @@ def choice(label: str, options: Sequence[T], key: str, **more: Any) -> T:
     return options[0] if chosen is None else chosen
 
 
-def face(lab: Lab, key: str = "face", label: str = "Face", default: int = 1) -> int:
+def face(
+    lab: Lab,
+    key: str = "face",
+    label: str = "Face",
+    default: int = 1,
+    on_change: Callable[[], None] = lambda: None,
+) -> int:
     """The position of a face, chosen by its number or by its person."""
     faces, state = lab.faces, st.session_state
 
     def go_to_person() -> None:
         found = np.flatnonzero(faces.labels == state[f"{key}-person"])
         state[key] = int(found[0]) + 1 if len(found) else 1
+        on_change()
 
     with st.container(horizontal=True, wrap=False):
         person_slot = st.container() if len(faces.people) > 1 else None
-        number = whole_number(st.number_input, label, key, most=len(faces), default=default)
+        number = whole_number(st.number_input, label, key, most=len(faces), default=default, on_change=on_change)
         if person_slot:
             state[f"{key}-person"] = faces.labels[number - 1] or None
             person_slot.selectbox(
                 "Person", faces.people, index=None, key=f"{key}-person", on_change=go_to_person
             )
     return number - 1
+
+
+def faces(lab: Lab, label: str, default: list[int], most: int) -> list[int]:
+    """The positions of a few faces. A large set offers those about the default ones."""
+    count, identities = len(lab.faces), lab.faces.identities
+    offered = sorted({i for at in default for i in range(max(at - 500, 0), min(at + 500, count))})
+    return st.multiselect(
+        label,
+        offered,
+        default,
+        format_func=lambda i: f"{i + 1}: {identities[i]}",
+        max_selections=most,
+        key=f"{label}-{lab.faces.digest}-{default}",
+    )
 
 
 def page_of(items: Sequence[T], per_page: int, key: str) -> Sequence[T]:

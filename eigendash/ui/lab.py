@@ -107,19 +107,16 @@ class Lab:
 
     @cached_property
     def rehearsal(self) -> "Lab":
-        """The same settings without the held-out photos, for demonstrations that probe with them."""
+        """The same settings without the held-out photos, which demonstrations probe with."""
         return replace(self, faces=self.holdout.enrolled, stored=None)
 
     def recogniser(self, method: Method) -> Recogniser:
         doing = f"Fitting {method.name} to {len(self.faces):,} faces"
         if self.stored and method == self.stored.method:
-            return self.stored.recogniser
+            with st.spinner(doing, show_time=True):
+                return self.stored.recogniser
         images, identities = self.faces.images, self.faces.identities
-        if method.name != "eigenfaces":
-            return self.fitted(method, lambda: Recogniser.fit(images, identities, method), doing)
-        widest = replace(method, components=max(self.most_components, method.drop + 1))
-        whole = self.fitted(widest, lambda: Recogniser.fit(images, identities, widest), doing)
-        return self.cached(("slice", method), lambda: whole.with_components(method.components or 1))
+        return self.fitted(method, lambda: Recogniser.fit(images, identities, method), doing)
 
     def python(self, *lines: str) -> str:
         """A program that loads these faces, and goes on with these lines."""

@@ -16,7 +16,7 @@ from eigendash.figures import colours, pictures, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.reconstruction import error_curve
-from eigendash.subspace.resample import resize
+from eigendash.subspace.resample import resize, scaled_to
 from eigendash.subspace.worked import TwoPixels
 from eigendash.types import Array, Grey
 
@@ -131,8 +131,7 @@ def _still(picture: Picture, prefix: str) -> dict[str, str]:
 
 
 def _face(mode: str, base: Array, layers: Array, **data: Any) -> None:
-    if (factor := LONGEST / max(base.shape)) < 1:
-        shape = tuple(max(1, round(side * factor)) for side in base.shape)
+    if (shape := scaled_to(base.shape, LONGEST)) != base.shape:
         base, layers = resize(base[None], shape)[0], resize(layers, shape)
     # A byte a pixel: the rounding of many layers averages out to a fraction of a grey level.
     units = np.maximum(np.abs(layers).max(axis=(1, 2)), 1e-9) / 127

@@ -52,7 +52,7 @@ def strips(name: str, shown: Sequence[Strip], width: int = 50) -> None:
 
 
 def chart(drawn: "Figure", alt: str) -> None:
-    st.plotly_chart(drawn, alt=alt, config=CHART)
+    st.plotly_chart(drawn, alt=alt, config=CHART, key=f"chart-{alt}")
 
 
 def table(name: str, columns: dict[str, Any], **options: Any) -> Any:
@@ -69,11 +69,16 @@ def figures(*metrics: tuple[str, str]) -> None:
 
 def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
     """Tabs of which only the open one is computed."""
+    if wanted := st.session_state.pop(f"next_{key}", None):
+        st.session_state[key] = wanted
     containers = st.tabs(list(panels), key=key, on_change="rerun", bind="query-params")
     for container, panel in zip(containers, panels.values(), strict=True):
         if container.open:
             with container:
-                panel()
+                try:
+                    panel()
+                except Unmet as need:
+                    st.info(str(need), icon=":material/info:")
 
 
 def mathematics(explanation: str, code: str) -> None:
@@ -81,6 +86,12 @@ def mathematics(explanation: str, code: str) -> None:
     with st.expander("The mathematics, and the Python", icon=":material/function:"):
         st.markdown(dedent(explanation))
         st.code(code, language="python")
+
+
+def printing(expression: str, value: object, form: str = "") -> str:
+    """A line of Python that prints an expression, beside the value that the page has for it."""
+    shown = f'f"{{{expression}:{form}}}"' if form else expression
+    return f"print({shown})  # {format(value, form)}"
 
 
 def needs(what: str) -> NoReturn:

@@ -38,6 +38,7 @@ class Belongings:
     inbox: dict[str, "list[Upload] | LimitError"] = field(default_factory=dict)
     draft: "Draft | None" = None
     shots: dict[str, "Shot"] = field(default_factory=dict)
+    lists: dict[str, "list[Upload]"] = field(default_factory=dict)  # what an evaluation runs on
     batches: "dict[Hashable, list[Probe]]" = field(default_factory=dict)
 
     def __bool__(self) -> bool:

@@ -1,0 +1,80 @@
+import streamlit as st
+
+from eigendash.figures import pictures, tiles
+from eigendash.figures.pictures import Picture
+from eigendash.ui import controls, downloads, editing, importing, shell, show, sidebar, text
+from eigendash.words import count
+
+lab = shell.page("Dataset", "Which faces is everything learned from?", faces=0)
+faces = lab.faces
+n, (height, width) = len(faces), faces.shape
+
+
+def overview() -> None:
+    if not n:
+        show.needs("This gallery is empty. Add photos under Edit.")
+    show.figures(
+        ("Faces", f"{n:,}"),
+        ("People", f"{len(faces.people):,}"),
+        ("Size in pixels", f"{width} × {height}"),
+        ("Skipped files", f"{len(faces.skipped):,}"),
+    )
+    sheet = st.container()
+    runs = controls.page_of(lab.cached("runs", lambda: pictures.runs(faces)), 40, "dataset-page")
+    with sheet:
+        show.strips("Faces", pictures.strips(faces, runs), width=46 if n > 60 else 92)
+    if counts := faces.people.values():
+        fewest, most = min(counts), max(counts)
+        each = count(most, "photo") if fewest == most else f"{fewest:,} to {most:,} photos"
+        text.notice(f"Each person has {each}. Every face has one size, so pixels can be compared.")
+        downloads.table("People", {"person": faces.people, "photos": counts})
+    importing.report(faces)
+    downloads.array("Images", faces.images)
+    downloads.table("Labels", {"file": faces.files, "label": faces.labels})
+
+
+def as_numbers() -> None:
+    if not n:
+        show.needs("This gallery is empty. Add photos under Edit.")
+    position = controls.face(lab)
+    image = faces.images[position]
+    corner = image[:6, :8]
+    left, right = st.columns([2, 3])
+    with left:
+        banded = Picture(pictures.banded(image), "Its rows", "tinted in four bands")
+        show.row("A face and its rows", [pictures.face(faces, position), banded], ["→"])
+    with right:
+        show.table("Top left corner", {f"x = {x}": column for x, column in enumerate(corner.T)})
+        text.aside("The grey levels of its top left corner: 0 is black and 255 is white.")
+    matrix = tiles.shrunk(pictures.data_matrix(faces.images, position), 900)
+    note = f"{count(n, 'row')} of {width * height:,} numbers; row {position + 1:,} is drawn thicker"
+    show.row("The data matrix", [Picture(matrix, "Part of the data matrix X", note)], width=1200)
+    text.notice(
+        f"The face's {height} rows of pixels lie end to end as one row of X. Each column of X is "
+        "one pixel, seen across all the faces."
+    )
+
+
+show.tabs(
+    "dataset_tab",
+    {
+        "Faces": overview,
+        "A face as numbers": as_numbers,
+        sidebar.OWN_PHOTOS: importing.panel,
+        "Edit": lambda: editing.panel(lab),
+    },
+)
+if n:
+    show.mathematics(
+        rf"""
+        A face of ${width} \times {height}$ pixels is a point $x$ with $d = {width * height}$
+        coordinates. The $n = {n}$ faces are the rows of the data matrix
+
+        $$X \in \mathbb{{R}}^{{{n} \times {width * height}}}.$$
+        """,
+        lab.python(
+            "X = faces.images.reshape(len(faces), -1)",
+            show.printing("X.shape", (n, width * height)),
+            show.printing("X[0, 0]", faces.images[0, 0, 0]),
+        ),
+    )

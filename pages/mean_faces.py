@@ -1,0 +1,60 @@
+import streamlit as st
+
+from eigendash.faces import summary
+from eigendash.figures import pictures, tiles
+from eigendash.figures.pictures import Picture
+from eigendash.types import clipped
+from eigendash.ui import controls, downloads, shell, show, text
+
+lab = shell.page("Mean Faces", "What do these faces share, and where do they differ?")
+faces, mean = lab.faces, lab.full.mean
+spread = lab.cached("spread", lambda: summary.spread(faces.images))
+top = st.container()
+position = controls.face(lab)
+
+with top:
+    left, right = st.columns([3.3, 1])
+    with left:
+        difference = tiles.signed(faces.images[position] - mean, colour=True)
+        show.row(
+            "A face minus the mean",
+            [
+                pictures.face(faces, position),
+                Picture(clipped(mean), "The mean face", f"of all {len(faces):,}"),
+                Picture(difference, "What is its own", "orange is brighter, blue darker"),
+            ],
+            ["−", "="],
+        )
+    with right:
+        varying = Picture(tiles.heat(spread), "Where pixels vary", "brighter varies more")
+        show.row("Standard deviation", [varying])
+text.notice(
+    f"A pixel's standard deviation runs from {spread.min():.0f} to {spread.max():.0f} grey levels. "
+    "PCA sees only what is left once the mean is taken away, and attends most to where that varies."
+)
+downloads.array("Mean face", mean)
+downloads.array("Standard deviation", spread)
+
+if faces.people:
+    st.subheader("Each person's mean", anchor=False)
+    sheet = st.container()
+    people = controls.page_of(list(faces.people), 8, "means-page")
+    with sheet:
+        show.strips("Means and photos", pictures.means_and_photos(faces, people), width=72)
+
+show.mathematics(
+    rf"""
+    The mean face averages each of the $d = {mean.size}$ pixels over the $n = {len(faces)}$ faces.
+    Taking it away centres a face, and each pixel $j$ has a standard deviation:
+
+    $$\mu = \frac1n \sum_i x_i \qquad \phi_i = x_i - \mu \qquad
+    s_j = \sqrt{{\frac1{{n-1}} \sum_i \phi_{{ij}}^2}}$$
+    """,
+    lab.python(
+        "mean = faces.images.mean(axis=0)",
+        f"own = faces.images[{position}] - mean",
+        show.printing("mean.mean()", mean.mean(), ".1f"),
+        *[show.printing("faces.images.std(axis=0, ddof=1).max()", spread.max(), ".1f")]
+        * (len(faces) > 1),
+    ),
+)

@@ -1,0 +1,162 @@
+import streamlit as st
+
+from eigendash.faces.summary import evenly
+from eigendash.figures import pictures, tiles
+from eigendash.figures.pictures import Picture
+from eigendash.subspace import worked
+from eigendash.ui import controls, downloads, live, shell, show, text
+
+# Two pixels, each as shares of the height and the width.
+PAIRS = {
+    "Nose and cheek": ((0.58, 0.5), (0.6, 0.33)),
+    "Both cheeks": ((0.62, 0.28), (0.62, 0.72)),
+    "Neighbours": ((0.3, 0.46), (0.3, 0.52)),
+    "Brow and corner": ((0.3, 0.5), (0.95, 0.05)),
+}
+
+lab = shell.page("PCA by Hand", "What does PCA do, at a size that you can check?", faces=2)
+faces = lab.faces
+n, (height, width) = len(faces), faces.shape
+
+
+def chosen_pixels() -> tuple[tuple[int, int], tuple[int, int]]:
+    pair = PAIRS[controls.choice("The two pixels", list(PAIRS), "pixels")]
+    first, second = ((int(y * height), int(x * width)) for y, x in pair)
+    return first, second
+
+
+def two_pixels() -> None:
+    top = st.container()
+    first, second = chosen_pixels()
+    pixels = worked.TwoPixels.of(faces.images, first, second)
+    with top:
+        live.axis(pixels)
+    left, right = st.columns([1, 4], vertical_alignment="center")
+    with left:
+        marked = pictures.marked(faces.images[0], [first, second])
+        show.row("Two pixels", [Picture(marked, "Pixel 1 is blue", "and pixel 2 orange")], width=130)
+    with right:
+        text.notice(
+            f"Each face is cut down to two pixels, so it is a point. At {pixels.angle:.0f}° one "
+            f"number holds {pictures.percent(pixels.share)} of the variance of both. That axis is "
+            "the first principal component. With all the pixels, it is the first eigenface."
+        )
+    downloads.table("Points", {"pixel 1": pixels.points[:, 0], "pixel 2": pixels.points[:, 1]})
+    (a, b), (_, c) = pixels.covariance
+    show.mathematics(
+        rf"""
+        Along a unit axis $u$, a face's weight is the dot product $w = u \cdot (x - \mu)$. Over the
+        {n:,} faces the weights have the variance $u^\top C u$, where
+
+        $$C = \begin{{pmatrix}} {a:.0f} & {b:.0f} \\ {b:.0f} & {c:.0f} \end{{pmatrix}}$$
+
+        is the covariance matrix. That is largest where $Cu = \lambda u$, and there it equals the
+        eigenvalue $\lambda_1 = {pixels.variances[0]:.0f}$. The rest,
+        $\lambda_2 = {pixels.variances[1]:.0f}$, lies at a right angle.
+        """,
+        lab.python(
+            f"a = faces.images[:, {first[0]}, {first[1]}]",
+            f"b = faces.images[:, {second[0]}, {second[1]}]",
+            "variances, axes = np.linalg.eigh(np.cov(a, b))",
+            show.printing("variances.max()", pixels.variances[0], ".0f"),
+        ),
+    )
+
+
+def covariance() -> None:
+    top = st.container()
+    first, second = chosen_pixels()
+    sample = faces.images[evenly(n, 2000)]
+    whole, (down, across) = lab.cached("covariance", lambda: worked.coarse_covariance(sample))
+    rows = [worked.covariances_with(sample, pixel) for pixel in (first, second)]
+    left, right = top.columns([2, 3])
+    with left:
+        matrix = tiles.enlarged(tiles.signed(whole, colour=True), 3)
+        note = f"of the faces shrunk to {across} × {down}; orange is positive, blue negative"
+        show.row("Covariance matrix", [Picture(matrix, "The covariance matrix", note)], width=400)
+    with right:
+        shown = [
+            Picture(tiles.signed(row, colour=True), f"The row of pixel {i}", "folded into a face")
+            for i, row in enumerate(rows, 1)
+        ]
+        marked = Picture(pictures.marked(faces.images[0], [first, second]), "The two pixels")
+        show.row("Rows of the covariance matrix", [marked, *shown])
+    text.notice(
+        "Pixels brighten together with their neighbours, and often with their mirror image. So a "
+        f"few patterns can stand for them all. At full size the matrix has {(height * width) ** 2:,}"
+        " entries, and the next tab shows how to do without it."
+    )
+    downloads.array("Covariance matrix", whole)
+    show.mathematics(
+        rf"""
+        With the centred faces as the rows of $\Phi$, entry $(j, l)$ of
+
+        $$C = \frac1{{n-1}} \Phi^\top \Phi \in
+        \mathbb{{R}}^{{{height * width} \times {height * width}}}$$
+
+        says how pixels $j$ and $l$ vary together. The eigenfaces are the eigenvectors of $C$.
+        The pictures use {len(sample):,} faces.
+        """,
+        lab.python(
+            f"sample = faces.images[np.linspace(0, {n - 1}, {len(sample)}).round().astype(int)]",
+            f"a, b = sample[:, {first[0]}, {first[1]}], sample[:, {second[0]}, {second[1]}]",
+            show.printing("np.cov(a, b)[0, 1]", rows[0][second], ".0f"),
+        ),
+    )
+
+
+def small_matrix() -> None:
+    chosen = evenly(n, 4)
+    small = worked.SmallMatrix.of(faces.images[chosen])
+    if not (k := small.space.n_components):
+        show.needs("The faces of this example are all alike. Add different ones.")
+    names, m = [f"φ{i}" for i in range(1, len(chosen) + 1)], len(chosen)
+    centred = [tiles.signed(face, colour=True, limit=128) for face in small.centred]
+    left, right = st.columns(2, gap="large")
+    with left:
+        st.markdown(f"**1. Take {m} faces, and subtract their mean.**")
+        show.row("A handful of faces", [pictures.face(faces, i) for i in chosen], width=110)
+        show.row("Centred faces", list(map(Picture, centred, names)), width=110)
+    with right:
+        st.markdown(f"**2. Their dot products, over {m - 1}, make a {m} × {m} matrix.**")
+        columns = dict(zip(names, small.gram.round().astype(int), strict=True))
+        show.table("Gram matrix", {"·": names} | columns)
+        st.markdown("**3. Find its eigenvectors.**")
+        values = {"Eigenvalue": small.space.eigenvalues.round().astype(int)}
+        mixtures = dict(zip(names, small.mixtures.T.round(3), strict=True))
+        show.table("Small eigenvectors", values | mixtures)
+    st.markdown("**4. Each eigenvector is a recipe that mixes the faces into an eigenface.**")
+    which = controls.choice("Eigenface", list(range(1, k + 1)), "recipe") - 1
+    parts = [
+        Picture(image, f"× {pictures.signed_number(share, '.3f')}", name)
+        for image, share, name in zip(centred, small.mixtures[which], names, strict=True)
+    ]
+    result = tiles.signed(small.space.eigenfaces[which], colour=True)
+    mixed = Picture(result, f"Eigenface {which + 1}", "scaled to length 1")
+    show.row("A recipe", [*parts, mixed], [*"+" * (m - 1), "→"], width=130)
+    text.notice(
+        f"A matrix of {m * m} entries gave the eigenvectors of one with {(height * width) ** 2:,}. "
+        f"There are only {k}: centred faces sum to zero, so n of them span n − 1 directions at most."
+    )
+    show.mathematics(
+        rf"""
+        $\Phi$ is ${m} \times {height * width}$. If $v$ is an eigenvector of the small matrix,
+        multiplying by $\Phi^\top$ gives one of the large matrix, with the same eigenvalue:
+
+        $$\tfrac1{{n-1}} \Phi \Phi^\top v = \lambda v \quad\Rightarrow\quad
+        \tfrac1{{n-1}} \Phi^\top \Phi \, (\Phi^\top v) = \lambda \, (\Phi^\top v)$$
+        """,
+        lab.python(
+            f"X = faces.images[{chosen.tolist()}].reshape({m}, -1)",
+            "centred = X - X.mean(axis=0)",
+            f"values, vectors = np.linalg.eigh(centred @ centred.T / {m - 1})",
+            "eigenface = centred.T @ vectors[:, -1]",
+            show.printing("values[-1]", small.space.eigenvalues[0], ".4g"),
+        ),
+    )
+
+
+show.tabs(
+    "hand_tab",
+    {"Two pixels": two_pixels, "Covariance": covariance, "The small-matrix trick": small_matrix},
+)

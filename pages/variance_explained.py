@@ -1,0 +1,59 @@
+import streamlit as st
+
+from eigendash.figures import pictures, spectrum
+from eigendash.ui import controls, downloads, shell, show, text
+from eigendash.words import count
+
+LEVELS = (0.85, 0.9, 0.95, 0.99)
+
+lab = shell.page("Variance Explained", "How many eigenfaces are enough?", faces=2)
+full, k = lab.full, lab.space.n_components
+held = lab.space.explained_variance_ratio.sum()
+needed = {level: full.components_for(level) or f"over {full.n_components}" for level in LEVELS}
+
+show.figures(
+    (f"Held by {count(k, 'component')}", pictures.percent(held)),
+    *((f"Needed for {100 * level:.0f} %", str(number)) for level, number in needed.items()),
+)
+left, right = st.columns(2, gap="large")
+with left:
+    top = st.container()
+    scale = controls.choice("Axis", ["Logarithmic", "Linear"], "axis", label_visibility="collapsed")
+    with top:
+        drawn = spectrum.eigenvalues(full, k, log=scale == "Logarithmic")
+        show.chart(drawn, "The eigenvalue of each component")
+with right:
+    show.chart(spectrum.cumulative(full, k, LEVELS), "Variance held against components kept")
+text.notice(
+    f"The first {count(k, 'component')} of {full.n_components:,} hold {pictures.percent(held)} of "
+    "the variance. Each further one adds less than the one before."
+)
+columns = {"eigenvalue": full.eigenvalues, "share": full.explained_variance_ratio}
+downloads.table("Spectrum", {"component": range(1, full.n_components + 1), **columns})
+
+st.subheader("Does it hold for new faces?", anchor=False)
+if len(lab.holdout.probes) and (space := lab.rehearsal.full).n_components:
+    counts, enrolled, held_out = lab.cached(
+        ("errors", lab.standardize), lambda: lab.holdout.errors(space)
+    )
+    show.chart(spectrum.errors(counts, enrolled, held_out, k), "Error against components kept")
+    text.notice(
+        f"With {count(counts[-1], 'component')} the error is {enrolled[-1]:.1f} grey levels on "
+        f"enrolled faces, and {held_out[-1]:.1f} on new ones. This chart comes from a separate fit "
+        f"of {count(len(lab.holdout.enrolled), 'face')}, which never saw the "
+        f"{len(lab.holdout.probes):,} held out."
+    )
+    downloads.table("Errors", {"components": counts, "enrolled": enrolled, "held out": held_out})
+else:
+    st.info("To hold some faces out, this needs a few more of them.", icon=":material/info:")
+
+show.mathematics(
+    rf"""
+    Eigenvalue $\lambda_i$ is the variance of the weights along eigenface $i$. All of them add up to
+    the variance of the {full.mean.size:,} pixels, so the share that $k = {k}$ components hold is
+
+    $$\frac{{\lambda_1 + \dots + \lambda_k}}{{\operatorname{{trace}} C}}
+    = \frac{{{held * full.total_variance:.0f}}}{{{full.total_variance:.0f}}} = {held:.3f}$$
+    """,
+    lab.python(lab.python_fit, show.printing("space.explained_variance_ratio.sum()", held, ".3f")),
+)
