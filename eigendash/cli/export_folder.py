@@ -14,6 +14,7 @@ import numpy as np
 from eigendash.cli.terminal import note
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
+from eigendash.faces.summary import person_means
 from eigendash.figures.tiles import png, sheet, signed
 from eigendash.recognition.reports import csv_text
 from eigendash.subspace.pca import FaceSpace
@@ -68,7 +69,7 @@ def _files(faces: FaceSet, space: FaceSpace) -> Iterator[tuple[str, bytes]]:
     if pictures:
         yield "eigenfaces.png", png(sheet(pictures, math.ceil(math.sqrt(len(pictures)))))
 
-    means = _person_means(faces)
+    means = person_means(faces, list(faces.people))
     rows = []
     for number, person, mean in zip(_numbers(len(means)), faces.people, means, strict=True):
         # The number keeps `Ada` and `ada` apart on any disk; the rest can never form a path.
@@ -101,15 +102,6 @@ def _files(faces: FaceSet, space: FaceSpace) -> Iterator[tuple[str, bytes]]:
         person_means=means,
     )
     yield "space.npz", archive.getvalue()
-
-
-def _person_means(faces: FaceSet) -> Array:
-    means = np.zeros((len(faces.people), *faces.shape), np.float32)
-    row = dict(zip(faces.people, means, strict=True))
-    for image, person in zip(faces.images, faces.labels, strict=True):
-        if person:
-            row[person] += image / np.float32(faces.people[person])
-    return means
 
 
 def _numbers(count: int) -> list[str]:

@@ -2,20 +2,27 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
-from PIL import ImageColor
+from PIL import Image, ImageColor, ImageDraw
 
 from eigendash.faces.faceset import FaceSet
+from eigendash.faces.pose import Box
 from eigendash.faces.summary import person_means, positions_by
 from eigendash.figures import colours, tiles
 from eigendash.recognition.features import Features
+from eigendash.recognition.match import Match
 from eigendash.recognition.methods import Method
 from eigendash.subspace.filters import respond
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.resample import resize, scaled_to
 from eigendash.types import Array, Grey, clipped
 from eigendash.words import count
+
+if TYPE_CHECKING:
+    from eigendash.recognition.evaluation.identification import Mistake
+    from eigendash.recognition.evaluation.pool import Pool
 
 NOBODY = "No name"
 Run = tuple[str, list[int]]  # a person, and the positions of some of their faces
@@ -48,6 +55,22 @@ def face(faces: FaceSet, position: int, note: str | None = None, accent: str = "
     """One face under its person's name, by default with its file."""
     note = faces.files[position] if note is None else note
     return Picture(faces.images[position], faces.labels[position] or NOBODY, note, accent)
+
+
+def headline(match: Match) -> str:
+    """A verdict in a word, or the name."""
+    words = {"unknown": "Unknown", "no_face": "Not a face", "error": "Unreadable"}
+    return match.person or words[match.verdict]
+
+
+def mistake(pool: "Pool", made: "Mistake") -> list[Picture]:
+    """The probe, the photo that it was taken for, and the nearest of the right person."""
+    parts = {
+        "the probe": (made.probe, colours.PINK),
+        "wrong match": (made.match, colours.ORANGE),
+        "right person": (made.own, colours.BLUE),
+    }
+    return [face(pool.faces, at, n, colour) for n, (at, colour) in parts.items() if at is not None]
 
 
 def runs(faces: FaceSet, longest: int = 10) -> list[Run]:
@@ -141,6 +164,14 @@ def marked(image: Grey, pixels: Sequence[tuple[int, int]]) -> Grey:
         result[abs(away - 0.04) < 0.02] = 255
         result[abs(away - 0.04) < 0.013] = ImageColor.getrgb(colour)
     return result
+
+
+def boxed(scene: Grey, box: Box) -> Grey:
+    """A grey picture with a box drawn on it."""
+    (x, y, width, height), picture = box, Image.fromarray(scene).convert("RGB")
+    thickness = max(scene.shape) // 150 + 1
+    ImageDraw.Draw(picture).rectangle((x, y, x + width, y + height), None, colours.PINK, thickness)
+    return np.asarray(picture)
 
 
 def banded(image: Grey) -> Grey:

@@ -195,8 +195,12 @@ class Gallery:
 
     def rename(self, old: str, new: str) -> "Gallery":
         """With a person under another name. A name that is in use merges the two."""
+        return self.name_faces(enrolment.positions(self.faces, old), new)
+
+    def name_faces(self, positions: Sequence[int], name: str) -> "Gallery":
+        """With the faces at these positions under this name."""
         labels = self.faces.labels.copy()
-        labels[enrolment.positions(self.faces, old)] = enrolment.spelling(self.faces, new)
+        labels[list(positions)] = enrolment.spelling(self.faces, name)
         return self.relabel(labels)
 
     def relabel(self, labels: Iterable[str]) -> "Gallery":

@@ -77,7 +77,7 @@ def revision(path: Path) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def create(title: str, gallery: Gallery, *, withheld: bool = False) -> None:
+def create(title: str, gallery: Gallery, *, withheld: bool = False, replacing: object = None) -> None:
     """Keep a new gallery, replacing none, and open it."""
     if folder := host.current().folder:
         path = _free_path(folder, title)
@@ -89,7 +89,7 @@ def create(title: str, gallery: Gallery, *, withheld: bool = False) -> None:
     me = visitor.current()
     key = f"own-{secrets.token_hex(4)}"
     lab = Lab(key, _unused(title), gallery.faces, gallery.method, me.token, withheld=withheld)
-    visitor.make_room(lab)
+    visitor.make_room(lab, replacing)
     me.own.galleries[key] = lab
     choose(key)
 

@@ -4,13 +4,14 @@ import ctypes
 import platform
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from eigendash.ui import host
 
 _M_ARENA_MAX = -8
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _heavy = threading.RLock()
+_light = threading.Semaphore(2)
 
 
 def share_one_heap() -> None:
@@ -23,6 +24,11 @@ def give_back() -> None:
     """Return freed memory to the system."""
     if _glibc:
         _glibc.malloc_trim(0)
+
+
+def few_at_a_time() -> AbstractContextManager[object]:
+    """For work on one photo, which must not wait behind a long fit."""
+    return nullcontext() if host.current().local else _light
 
 
 @contextmanager

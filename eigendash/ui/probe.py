@@ -11,7 +11,7 @@ from eigendash.faces.entries import Upload, about
 from eigendash.faces.framing import LONGEST, Framed
 from eigendash.figures import tiles
 from eigendash.recognition.match import NO_FACE
-from eigendash.ui import cache, controls, host, memory, show, text, uploads, visitor
+from eigendash.ui import controls, host, memory, show, text, uploads, visitor
 from eigendash.ui.lab import Lab
 
 KEPT, PREVIEW = 1000, 640  # pixels on the longer side
@@ -52,6 +52,7 @@ class Subject:
     framed: Framed
     file: str
     truth: str | None = None  # an example's identity
+    number: int = 0  # and its place among those held out
 
     @property
     def provenance(self) -> str:
@@ -83,9 +84,7 @@ def chooser(lab: Lab, slot: str = "probe", label: str = "Your photo") -> Shot | 
 
 
 def clear(slot: str = "probe") -> None:
-    me = visitor.current()
-    if shot := me.own.shots.pop(slot, None):
-        cache.drop(me.token, about=shot.id)
+    visitor.current().own.shots.pop(slot, None)
 
 
 def current_id() -> str | None:
@@ -111,7 +110,8 @@ def example(lab: Lab) -> Subject:
         show.needs("There are too few photos to hold one out as an example. Upload a photo.")
     number = controls.whole_number(st.number_input, "Held-out example", "example", most=len(probes))
     i = number - 1
-    return Subject(lab.rehearsal, Framed(probes.images[i]), probes.files[i], probes.identities[i])
+    framed = Framed(probes.images[i])
+    return Subject(lab.rehearsal, framed, probes.files[i], probes.identities[i], i)
 
 
 def subject(lab: Lab) -> Subject:

@@ -1,0 +1,58 @@
+"""Many photos at once: a table, and the strangers who turn up more than once."""
+
+import streamlit as st
+
+from eigendash.figures import colours, pictures
+from eigendash.figures.pictures import Picture
+from eigendash.recognition import reports
+from eigendash.recognition.match import Match
+from eigendash.recognition.strangers import group_unknown
+from eigendash.ui import controls, downloads, editing, memory, probe, show, text, uploads
+from eigendash.ui.identify.settings import Asked
+from eigendash.ui.lab import Lab
+from eigendash.words import count
+
+GROUPED = 500  # matches among which strangers are grouped
+
+
+def panel(lab: Lab, asked: Asked) -> None:
+    probes = editing.batch(lab, "batch")
+    uploads.files("Photos, or a ZIP of them", "batch", many=True)
+    probe.privacy()
+    if not probes:
+        show.needs("Upload some photos to get a verdict for each face, as a table and a CSV file.")
+    recogniser = lab.recogniser(asked.method)
+    with memory.one_at_a_time():
+        matches = asked.match(lab, probes)
+        groups = group_unknown(recogniser, matches[:GROUPED], strangers=asked.strangers)
+    verdicts = [match.verdict for match in matches]
+    kinds = {"Known": "known", "Unknown": "unknown", "No face": "no_face", "Unreadable": "error"}
+    show.figures(*((label, f"{verdicts.count(kind):,}") for label, kind in kinds.items()))
+
+    sheet = st.container()
+    page = controls.page_of([match for match in matches if match.framed], 30, "batch-page")
+    if page:
+        with sheet:
+            show.pictures("The faces", [_picture(match) for match in page], width=96)
+    rows = map(reports.match_row, matches)
+    show.table("Matches", dict(zip(reports.MATCH_COLUMNS, zip(*rows, strict=True), strict=True)))
+    with st.container(horizontal=True):
+        downloads.button("Download CSV", "matches.csv", lambda: reports.matches_csv(matches), "csv")
+        st.button("Clear these photos", on_click=editing.drop_batch, args=(lab, "batch"))
+
+    if groups:
+        st.subheader("New people?", anchor=False)
+        text.plain("These unknown faces resemble each other. Name a group to enrol it.")
+    for group in groups[:10]:
+        with st.container(border=True):
+            members = [matches[i] for i in group]
+            name = f"{count(len(group), 'face')} from number {group[0] + 1}"
+            show.pictures(name, [_picture(match) for match in members[:20]], width=80)
+            faces = [(match.framed, match.file) for match in members if match.framed]
+            editing.enrol_form(lab, f"group-{group[0]}", faces)
+
+
+def _picture(match: Match) -> Picture:
+    assert match.framed
+    accent = colours.VERDICTS[match.verdict]
+    return Picture(match.framed.image, pictures.headline(match), match.file, accent)

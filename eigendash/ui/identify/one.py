@@ -1,0 +1,143 @@
+"""One photo: its verdict, the closest people, and ways to look closer."""
+
+import numpy as np
+import streamlit as st
+
+from eigendash.errors import EigendashError
+from eigendash.figures import colours, markup, pictures
+from eigendash.figures.pictures import Picture
+from eigendash.recognition.match import NO_FACE, Match
+from eigendash.recognition.methods import Method
+from eigendash.recognition.probes import Probe
+from eigendash.ui import editing, probe, show, text
+from eigendash.ui.identify import closer
+from eigendash.ui.identify.settings import Asked
+from eigendash.ui.lab import Lab
+from eigendash.ui.probe import Shot, Subject
+
+
+def panel(lab: Lab, asked: Asked) -> None:
+    result, side = st.columns([2, 1], gap="large")
+    with side:
+        shot = probe.chooser(lab)
+        probe.privacy()
+        subject = _of_shot(lab, asked, shot) if shot else probe.example(lab)
+    if subject is None:
+        with result:
+            text.verdict("No face", NO_FACE, colours.GREY)
+            text.plain("If there is one, place a box on it under the photo.")
+        return
+    with result:
+        match = _verdict(subject, asked)
+        if shot and match.verdict != "no_face" and match.identical_to is None:
+            with st.expander("Enrol this face", expanded=match.verdict == "unknown"):
+                editing.enrol_form(lab, shot.id, [(subject.framed, shot.file)], probe.clear)
+    closer.panel(lab, subject, asked)
+    _mathematics(subject, asked, match)
+
+
+def _verdict(subject: Subject, asked: Asked) -> Match:
+    lab, probes = subject.lab, [Probe(subject.file, (subject.framed,))]
+    match = asked.match(lab, probes)[0]
+    text.verdict(pictures.headline(match), match.message, colours.VERDICTS[match.verdict])
+    recogniser = lab.recogniser(asked.method)
+    by_photo = recogniser.score(subject.framed.image[None]).by_photo[0]
+    truth = "as it was framed" if subject.truth is None else f"truly {subject.truth}"
+    if subject.truth is not None and subject.truth not in recogniser.people:
+        truth += ", who is not enrolled"
+    shown = [Picture(subject.framed.image, "The probe", truth, colours.PINK)]
+    for candidate in match.candidates:
+        nearest = np.where(lab.faces.identities == candidate.person, by_photo, -np.inf).argmax()
+        accent = colours.BLUE if candidate.person == match.person else ""
+        note = f"score {candidate.score:,.4g}"
+        shown.append(Picture(lab.faces.images[nearest], candidate.person, note, accent))
+    show.row("The probe and the closest people", shown, width=150)
+    if asked.method != lab.classic:
+        plain = asked.match(lab, probes, lab.classic)[0]
+        closest = f" (closest: {plain.candidates[0].person})" if plain.verdict == "unknown" else ""
+        text.plain(f"Plain eigenfaces would say: {pictures.headline(plain)}{closest}.")
+    text.aside(subject.provenance)
+    return match
+
+
+def _of_shot(lab: Lab, asked: Asked, shot: Shot) -> Subject | None:
+    faces, picture = shot.faces(lab), st.container()
+    matches = asked.match(lab, [Probe(shot.file, tuple(faces))]) if faces else []
+    labels = [pictures.headline(match) for match in matches]
+    which = 0
+    if len(faces) > 1:
+        labels = [f"{i}. {label}" for i, label in enumerate(labels, 1)]
+        numbers = range(1, len(faces) + 1)
+        which = st.selectbox("Look closer at face", numbers, key=f"which-{shot.id}") - 1
+    boxes = [
+        (match.box, label, colours.VERDICTS[match.verdict])
+        for match, label in zip(matches, labels, strict=True)
+        if match.box
+    ]
+    picture.html(markup.scene(shot.preview, shot.photo.size, boxes))
+    _correct(lab, shot, which)
+    return Subject(lab, faces[which], shot.file) if faces else None
+
+
+def _correct(lab: Lab, shot: Shot, which: int) -> None:
+    """Sliders that move a face's box, or place one where none was found."""
+    faces, (across, down) = shot.faces(lab), shot.photo.size
+    longest, key = max(across, down), f"crop-{shot.id}-{lab.framing}-{which}"
+    side = max(min(across, down) // 2, 1)
+    usual = (across - side) // 2, (down - side) // 2, side, side
+    x, y, width, height = (faces[which].box if faces else None) or usual
+    now = {
+        "Across (%)": (0.0, 100.0, 100 * (x + width / 2) / across),
+        "Down (%)": (0.0, 100.0, 100 * (y + height / 2) / down),
+        "Size (%)": (1.0, 120.0, 100 * max(width, height) / longest),
+        "Tilt (°)": (-90.0, 90.0, faces[which].angle if faces else 0.0),
+    }
+
+    def place() -> None:
+        left, top, size, tilt = (st.session_state[key + label] for label in now)
+        side = max(round(size * longest / 100), 1)
+        box = round(left * across / 100 - side / 2), round(top * down / 100 - side / 2), side, side
+        try:
+            faces[which : which + 1] = [lab.framer.frame_box(shot.photo, box, tilt)]
+        except EigendashError as error:
+            text.error(error)
+
+    with st.expander("Correct the crop", expanded=not faces):
+        for label, (low, high, value) in now.items():
+            st.session_state[key + label] = float(np.clip(round(value, 1), low, high))
+            st.slider(label, low, high, step=0.1, format="%.1f", key=key + label, on_change=place)
+        st.caption("The box should reach from brow to chin.")
+        st.button("Find the faces again", on_click=shot.framed.pop, args=(lab.framing, None))
+
+
+def _mathematics(subject: Subject, asked: Asked, match: Match) -> None:
+    lab, method = subject.lab, asked.method
+    recogniser = lab.recogniser(method)
+    usual = vars(Method(method.name))
+    options = "".join(f", {k}={v!r}" for k, v in vars(method).items() if v != usual[k])
+    held_out = subject.truth is not None
+    lines = [
+        *["held = eigendash.Holdout.of(faces)"] * held_out,
+        f"gallery = eigendash.Gallery.fit({'held.enrolled' if held_out else 'faces'}, "
+        f"{method.name!r}{options})",
+        f"photo = held.probes.images[{subject.number}]" if held_out else 'photo = "photo.jpg"',
+        f"match = gallery.identify(photo, strangers={asked.strangers})[0]",
+        show.printing("match.verdict", match.verdict),
+    ]
+    show.mathematics(
+        rf"""
+        The probe becomes {recogniser.space.mean.size:,} features $f$, and these become
+        {recogniser.space.n_components} weights $w = U (f - \mu)$. For eigenfaces the features are
+        the pixels, and a score is minus a distance. The other two methods stretch face space by a
+        matrix $W$, so that one person's photos lie close, and take a cosine:
+
+        $$s_p = -\min_{{i \in p}} \lVert w - w_i \rVert \qquad\qquad
+        s_p = \cos \angle (W^\top w, \; W^\top w_p)$$
+
+        A score is no probability. The threshold, here {match.threshold:,.4g}, comes from leaving
+        enrolled people out and scoring them as strangers. The probe is no face if its residual,
+        here {match.residual:,.4g}, passes {recogniser.residual_threshold:,.4g}. Where a gallery has
+        nobody like the closest person, the score is also held to the two faces' plain likeness.
+        """,
+        lab.python(*lines),
+    )

@@ -1,0 +1,142 @@
+"""The Evaluate page's form, and the evaluation that it asks for."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from typing import Any
+
+import streamlit as st
+
+from eigendash.faces.entries import Upload
+from eigendash.faces.sources import load
+from eigendash.progress import Progress
+from eigendash.recognition.evaluation import api, files, sampling, splits
+from eigendash.recognition.evaluation.identification import Identification
+from eigendash.recognition.evaluation.pool import Pool
+from eigendash.recognition.evaluation.results import Evaluation
+from eigendash.recognition.evaluation.verification import MOST_FITTED, Verification
+from eigendash.recognition.methods import METHODS, Method
+from eigendash.ui import host, show, uploads, visitor
+from eigendash.ui.identify.settings import tolerance
+from eigendash.ui.lab import Lab
+
+PROTOCOLS = {
+    "first": "Enrol each person's first photos",
+    "random": "Enrol photos at random, repeated",
+    "one-each": "Leave out one photo of everybody",
+    "leave-one-out": "Leave out one photo at a time",
+    "strangers": "Hold people out as strangers",
+    "probes": "Probe with a second set",
+    "splits": "My own splits, from a file",
+    "pairs": "My own pairs, from a file",
+}
+FROM_FILES = {
+    "probes": "Photos of the same people, named in the same way",
+    "splits": "A CSV file with the columns split, file and role (enrolled or probe)",
+    "pairs": "A CSV file with the columns file_a, file_b and same, or LFW's pairs.txt",
+}
+MOST, IN_ALL = 400, 4400  # photos enrolled in a split, and used in all, unless all are asked for
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What to evaluate. `sent` is a digest of the visitor's files for it."""
+
+    protocol: str
+    methods: tuple[Method, ...]
+    count: int | None
+    repeats: int | None
+    seed: int
+    strangers: float
+    whole: bool
+    sent: str = ""
+
+    def holder(self, lab: Lab) -> Lab:
+        """The lab whose cache may hold the results: the visitor's, if their files went in."""
+        return replace(lab, owner=visitor.current().token) if self.sent else lab
+
+    def run(self, lab: Lab) -> Evaluation[Any]:
+        with show.progress() as progress:
+            return self.holder(lab).fitted(self, lambda: self._run(lab, progress), "Evaluating")
+
+    def python(self) -> str:
+        options: dict[str, object] = {"protocol": self.protocol}
+        if self.protocol in FROM_FILES:
+            options = {self.protocol: self.protocol + (".zip" if self.protocol == "probes" else ".csv")}
+        options |= {"train_per_person": self.count, "repeats": self.repeats}
+        options |= {"seed": self.seed or None, "strangers": self.strangers}
+        given = ", ".join(f"{name}={value!r}" for name, value in options.items() if value)
+        methods = [
+            f"eigendash.Method('eigenfaces', {m.components}, standardize={m.standardize})"
+            if m.name == "eigenfaces"
+            else repr(m.name)
+            for m in self.methods
+        ]
+        return f"methods = [{', '.join(methods)}]\nresult = eigendash.evaluate(faces, methods, {given})"
+
+    def _run(self, lab: Lab, progress: Progress) -> Evaluation[Any]:
+        pool, methods = Pool.of(lab.faces), api.named(self.methods, baseline=True)
+        limits, sent = host.current().limits, visitor.current().own.lists.get(self.protocol, [])
+        if self.protocol == "pairs":
+            pairs = files.read_pairs(sent[0], pool, limits)
+            return Verification.run(
+                pairs if self.whole else sampling.sample_pairs(pairs, 100, 3),
+                methods,
+                seed=self.seed,
+                most_fitted=MOST_FITTED if self.whole else MOST,
+                progress=progress,
+            )
+        if self.protocol == "probes":
+            probes = load(sent, framer=lab.framer, limits=limits, progress=progress)
+            plan = api.with_probes(lab.faces, probes)
+        elif self.protocol == "splits":
+            plan = files.read_splits(sent[0], pool, limits)
+        else:
+            plan = splits.by_protocol(pool, self.protocol, self.count, self.repeats, self.seed)
+        plan = plan if self.whole else sampling.sample_plan(plan, MOST, IN_ALL)
+        return Identification.run(plan, methods, strangers=self.strangers, progress=progress)
+
+
+def ask(lab: Lab) -> Trial:
+    linked: dict[str, Any] = {"bind": "query-params"}
+    number: dict[str, Any] = {"width": 150, **linked}
+    count, repeats, seed, strangers = None, None, 0, 0.01
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        protocol = st.selectbox(
+            "Protocol", PROTOCOLS, format_func=PROTOCOLS.__getitem__, key="protocol", width=290, **linked
+        )
+        if protocol in splits.TAKES_COUNT:
+            usual = splits.usual_count(lab.faces.people.values())
+            count = st.number_input("Photos enrolled each", 1, 1000, usual, key="enrolled", **number)
+        if protocol in splits.REPEATED:
+            repeats = st.number_input("Repeats", 1, 100, 3, key="repeats", **number)
+            seed = st.number_input("Seed", 0, 9999, key="seed", **number)
+        if protocol == "strangers":
+            strangers = tolerance()
+        names = st.pills(
+            "Methods", METHODS, selection_mode="multi", default=METHODS, key="methods", **linked
+        )
+        whole = host.current().local and st.toggle(
+            "Never sample", help="Use every photo and split of a large run, however long it takes."
+        )
+    if not names:
+        show.needs("Choose at least one method.")
+    methods = tuple(lab.classic if n == "eigenfaces" else Method(n) for n in METHODS if n in names)
+    trial = Trial(protocol, methods, count, repeats, seed, strangers, whole)
+    return replace(trial, sent=_digest(_files(protocol))) if protocol in FROM_FILES else trial
+
+
+def _files(protocol: str) -> list[Upload]:
+    lists = visitor.current().own.lists
+    with uploads.received(protocol) as sent:
+        if sent:
+            visitor.make_room(sent, replacing=lists.get(protocol))
+            lists[protocol] = sent
+    uploads.files(FROM_FILES[protocol].replace("_", r"\_"), protocol, many=protocol == "probes")
+    if protocol not in lists:
+        show.needs("Upload that to run this protocol.")
+    return lists[protocol]
+
+
+def _digest(sent: list[Upload]) -> str:
+    parts = [(upload.name, hashlib.sha256(upload.data).digest()) for upload in sent]
+    return hashlib.sha256(ascii(parts).encode()).hexdigest()
