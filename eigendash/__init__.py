@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from eigendash.recognition.estimator import FaceClassifier
     from eigendash.recognition.evaluation import evaluate
     from eigendash.recognition.gallery import Gallery
+    from eigendash.recognition.holdout import Holdout
     from eigendash.recognition.match import Match
     from eigendash.recognition.methods import Method
     from eigendash.subspace.pca import FaceSpace
@@ -20,6 +21,7 @@ __all__ = [
     "FaceSet",
     "FaceSpace",
     "Gallery",
+    "Holdout",
     "Match",
     "Method",
     "evaluate",
@@ -33,6 +35,7 @@ _HOMES = {
     "FaceSet": "faces.faceset",
     "FaceSpace": "subspace.pca",
     "Gallery": "recognition.gallery",
+    "Holdout": "recognition.holdout",
     "Match": "recognition.match",
     "Method": "recognition.methods",
     "evaluate": "recognition.evaluation",

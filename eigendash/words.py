@@ -1,5 +1,9 @@
 """Small pieces of wording that every layer shares."""
 
+import re
+
+from eigendash.errors import EigendashError
+
 
 def count(number: int, one: str, many: str | None = None) -> str:
     """A number with its noun, in the singular or the plural."""
@@ -9,3 +13,10 @@ def count(number: int, one: str, many: str | None = None) -> str:
 def encodable(text: str) -> str:
     """Text that UTF-8 can carry: the stray bytes of a name in another encoding are spelled out."""
     return text.encode(errors="backslashreplace").decode()
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    """The width and the height in `92x112`."""
+    if not (sides := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×]\s*([1-9]\d{0,8})\s*", text)):
+        raise EigendashError(f"Give a width and a height, such as 92x112, not {text!r}.")
+    return int(sides[1]), int(sides[2])

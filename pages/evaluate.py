@@ -82,7 +82,9 @@ def strangers(result: Identification) -> None:
 def varying(what: str, result: Identification) -> None:
     run = result.against_components if what == "components" else result.against_photos
     with show.progress() as progress:
-        curves = asked.holder(lab).fitted((asked, what), partial(run, progress=progress), "Refitting")
+        curves = asked.holder(lab).fitted(
+            (asked, what), partial(run, progress=progress), "Refitting"
+        )
     show.chart(evaluation.curves(curves), f"Accuracy against {what}")
     downloads.table(f"Accuracy against {what}", curves.columns())
 

@@ -46,7 +46,9 @@ with plot:
 
 own = pictures.face(faces, position, "chosen", colours.PINK)
 subject = Picture(upload.image, "Your photo", "", colours.PINK) if upload and of_upload else own
-others = [pictures.face(faces, i, f"{far:,.0f} away") for i, far in zip(near, distances, strict=True)]
+others = [
+    pictures.face(faces, i, f"{far:,.0f} away") for i, far in zip(near, distances, strict=True)
+]
 show.row("Nearest faces", [subject, *others], width=130)
 name = "" if of_upload else faces.labels[position]
 same = f"{(faces.labels[near] == name).sum()} of the {len(near)} nearest show the same person. "

@@ -34,7 +34,9 @@ def two_pixels() -> None:
     left, right = st.columns([1, 4], vertical_alignment="center")
     with left:
         marked = pictures.marked(faces.images[0], [first, second])
-        show.row("Two pixels", [Picture(marked, "Pixel 1 is blue", "and pixel 2 orange")], width=130)
+        show.row(
+            "Two pixels", [Picture(marked, "Pixel 1 is blue", "and pixel 2 orange")], width=130
+        )
     with right:
         text.notice(
             f"Each face is cut down to two pixels, so it is a point. At {pixels.angle:.0f}° one "

@@ -18,7 +18,7 @@ from eigendash.faces.summary import person_means
 from eigendash.figures.tiles import png, sheet, signed
 from eigendash.recognition.reports import csv_text
 from eigendash.subspace.pca import FaceSpace
-from eigendash.types import Array, clipped
+from eigendash.types import clipped
 
 # An export lists its files' hashes, so a later one can tell which files are its own to replace.
 MANIFEST = ".eigendash-export"

@@ -1,6 +1,5 @@
 """How a command is declared, and the options that several commands share."""
 
-import re
 from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from eigendash.errors import EigendashError
 from eigendash.recognition.methods import METHODS
+from eigendash.words import parse_size
 
 if TYPE_CHECKING:
     from argparse import _ActionsContainer, _SubParsersAction
@@ -115,6 +115,7 @@ def share(text: str) -> float:
 
 
 def _size(text: str) -> tuple[int, int]:
-    if not (sides := re.fullmatch(r"([1-9]\d*)[xX×]([1-9]\d*)", text)):
-        raise ArgumentTypeError(f"give a width and a height, such as 92x112, not {text!r}")
-    return int(sides[1]), int(sides[2])
+    try:
+        return parse_size(text)
+    except EigendashError as error:
+        raise ArgumentTypeError(str(error)) from None

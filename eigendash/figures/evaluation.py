@@ -75,7 +75,10 @@ def confusion(result: Ranking) -> Figure:
     names = [name or "no face" for name in given]
     cells = [[counts[person, taken] or None for taken in given] for person in people]
     hover = [
-        [f"{typed(p)}<br>taken for {typed(g)}: {n}" if n else "" for g, n in zip(names, row, strict=True)]
+        [
+            f"{typed(p)}<br>taken for {typed(g)}: {n}" if n else ""
+            for g, n in zip(names, row, strict=True)
+        ]
         for p, row in zip(people, cells, strict=True)
     ]
     trace = {

@@ -51,5 +51,7 @@ class Holdout:
     def errors(self, space: FaceSpace) -> tuple[list[int], Array, Array]:
         """Numbers of components, and the errors with them on enrolled and on held-out faces."""
         counts = ladder(space.n_components, 40)
-        enrolled, probes = (error_curve(space, s.images, counts) for s in (self.enrolled, self.probes))
+        enrolled, probes = (
+            error_curve(space, s.images, counts) for s in (self.enrolled, self.probes)
+        )
         return counts, enrolled, probes

@@ -77,7 +77,9 @@ def revision(path: Path) -> tuple[int, ...]:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
-def create(title: str, gallery: Gallery, *, withheld: bool = False, replacing: object = None) -> None:
+def create(
+    title: str, gallery: Gallery, *, withheld: bool = False, replacing: object = None
+) -> None:
     """Keep a new gallery, replacing none, and open it."""
     if folder := host.current().folder:
         path = _free_path(folder, title)

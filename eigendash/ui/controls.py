@@ -48,7 +48,9 @@ def face(
 
     with st.container(horizontal=True, wrap=False):
         person_slot = st.container() if len(faces.people) > 1 else None
-        number = whole_number(st.number_input, label, key, most=len(faces), default=default, on_change=on_change)
+        number = whole_number(
+            st.number_input, label, key, most=len(faces), default=default, on_change=on_change
+        )
         if person_slot:
             state[f"{key}-person"] = faces.labels[number - 1] or None
             person_slot.selectbox(

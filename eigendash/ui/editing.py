@@ -150,9 +150,13 @@ def _keep(lab: Lab) -> None:
     with st.container(horizontal=True):
         if own or not lab.withheld:
             file = "gallery.eigendash"
-            downloads.button("Download the gallery", file, lambda: catalogue.as_file(lab), "gallery")
+            downloads.button(
+                "Download the gallery", file, lambda: catalogue.as_file(lab), "gallery"
+            )
         if own:
-            with st.popover("Delete the gallery", icon=":material/delete:", key=f"delete-{lab.key}"):
+            with st.popover(
+                "Delete the gallery", icon=":material/delete:", key=f"delete-{lab.key}"
+            ):
                 text.plain(f"Delete {lab.title}, with {count(len(lab.faces), 'face')}, for good?")
                 if st.button("Yes, delete", type="primary"):
                     catalogue.delete(lab)

@@ -18,7 +18,7 @@ from eigendash.figures import pictures
 from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.methods import Method
 from eigendash.ui import catalogue, host, memory, show, text, uploads, visitor
-from eigendash.words import count
+from eigendash.words import count, parse_size
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,7 +162,7 @@ def _overrule(draft: Draft) -> None:
         if st.form_submit_button("Read it again"):
             options = LoadOptions(
                 *(tuple(exclude.split()), names, frame or "auto", labels.strip() or None),
-                *(parse_shape(shape) if shape.strip() else None, layout),
+                *(parse_size(shape) if shape.strip() else None, layout),
             )
             _read(draft.source, options)
             st.rerun()

@@ -34,7 +34,9 @@ class Shot:
             photo = decode(upload.data, limits=limits, longest=LONGEST)
             framed = framer.frame(photo)
             photo = replace(photo, grey=tiles.shrunk(photo.grey, KEPT))
-            colour = decode(upload.data, limits=limits, longest=PREVIEW * 3 // 4, colour=True).colour
+            colour = decode(
+                upload.data, limits=limits, longest=PREVIEW * 3 // 4, colour=True
+            ).colour
         preview = tiles.shrunk(photo.grey if colour is None else colour, PREVIEW)
         return cls(upload.name, photo, tiles.data_url(preview, exact=False), {lab.framing: framed})
 

@@ -61,7 +61,9 @@ class Trial:
     def python(self) -> str:
         options: dict[str, object] = {"protocol": self.protocol}
         if self.protocol in FROM_FILES:
-            options = {self.protocol: self.protocol + (".zip" if self.protocol == "probes" else ".csv")}
+            options = {
+                self.protocol: self.protocol + (".zip" if self.protocol == "probes" else ".csv")
+            }
         options |= {"train_per_person": self.count, "repeats": self.repeats}
         options |= {"seed": self.seed or None, "strangers": self.strangers}
         given = ", ".join(f"{name}={value!r}" for name, value in options.items() if value)
@@ -102,11 +104,18 @@ def ask(lab: Lab) -> Trial:
     count, repeats, seed, strangers = None, None, 0, 0.01
     with st.container(horizontal=True, vertical_alignment="bottom"):
         protocol = st.selectbox(
-            "Protocol", PROTOCOLS, format_func=PROTOCOLS.__getitem__, key="protocol", width=290, **linked
+            "Protocol",
+            PROTOCOLS,
+            format_func=PROTOCOLS.__getitem__,
+            key="protocol",
+            width=290,
+            **linked,
         )
         if protocol in splits.TAKES_COUNT:
             usual = splits.usual_count(lab.faces.people.values())
-            count = st.number_input("Photos enrolled each", 1, 1000, usual, key="enrolled", **number)
+            count = st.number_input(
+                "Photos enrolled each", 1, 1000, usual, key="enrolled", **number
+            )
         if protocol in splits.REPEATED:
             repeats = st.number_input("Repeats", 1, 100, 3, key="repeats", **number)
             seed = st.number_input("Seed", 0, 9999, key="seed", **number)

@@ -126,7 +126,9 @@ def _face_map(subject: Subject, _: Asked) -> None:
         found = facemap.FaceMap.of(scene, space)
     closeness = (found.least.max() - found.least) ** 2
     shown = [
-        Picture(pictures.boxed(scene, found.box), "The scene", "with the window nearest face space"),
+        Picture(
+            pictures.boxed(scene, found.box), "The scene", "with the window nearest face space"
+        ),
         Picture(tiles.heat(closeness), "The face map", "brighter is nearer face space"),
     ]
     show.row("The face map", shown, width=480)
