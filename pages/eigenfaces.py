@@ -29,8 +29,8 @@ def grid() -> None:
         show.pictures("Eigenfaces", pictures.eigenfaces(space, which, colour=colour), width=96)
     text.notice(
         f"The first eigenface holds {pictures.percent(shares[0])} of the variance, and number {k} "
-        f"holds {pictures.percent(shares[-1])}. Early ones are broad, like light and hair, and later "
-        f"ones are fine detail. {'Orange' if colour else 'White'} is positive, and "
+        f"holds {pictures.percent(shares[-1])}. Early ones are broad, like light and hair, and "
+        f"later ones are fine detail. {'Orange' if colour else 'White'} is positive, and "
         f"{'blue' if colour else 'black'} negative."
     )
 

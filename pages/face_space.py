@@ -54,8 +54,8 @@ name = "" if of_upload else faces.labels[position]
 same = f"{(faces.labels[near] == name).sum()} of the {len(near)} nearest show the same person. "
 text.notice(
     f"{same if name else ''}Distances use all {k} components. The scatter shows {len(axes)}, with "
-    f"{pictures.percent(space.explained_variance_ratio[axes].sum())} of the variance, so the nearest"
-    " faces need not look nearest."
+    f"{pictures.percent(space.explained_variance_ratio[axes].sum())} of the variance, so the "
+    "nearest faces need not look nearest."
 )
 downloads.array("Weights", weights)
 

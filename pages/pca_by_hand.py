@@ -85,7 +85,7 @@ def covariance() -> None:
         show.row("Rows of the covariance matrix", [marked, *shown])
     text.notice(
         "Pixels brighten together with their neighbours, and often with their mirror image. So a "
-        f"few patterns can stand for them all. At full size the matrix has {(height * width) ** 2:,}"
+        f"few patterns can stand for them all. The full matrix has {(height * width) ** 2:,}"
         " entries, and the next tab shows how to do without it."
     )
     downloads.array("Covariance matrix", whole)
@@ -138,7 +138,7 @@ def small_matrix() -> None:
     show.row("A recipe", [*parts, mixed], [*"+" * (m - 1), "→"], width=130)
     text.notice(
         f"A matrix of {m * m} entries gave the eigenvectors of one with {(height * width) ** 2:,}. "
-        f"There are only {k}: centred faces sum to zero, so n of them span n − 1 directions at most."
+        f"There are only {k}: centred faces sum to zero, so n of them span at most n − 1 axes."
     )
     show.mathematics(
         rf"""

@@ -114,8 +114,8 @@ def covered() -> None:
         if (~visible).any():
             errors = [abs(guess - face)[~visible].mean() for guess in (recalled, known.mean)]
             text.notice(
-                f"Under the cover, recall is off by {errors[0]:.0f} grey levels on average. The mean "
-                f"face would be off by {errors[1]:.0f}. {subject.provenance}"
+                f"Under the cover, recall is off by {errors[0]:.0f} grey levels on average. The "
+                f"mean face would be off by {errors[1]:.0f}. {subject.provenance}"
             )
 
 

@@ -8,19 +8,19 @@ from eigendash.words import count
 
 ROUTES = {
     "See how it works": [
-        ("dataset", "The faces, and how each becomes a row of numbers."),
-        ("mean_faces", "What they have in common."),
-        ("pca_by_hand", "The whole idea, on two pixels."),
+        ("dataset", "Dataset", "Faces as rows of numbers"),
+        ("mean_faces", "Mean Faces", "What they share"),
+        ("pca_by_hand", "PCA by Hand", "The idea, on two pixels"),
     ],
     "Play with it": [
-        ("eigenfaces", "Mix a face with sliders."),
-        ("variance_explained", "How many eigenfaces are enough?"),
-        ("face_space", "Every face as a point."),
-        ("reconstruct", "Watch a face appear, morph and fill in."),
+        ("eigenfaces", "Eigenfaces", "Mix a face with sliders"),
+        ("variance_explained", "Variance Explained", "How many to keep"),
+        ("face_space", "Face Space", "Every face as a point"),
+        ("reconstruct", "Reconstruct", "Watch a face appear"),
     ],
     "Put it to work": [
-        ("identify", "Who is in this photo?"),
-        ("evaluate", "How often is it right?"),
+        ("identify", "Identify", "Who is in this photo?"),
+        ("evaluate", "Evaluate", "How often is it right?"),
     ],
 }
 
@@ -52,11 +52,9 @@ else:
     text.notice("Eigenfaces describe how faces differ, so they need at least two different ones.")
 
 for column, (heading, stops) in zip(st.columns(3), ROUTES.items(), strict=True):
-    with column.container(border=True, height="stretch", gap=None):
+    with column.container(border=True, height="stretch", key=f"route-{stops[0][0]}"):
         st.subheader(heading, anchor=False)
-        for stem, question in stops:
-            st.page_link(f"pages/{stem}.py")
-            st.caption(question)
+        for stem, title, what in stops:
+            st.page_link(f"pages/{stem}.py", label=f"**:primary[{title} →]** {what}")
         if stem == "evaluate":
-            st.space("small")
             sidebar.own_photos_button("start-own", type="primary")

@@ -53,7 +53,7 @@ def bars(x: Any, y: Any, name: str, colour: Any, **more: Any) -> Spec:
 
 
 def rule(direction: str, value: float, label: str) -> Spec:
-    """A dashed line for `shapes`, across the chart where `direction`, "x" or "y", has this value."""
+    """A dashed line for `shapes`, where `direction`, "x" or "y", has this value."""
     other = "y" if direction == "x" else "x"
     place = {"xanchor": "left", "yanchor": "top"} if direction == "x" else {"yanchor": "bottom"}
     return {

@@ -139,7 +139,11 @@ def along(space: FaceSpace, component: int, deviations: Sequence[float]) -> list
 def terms(space: FaceSpace, weights: Array, most: int) -> list[Picture]:
     """The first eigenfaces, each under the weight that a face gives it."""
     return [
-        Picture(tiles.signed(image, colour=True), f"× {signed_number(weight)}", f"eigenface {i}")
+        Picture(
+            tiles.signed(image, colour=True),
+            f"× {signed_number(weight).lstrip('+')}",
+            f"eigenface {i}",
+        )
         for i, (image, weight) in enumerate(zip(space.eigenfaces[:most], weights, strict=False), 1)
     ]
 

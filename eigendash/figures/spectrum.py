@@ -25,7 +25,7 @@ def eigenvalues(space: FaceSpace, k: int, *, log: bool) -> Figure:
             )
         ],
         axis("Component (number)"),
-        axis(f"Eigenvalue ({unit})", type="log" if log else "linear"),
+        axis(f"Eigenvalue ({unit})", **({"type": "log", "dtick": 1} if log else {})),
         shapes=[rule("x", k, f"k = {k}")],
     )
 

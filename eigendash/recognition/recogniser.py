@@ -25,6 +25,7 @@ WIDE = 300  # components that stand in for the faces while people are left out
 MARGIN = 1.25  # a face may lie so much further from face space than held-out faces do
 BLANK = 2  # a picture within so many grey levels shows nothing
 REFIT_BELOW = 1000  # faces; a larger gallery keeps its face space as it grows by up to a fifth
+UNREACHABLE = Tail(np.inf, 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,7 +40,7 @@ class Scores:
 
 @dataclass(frozen=True, eq=False)
 class Recogniser:
-    """A method fitted to enrolled faces. One that is not calibrated only ranks, and names nobody."""
+    """A method fitted to enrolled faces. Uncalibrated, it only ranks and names nobody."""
 
     STATE_VERSION: ClassVar[int] = 1
 
@@ -49,7 +50,7 @@ class Recogniser:
     matcher: Matcher
     residuals: Array  # of the enrolled photos
     learned_from: tuple[int, int]  # how many photos and people there were at the fit
-    tail: Tail = Tail(np.inf, 0)  # of a stranger's score for one person
+    tail: Tail = UNREACHABLE  # of a stranger's score for one person
     likeness: Likeness | None = None
     residual_threshold: float = np.inf
 

@@ -130,6 +130,6 @@ def privacy() -> None:
         text.aside("Your photo stays on this computer, and is not saved unless you enrol it.")
     else:
         text.aside(
-            "Your photo goes to this server's memory, never to its disk or to other visitors. It is "
-            "gone when you remove it, or within five minutes of your leaving."
+            "Your photo goes to this server's memory, never to its disk or to other visitors. It "
+            "is gone when you remove it, or within five minutes of your leaving."
         )

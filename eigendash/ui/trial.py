@@ -73,7 +73,8 @@ class Trial:
             else repr(m.name)
             for m in self.methods
         ]
-        return f"methods = [{', '.join(methods)}]\nresult = eigendash.evaluate(faces, methods, {given})"
+        listed = f"methods = [{', '.join(methods)}]"
+        return f"{listed}\nresult = eigendash.evaluate(faces, methods, {given})"
 
     def _run(self, lab: Lab, progress: Progress) -> Evaluation[Any]:
         pool, methods = Pool.of(lab.faces), api.named(self.methods, baseline=True)

@@ -78,7 +78,7 @@ def test_values_of_any_range_become_grey_levels(array, shown):
 
 def test_doubt_is_a_question_that_options_answer():
     noise = np.random.default_rng(0).integers(0, 256, (30, 480), np.uint8)
-    with pytest.raises(AmbiguousError, match="--layout .* --shape"):
+    with pytest.raises(AmbiguousError, match=r"--layout .* --shape"):
         sent({"a.npy": npy(noise)})
     assert np.array_equal(sent({"a.npy": npy(noise)}, shape=(20, 24)).images.ravel(), noise.ravel())
     chosen = sent({"a.npy": npy(noise)}, shape=(5, 6), layout="columns")
@@ -139,7 +139,7 @@ def test_a_label_file_beside_the_array_is_found(tmp_path, name):
 def test_of_two_label_files_neither_is_guessed(tmp_path):
     lists = {"labels.txt": "\n".join(NAMES).encode(), "names.txt": b"other\n" * 40}
     source = written(tmp_path, {"faces.npy": npy(ROWS)} | lists) / "faces.npy"
-    with pytest.raises(AmbiguousError, match="labels.txt and names.txt"):
+    with pytest.raises(AmbiguousError, match=r"labels.txt and names.txt"):
         eigendash.load(source)
     assert eigendash.load(source, labels=tmp_path / "names.txt").people == {"other": 40}
 

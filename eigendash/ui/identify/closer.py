@@ -109,7 +109,7 @@ def _four_cases(lab: Lab, subject: Subject, asked: Asked) -> None:
     drawn = scores.four_cases(clouds, own, near, recogniser.residual_threshold)
     show.chart(drawn, "Distance to the nearest person against distance from face space")
     text.notice(
-        "Turk and Pentland's two distances, for plain eigenfaces. Below the level line lies a face, "
+        "Turk and Pentland's two distances, for plain eigenfaces. Below the level line is a face, "
         "and left of the upright one somebody known. The clouds are held-out photos and made-up "
         f"patterns, against a separate fit of {len(held.enrolled):,} faces that never saw them."
     )
