@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -91,7 +92,7 @@ def varying(what: str, result: Identification) -> None:
 
 panels = {"Differences": differences, "ROC": roc}
 if isinstance(result, Identification):
-    views = {
+    views: dict[str, Callable[[Identification], None]] = {
         "Mistakes": mistakes,
         "Confusion": confusion,
         "Ranks": ranks,

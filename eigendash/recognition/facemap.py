@@ -75,7 +75,9 @@ class FaceMap:
             size = np.clip(np.rint(extent * zoom), window, 4 * longest).astype(int)
             layer = distances(resize(working, tuple(size))[0], space)
             best = np.unravel_index(layer.argmin(), layer.shape)
-            (y, x), (height, width) = np.rint([best, window] * (extent / size)).astype(int).tolist()
+            (y, x), (height, width) = (
+                np.rint(np.array([best, window]) * (extent / size)).astype(int).tolist()
+            )
             found.append((layer.min(), (x, y, width, height)))
             windows += layer.size
             centred = np.pad(layer, [(n // 2, (n - 1) // 2) for n in window], "maximum")

@@ -10,11 +10,13 @@ from eigendash.faces.summary import evenly
 from eigendash.recognition.methods import Method
 from eigendash.subspace.filters import Filters, working_shape
 from eigendash.subspace.lighting import equalise, gaussian_window, tan_triggs
-from eigendash.subspace.resample import resize, turned
+from eigendash.subspace.resample import posed, resize
 from eigendash.types import Array, Grey
 
 FILTER_FACES = 40  # their patches settle the filters
 BATCH = 256
+
+Move = tuple[float, float, float]  # yaw, pitch and zoom
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,11 +33,11 @@ class Features:
         sample = images[evenly(len(images), FILTER_FACES)]
         return cls(method, Filters.learn(cls(method).pictures(sample)))
 
-    def __call__(self, images: Grey, turn: float = 0) -> Array:
-        """A row for each face, with the head turned by `turn` first."""
+    def __call__(self, images: Grey, move: Move | None = None) -> Array:
+        """A row for each face, with the head moved first if asked."""
         pictures = self.pictures(images)
         if self.filters:
-            pictures = turned(pictures, turn) if turn else pictures
+            pictures = posed(pictures, *move) if move else pictures
             return self.filters.histograms(pictures, window=self.method.window)
         if self.method.window:
             pictures = pictures * gaussian_window(pictures.shape[1:])

@@ -8,22 +8,25 @@ import numpy as np
 from eigendash.faces.bundled import bundled_faces
 from eigendash.faces.cropped import fit_to
 from eigendash.progress import Progress
-from eigendash.recognition.features import Features, batches
+from eigendash.recognition.features import Features, Move, batches
 from eigendash.recognition.likeness import FEW, turns
 from eigendash.recognition.methods import BASELINE
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Grey
 
 SAMPLE = 3000  # faces that a face space is learned from
-TURN = 0.08
-TURNED_BELOW = 8  # photos of a person; with more, their real poses vary enough
-TURNED_ROWS = 1200  # no copies are made past so many rows in all
+# Moved copies stand in for the photos that a person lacks: each is made both ways, of everybody
+# with at most so many photos.
+MOVES = {(0.08, 0.0, 0.0): 7, (0.15, 0.0, 0.0): 2, (0.0, 0.05, 0.0): 2, (0.0, 0.0, 0.08): 2}
+MOVED_ROWS = 1200  # no copies are made past so many rows in all
 TASK = "Learning the faces"
+
+Part = tuple[Grey, Move | None]
 
 
 @dataclass(frozen=True, eq=False)
 class Placed:
-    """A row for each photo, and then for each turned copy. `sources` are their photos."""
+    """A row for each photo, and then for each moved copy. `sources` are their photos."""
 
     space: FaceSpace
     weights: Array
@@ -36,15 +39,15 @@ class Placed:
     ) -> Self:
         n, method = len(images), features.method
         sample = np.sort(_sample(owners))
-        copied = _copied(owners) if features.filters else sample[:0]
-        parts = [(images[sample[part]], 0.0) for part in batches(len(sample))]
-        parts += [(images[copied], TURN), (images[copied], -TURN)]
+        copies = _copies(owners) if features.filters else []
+        parts: list[Part] = [(images[sample[part]], None) for part in batches(len(sample))]
+        parts += [(images[photos], move) for photos, move in copies]
         if owners.max() + 1 < FEW and method.name != BASELINE:
-            parts.append((background(images.shape[1:], 1)[0], 0))
+            parts.append((background(images.shape[1:], 1)[0], None))
         rows = _described(features, parts, n, progress)
         space = FaceSpace.fit(rows, components, standardize=method.standardize)
 
-        sources = np.concatenate([np.arange(n), copied, copied])
+        sources = np.concatenate([np.arange(n), *(photos for photos, _ in copies)])
         weights = np.empty((len(sources), space.n_components), np.float32)
         residuals = np.empty(len(sources), np.float32)
         done = np.concatenate([sample, np.arange(n, len(sources))])
@@ -72,23 +75,23 @@ def _sample(owners: Array) -> Array:
     return shuffled[np.argsort(turns(owners[shuffled]), kind="stable")[:SAMPLE]]
 
 
-def _copied(owners: Array) -> Array:
-    """The photos of people with few, as far as all with that many fit."""
-    photos = np.bincount(owners)[owners]
-    fitting = (
-        m for m in range(TURNED_BELOW) if len(owners) + 2 * (photos <= m).sum() <= TURNED_ROWS
-    )
-    return np.flatnonzero(photos <= max(fitting, default=0))
+def _copies(owners: Array) -> list[tuple[Array, Move]]:
+    """Which photos to move, and how. People with equally many photos are treated alike."""
+    photos, room, copies = np.bincount(owners)[owners], MOVED_ROWS - len(owners), []
+    for (yaw, pitch, zoom), most in MOVES.items():
+        fitting = (count for count in range(most + 1) if 2 * (photos <= count).sum() <= room)
+        chosen = np.flatnonzero(photos <= max(fitting, default=0))
+        copies += [(chosen, (yaw, pitch, zoom)), (chosen, (-yaw, -pitch, -zoom))]
+        room -= 2 * len(chosen)
+    return copies
 
 
-def _described(
-    features: Features, parts: list[tuple[Grey, float]], total: int, progress: Progress
-) -> Array:
+def _described(features: Features, parts: list[Part], total: int, progress: Progress) -> Array:
     nothing = features(parts[0][0][:0])
     rows = np.empty((sum(len(faces) for faces, _ in parts), nothing.shape[1]), nothing.dtype)
     done = 0
-    for faces, turn in parts:
+    for faces, move in parts:
         progress(TASK, min(done, total - 1), total)
-        rows[done : done + len(faces)] = features(faces, turn)
+        rows[done : done + len(faces)] = features(faces, move)
         done += len(faces)
     return rows

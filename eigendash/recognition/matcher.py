@@ -16,7 +16,7 @@ from eigendash.types import Array
 class Matcher:
     """Enrolled `weights`, whose they are, and the map `(weights - centre) @ matrix` to compare in.
 
-    The first `photos` rows are photos. The rest are turned copies of some, which shape the map and
+    The first `photos` rows are photos. The rest are moved copies of some, which shape the map and
     each person's mean but are never a match themselves.
     """
 

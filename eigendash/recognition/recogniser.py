@@ -161,7 +161,7 @@ class Recogniser:
             "residuals": self.residuals,
         }
         if filters:
-            arrays |= {"first": filters.first, "second": filters.second}
+            arrays |= {"first": filters.first, "second": filters.second, "bins": filters.bins}
         if likeness := self.likeness:
             arrays["likeness"] = np.array(astuple(likeness.tail))
             arrays |= {"lone": likeness.positions, "lone_rows": likeness.rows}
@@ -175,7 +175,9 @@ class Recogniser:
         if not np.array_equal(owners, state["owners"][: len(owners)]):
             raise ValueError("This fit is of other people.")
         total, residual_threshold, centre, spread, photos, persons = state["numbers"].tolist()
-        filters = Filters(state["first"], state["second"]) if "first" in state else None
+        filters = (
+            Filters(state["first"], state["second"], state["bins"]) if "first" in state else None
+        )
         space = FaceSpace(
             state["mean"], state.get("scale"), state["axes"], state["variances"], total
         )
@@ -205,7 +207,7 @@ class Recogniser:
         """For the method of that name: the pictures that tell its people apart best."""
         matcher = self.matcher
         directions = most_telling(matcher.embed(matcher.weights), matcher.owners)
-        return (directions @ np.transpose(matcher.matrix) @ self.space.axes).reshape(-1, *shape)
+        return (directions @ np.asarray(matcher.matrix).T @ self.space.axes).reshape(-1, *shape)
 
     def _score(self, images: Grey) -> tuple[Array, ...]:
         rows = self.features(images)

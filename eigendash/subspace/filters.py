@@ -3,8 +3,9 @@
 After Chan et al. 2015. Faces come in as `(n, height, width)` floats, in whole cells.
 """
 
+import math
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
@@ -16,10 +17,13 @@ from eigendash.types import Array
 SIDE = 5
 FIRST, SECOND = 3, 8  # filters in each stage
 SLOPES = 2  # the two leading filters measure slopes, which follow the light; stage one skips them
+BINS = 512  # the commonest patterns of signs; the rest add size and nothing else
 CELL = 8
 AREA = 4096  # pixels of a face, about
 MIRROR = 0.5  # a face counts with so much of its mirror image, so pose and light lean less
 FLAT = 1e-5  # smaller responses are rounding, and must not set a bit
+PATTERNS = FIRST << SECOND
+_BITS = (1 << np.arange(SECOND, dtype=np.uint8))[:, None, None]
 
 
 def working_shape(shape: tuple[int, ...]) -> tuple[int, int]:
@@ -31,39 +35,48 @@ def working_shape(shape: tuple[int, ...]) -> tuple[int, int]:
 
 @dataclass(frozen=True, eq=False)
 class Filters:
-    """Two stages of filters, each `(count, SIDE, SIDE)`: the leading eigenvectors of patches."""
+    """Two stages of filters, each `(count, SIDE, SIDE)`: the leading eigenvectors of patches.
+
+    A first filter and the signs of the second ones make a pattern. Those in `bins` are counted.
+    """
 
     first: Array
     second: Array
+    bins: Array
 
     @classmethod
     def learn(cls, faces: Array) -> Self:
         first = _principal_patches(faces, SLOPES + FIRST)[SLOPES:]
         responses = respond(first, faces)
-        return cls(first, _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND))
+        second = _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND)
+        every = cls(first, second, np.arange(PATTERNS))
+        counts = sum(every._cells(face).sum(axis=(0, 1)) for face in _padded(faces))
+        common = np.argsort(-(counts + np.take(counts, every._mirrored)), kind="stable")[:BINS]
+        return cls(first, second, np.union1d(common, every._mirrored[common]))
 
     def histograms(self, faces: Array, *, window: bool = False) -> Array:
         """Each face as one vector of unit length: how often each pattern of signs occurs where."""
         n, height, width = faces.shape
-        down, across, bins = height // CELL, width // CELL, len(self._mirrored)
-        y, x = np.indices((height, width)) // CELL
-        offsets = ((y * across + x) * bins).ravel() + (np.arange(FIRST)[:, None] << SECOND)
-        values = (1 << np.arange(SECOND, dtype=np.uint8))[:, None, None]
-        padded = np.pad(faces, ((0, 0), (SIDE - 1,) * 2, (SIDE - 1,) * 2), "edge")
-        result = np.empty((n, down - 1, across - 1, bins), np.float32)
-        for face, blocks in zip(padded, result, strict=True):
-            shifts = sliding_window_view(face, (height, width)).reshape(-1, height * width)
-            signs = (self._bank @ shifts > FLAT).view(np.uint8).reshape(SECOND, FIRST, -1)
-            patterns = np.bitwise_or.reduce(signs * values)
-            cells = np.bincount((offsets + patterns).ravel(), minlength=down * across * bins)
-            cells = cells.astype(np.float32).reshape(down, across, bins)
+        shape = height // CELL - 1, width // CELL - 1, len(self.bins)
+        result = np.empty((n, *shape), np.float32)
+        for face, blocks in zip(_padded(faces), result, strict=True):
+            cells = self._cells(face)
             cells = cells[1:] + cells[:-1]
             np.sqrt(cells[:, 1:] + cells[:, :-1], out=blocks)
             blocks += MIRROR * blocks.take(self._mirrored, axis=2)[:, ::-1]
             if window:
-                blocks *= gaussian_window(blocks.shape[:2])[..., None]
-            blocks /= np.linalg.norm(blocks)
-        return result.reshape(n, (down - 1) * (across - 1) * bins)
+                blocks *= gaussian_window(shape[:2])[..., None]
+            blocks /= np.linalg.norm(blocks) or 1
+        return result.reshape(n, math.prod(shape))
+
+    def _cells(self, padded: Array) -> Array:
+        """How often each pattern occurs in each cell of one face."""
+        height, width = (side - 2 * (SIDE - 1) for side in padded.shape)
+        shifts = sliding_window_view(padded, (height, width)).reshape(-1, height * width)
+        signs = (self._bank @ shifts > FLAT).view(np.uint8).reshape(SECOND, FIRST, -1)
+        places = _first_bins(height, width) + np.bitwise_or.reduce(signs * _BITS)
+        counts = np.bincount(places.ravel(), minlength=height * width // CELL**2 * PATTERNS)
+        return counts.reshape(height // CELL, -1, PATTERNS).take(self.bins, axis=2).astype("f4")
 
     @cached_property
     def _bank(self) -> Array:
@@ -80,13 +93,24 @@ class Filters:
         """The bin that each bin becomes in the mirror image, where odd filters change sign."""
         first, second = ((f * f[..., ::-1]).sum((1, 2)) < 0 for f in (self.first, self.second))
         flips = (first[:, None] ^ second) @ (1 << np.arange(SECOND))
-        return np.arange(FIRST << SECOND) ^ np.repeat(flips, 1 << SECOND)
+        return np.searchsorted(self.bins, self.bins ^ flips[self.bins >> SECOND])
 
 
 def respond(filters: Array, pictures: Array) -> Array:
     """Each filter's response to each picture, wherever it fits inside."""
     windows = sliding_window_view(pictures, (SIDE, SIDE), (1, 2))
     return np.tensordot(filters, windows, ((1, 2), (3, 4)))
+
+
+def _padded(faces: Array) -> Array:
+    return np.pad(faces, ((0, 0), (SIDE - 1,) * 2, (SIDE - 1,) * 2), "edge")
+
+
+@cache
+def _first_bins(height: int, width: int) -> Array:
+    """For each first filter and pixel, where its patterns start in the histograms of all cells."""
+    y, x = np.indices((height, width)) // CELL
+    return ((y * (width // CELL) + x) * PATTERNS).ravel() + (np.arange(FIRST)[:, None] << SECOND)
 
 
 def _principal_patches(pictures: Array, count: int) -> Array:

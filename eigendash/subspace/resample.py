@@ -1,4 +1,4 @@
-"""Resizing, blurring and turning stacks of faces."""
+"""Resizing, blurring and posing stacks of faces."""
 
 import numpy as np
 
@@ -23,16 +23,21 @@ def blur(images: Array, sigma: float) -> Array:
     return rows @ images @ columns.T
 
 
-def turned(images: Array, amount: float) -> Array:
-    """Heads turned a little: the middle of each face slides sideways by this share of its width."""
+def posed(images: Array, yaw: float, pitch: float, zoom: float) -> Array:
+    """Heads moved a little, by shares of the face's size.
+
+    A turn to the side or a nod slides the middle of a face, which is nearest, and not its rim.
+    """
     height, width = images.shape[1:]
     y, x = np.indices((height, width))
-    bulge = np.exp(
-        -(((x + 0.5) / width - 0.5) ** 2) / 0.11 - ((y + 0.5) / height - 0.58) ** 2 / 0.36
-    )
-    source = np.clip(x + amount * width * bulge, 0, width - 1.001)
-    left, share = source.astype(int), (source % 1).astype(np.float32)
-    return images[:, y, left] * (1 - share) + images[:, y, left + 1] * share
+    down, across = (y + 0.5) / height - 0.5, (x + 0.5) / width - 0.5
+    middle = np.exp(-(across**2) / 0.11 - (down - 0.08) ** 2 / 0.36)
+    nose = np.exp(-(across**2) / 0.2 - (down - 0.08) ** 2 / 0.15)
+    top, v = np.divmod(np.clip(y + height * (pitch * nose + zoom * down), 0, height - 1.001), 1)
+    left, u = np.divmod(np.clip(x + width * (yaw * middle + zoom * across), 0, width - 1.001), 1)
+    corners = {0: (1 - v) * (1 - u), 1: (1 - v) * u, width: v * (1 - u), width + 1: v * u}
+    pixels, at = images.reshape(-1, height * width), (top * width + left).astype(int)
+    return np.sum([pixels[:, at + i] * share.astype("f4") for i, share in corners.items()], axis=0)
 
 
 def _tent(old: int, new: int) -> Array:

@@ -21,7 +21,7 @@ class TwoPixels:
 
     @classmethod
     def of(cls, images: Grey, first: tuple[int, int], second: tuple[int, int]) -> Self:
-        points = images[:, *zip(first, second, strict=True)].astype(float)
+        points = images[:, [first[0], second[0]], [first[1], second[1]]].astype(float)
         covariance = np.cov(points.T)
         variances, axes = np.linalg.eigh(covariance)
         angle = np.degrees(np.arctan2(axes[1, 1], axes[0, 1])) % 180

@@ -3,7 +3,7 @@
 import io
 import re
 import zipfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from contextvars import ContextVar
 
@@ -32,7 +32,7 @@ def pictures(name: str, images: Sequence[Grey]) -> None:
         offer(f"{_stem(name)}.zip", lambda: _zipped(each()))
 
 
-def table(name: str, columns: dict[str, Iterable[object]]) -> None:
+def table(name: str, columns: Mapping[str, Iterable[object]]) -> None:
     offer(
         f"{_stem(name)}.csv", lambda: csv_text(list(columns), zip(*columns.values(), strict=True))
     )
@@ -53,7 +53,8 @@ def button(label: str, file: str, content: Callable[[], bytes | str], key: str) 
 
 @contextmanager
 def collecting() -> Iterator[dict[str, Callable[[], bytes | str]]]:
-    token = _offered.set(offered := {})
+    offered: dict[str, Callable[[], bytes | str]] = {}
+    token = _offered.set(offered)
     try:
         yield offered
     finally:

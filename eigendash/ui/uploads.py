@@ -25,7 +25,7 @@ def files(
     """A file chooser. What it is given arrives in `received(key)`."""
     widget = _widget_key(key)
     sent = host.current().limits.sent_bytes
-    st.file_uploader(  # type: ignore[call-overload]
+    st.file_uploader(
         label,
         accept_multiple_files=many,
         key=widget,

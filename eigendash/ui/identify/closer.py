@@ -1,5 +1,6 @@
 """A closer look at one verdict."""
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -18,7 +19,7 @@ from eigendash.ui.probe import Subject
 
 
 def panel(lab: Lab, subject: Subject, asked: Asked) -> None:
-    panels = {
+    panels: dict[str, Callable[[Subject, Asked], None]] = {
         "Scores": _scores,
         "Why this match": _why,
         "What if": _what_if,
@@ -33,7 +34,10 @@ def _scores(subject: Subject, asked: Asked) -> None:
     found = recogniser.score(subject.framed.image[None])
     threshold = recogniser.threshold(asked.strangers)
     photos = [f"{i}: {name}" for i, name in enumerate(faces.identities, 1)]
-    charts = {"person": (recogniser.people, found.by_person), "photo": (photos, found.by_photo)}
+    charts = {
+        "person": (list(recogniser.people), found.by_person),
+        "photo": (photos, found.by_photo),
+    }
     for column, (kind, (names, values)) in zip(st.columns(2), charts.items(), strict=True):
         with column:
             st.markdown(f"**By {kind}**")

@@ -25,7 +25,7 @@ def panel(lab: Lab, asked: Asked) -> None:
     with memory.one_at_a_time():
         matches = asked.match(lab, probes)
         groups = group_unknown(recogniser, matches[:GROUPED], strangers=asked.strangers)
-    verdicts = [match.verdict for match in matches]
+    verdicts: list[str] = [match.verdict for match in matches]
     kinds = {"Known": "known", "Unknown": "unknown", "No face": "no_face", "Unreadable": "error"}
     show.figures(*((label, f"{verdicts.count(kind):,}") for label, kind in kinds.items()))
 

@@ -107,7 +107,7 @@ def _correct(lab: Lab, shot: Shot, which: int) -> None:
             st.session_state[key + label] = float(np.clip(round(value, 1), low, high))
             st.slider(label, low, high, step=0.1, format="%.1f", key=key + label, on_change=place)
         st.caption("The box should reach from brow to chin.")
-        st.button("Find the faces again", on_click=shot.framed.pop, args=(lab.framing, None))
+        st.button("Find the faces again", on_click=shot.framed.clear)
 
 
 def _mathematics(subject: Subject, asked: Asked, match: Match) -> None:
