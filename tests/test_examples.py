@@ -4,12 +4,11 @@ import re
 import shlex
 from pathlib import Path
 
-import numpy as np
 import pytest
-from PIL import Image
 
 import eigendash
 from eigendash.cli.main import main
+from tests.photographs import jpeg
 
 DOCS = Path(__file__).parents[1] / "docs"
 
@@ -28,13 +27,8 @@ def check_script(script, capsys):
 
 
 def photograph(name, *faces):
-    """A photo of these faces side by side, each smaller than the last."""
-    scene = Image.new("L", (100 + 400 * len(faces), 500), 70)
-    for place, face in enumerate(faces):
-        size = np.rint(np.multiply(face.shape[::-1], 2.5 - place / 2)).astype(int).tolist()
-        scene.paste(Image.fromarray(face).resize(size), (130 + 400 * place, 110))
     Path(name).parent.mkdir(parents=True, exist_ok=True)
-    scene.save(name, quality=90)
+    Path(name).write_bytes(jpeg(*faces))
 
 
 @pytest.fixture(autouse=True)

@@ -117,11 +117,11 @@ def _eight_bit_image(image: ImageFile.ImageFile, data: bytes) -> Image.Image:
             grey[values == image.info["transparency"]] = 255
         return Image.fromarray(grey)
     if deep and image.mode in ("RGB", "RGBA") and np.max(image.getextrema()[:3]) < 64:
-        values = sum(
+        grey16 = sum(
             np.float32(weight) * (np.asarray(high, np.float32) * 256 + np.asarray(low))
             for weight, high, low in zip(LUMA, image.split(), _low_bytes(data), strict=False)
         )
-        stretched = Image.fromarray(eight_bit(np.asarray(values).astype(np.uint16)))
+        stretched = Image.fromarray(eight_bit(np.asarray(grey16).astype(np.uint16)))
         if image.mode == "RGBA":
             stretched.putalpha(image.getchannel("A"))
         return stretched

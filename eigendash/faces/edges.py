@@ -4,19 +4,19 @@ from functools import lru_cache
 
 import numpy as np
 
-from eigendash.types import Array, Grey
+from eigendash.types import Array
 
 CELL = 4  # pixels
 DIRECTIONS = 8
 
 _ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
 # Applied to (dx, dy, length), each row is positive only for edges near its own direction.
-_TUNING = np.float32([[np.cos(a), np.sin(a), -np.cos(_ANGLES[1])] for a in _ANGLES])
+_TUNING = np.array([[np.cos(a), np.sin(a), -np.cos(_ANGLES[1])] for a in _ANGLES], np.float32)
 # The root evens out edges in light and in shadow; the offset keeps noise in black from growing.
 _ROOTS = np.sqrt(np.arange(256, dtype=np.float32) + 4)
 
 
-def edge_cells(pictures: Grey) -> Array:
+def edge_cells(pictures: Array) -> Array:
     """For `(n, height, width)` pictures, `(n, DIRECTIONS, height / CELL, width / CELL)` strengths.
 
     Each is relative to the edges around it, so that lighting and contrast matter little.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from eigendash.types import Array, Grey
+from eigendash.types import Array
 
 Box = tuple[int, int, int, int]  # x, y, width, height
 Shape = tuple[int, int]  # height, width
@@ -57,7 +57,7 @@ def turn(degrees: float) -> complex:
     return cmath.rect(1, math.radians(degrees))
 
 
-def cut(grey: Grey, view: Pose, shape: Shape) -> Grey:
+def cut(grey: Array, view: Pose, shape: Shape) -> Array:
     """The picture of this shape whose point z shows `grey` at `view.centre + view.axis * z`.
 
     What lies beyond the edge of `grey` repeats that edge.

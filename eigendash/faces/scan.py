@@ -36,7 +36,7 @@ def scan(grey: Grey, smallest: float, weights: Array, least: float) -> list[Pose
     return [pose for _, pose in sorted(found, key=lambda hit: -hit[0])]
 
 
-def _pyramid(grey: Grey, smallest: float) -> Iterator[Grey]:
+def _pyramid(grey: Array, smallest: float) -> Iterator[Array]:
     """Ever smaller copies, in which faces from `smallest` pixels up come to fit the window."""
     import cv2
 

@@ -103,4 +103,4 @@ def test_the_rule_can_be_chosen(rule, people):
 
 def test_natural_order():
     ordered = ["ada/2.jpg", "ada/10.jpg", "Ada B/1.jpg", "s9/1.pgm", "S10/1.pgm", "Яна/1.jpg"]
-    assert sorted(ordered[::-1], key=natural_key) == ordered
+    assert sorted(set(ordered), key=natural_key) == ordered

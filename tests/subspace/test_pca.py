@@ -1,0 +1,126 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.decomposition import PCA
+
+from eigendash import EigendashError, FaceSpace, Gallery
+from eigendash.subspace import solvers
+
+
+@st.composite
+def stacks(draw):
+    shape = draw(st.tuples(st.integers(2, 40), st.integers(1, 7), st.integers(2, 7)))
+    return np.random.default_rng(draw(st.integers(0, 999))).integers(0, 256, shape, np.uint8)
+
+
+def exact_eigenvalues(images):
+    rows = images.reshape(len(images), -1).astype(float)
+    return np.linalg.svd(rows - rows.mean(axis=0), compute_uv=False) ** 2 / (len(rows) - 1)
+
+
+@given(stacks(), st.booleans())
+def test_components_are_sorted_orthonormal_and_fixed_in_sign(images, standardize):
+    space = FaceSpace.fit(images, standardize=standardize)
+    assert 0 < space.n_components < len(images)
+    assert np.all(np.diff(space.eigenvalues) <= 0)
+    assert space.axes @ space.axes.T == pytest.approx(np.eye(space.n_components), abs=5e-3)
+    assert np.all(space.axes.max(axis=1) >= -space.axes.min(axis=1))
+
+
+@given(stacks(), st.booleans())
+def test_all_components_give_the_faces_back(images, standardize):
+    space = FaceSpace.fit(images, standardize=standardize)
+    assert space.reconstruct(space.project(images)) == pytest.approx(images, abs=0.5)
+    assert space.explained_variance_ratio.sum() == pytest.approx(1, abs=1e-4)
+
+
+@given(stacks())
+def test_weights_are_centred_and_uncorrelated_with_the_eigenvalues_as_variances(images):
+    space = FaceSpace.fit(images)
+    weights = space.project(images).astype(float)
+    covariance = weights.T @ weights / (len(images) - 1)
+    assert covariance == pytest.approx(np.diag(space.eigenvalues), abs=1e-3 * space.eigenvalues[0])
+
+
+@given(stacks(), st.integers(1, 5))
+def test_the_residual_is_what_reconstruction_leaves(images, k):
+    space, probes = FaceSpace.fit(images, k), 255 - images
+    left = (probes - space.reconstruct(space.project(probes))).reshape(len(probes), -1)
+    assert space.residual(probes) == pytest.approx(np.linalg.norm(left, axis=1), abs=0.05)
+    assert space.locate(probes)[1] == pytest.approx(space.residual(probes), abs=1)
+
+
+@pytest.mark.parametrize("step", [1, 8], ids=["gram", "covariance"])
+def test_agrees_with_scikit_learn(att, step):
+    images = att.images[:, ::step, ::step]
+    rows = images.reshape(400, -1).astype(float)
+    ours, theirs = FaceSpace.fit(images, 20), PCA(20, svd_solver="full").fit(rows)
+    assert ours.eigenvalues == pytest.approx(theirs.explained_variance_, rel=1e-4)
+    assert ours.explained_variance_ratio == pytest.approx(
+        theirs.explained_variance_ratio_, rel=1e-4
+    )
+    assert ours.axes == pytest.approx(theirs.components_, abs=1e-3)
+    assert ours.project(images) == pytest.approx(theirs.transform(rows), abs=1)
+
+
+def test_the_block_solver_agrees_without_forming_a_square_matrix(att, monkeypatch):
+    monkeypatch.setattr(solvers, "LARGEST", 100)
+    monkeypatch.setattr(solvers, "BLOCK", 500_000)
+    found = FaceSpace.fit(att.images, 30).eigenvalues
+    assert found == pytest.approx(exact_eigenvalues(att.images)[:30], rel=1e-3)
+
+
+def test_fewer_components_are_a_slice_of_one_fit(att):
+    whole = FaceSpace.fit(att.images)
+    part = whole.truncate(10)
+    assert np.shares_memory(part.eigenfaces, whole.eigenfaces)
+    assert part.explained_variance_ratio == pytest.approx(whole.explained_variance_ratio[:10])
+
+
+def test_constant_pixels_and_repeated_faces_give_no_nan_and_no_null_components(att):
+    images = np.repeat(att.images[:30:10], 3, axis=0)
+    images[:, 0] = 7
+    space = FaceSpace.fit(images, standardize=True)
+    assert space.n_components == 2
+    assert np.isfinite(space.reconstruct(space.project(att.images[50]))).all()
+    assert FaceSpace.fit(images[:3]).n_components == 0
+
+
+def test_nothing_is_clipped(att):
+    space = FaceSpace.fit(att.images, 5)
+    far = space.reconstruct([-30 * np.sqrt(space.eigenvalues[0])])
+    assert space.eigenfaces.min() < 0
+    assert far.min() < 0
+    assert space.project(far)[0] == pytest.approx(-30 * np.sqrt(space.eigenvalues[0]), rel=1e-4)
+
+
+@pytest.mark.parametrize("images", [[], [1, 2], [[["a"]]], [[[np.nan]], [[1.0]]]])
+def test_what_is_no_stack_of_faces_is_refused(images):
+    with pytest.raises(EigendashError):
+        FaceSpace.fit(images)
+
+
+def test_olivetti_reference_figures(olivetti):
+    space = FaceSpace.fit(olivetti.images)
+    standardised = FaceSpace.fit(olivetti.images, 40, standardize=True)
+    assert standardised.explained_variance_ratio.sum() == pytest.approx(0.8509939, abs=2e-6)
+    assert space.explained_variance_ratio[:40].sum() == pytest.approx(0.8506851, abs=2e-6)
+    assert [space.components_for(share) for share in (0.85, 0.9, 0.95)] == [40, 66, 123]
+    error = np.sqrt(np.mean(space.truncate(40).residual(olivetti.images) ** 2) / 4096)
+    assert error == pytest.approx(12.980, abs=1e-3)
+
+
+def test_att_reference_figures(att):
+    space = FaceSpace.fit(att.images)
+    assert space.explained_variance_ratio[:40].sum() == pytest.approx(0.7894504, abs=2e-6)
+    assert [space.components_for(share) for share in (0.85, 0.9, 0.95)] == [68, 111, 190]
+    assert space.eigenvalues == pytest.approx(exact_eigenvalues(att.images)[:399], rel=1e-4)
+
+
+@pytest.mark.parametrize(("name", "right"), [("olivetti", 171), ("att", 177)])
+def test_distance_is_the_sum_of_squares_and_gives_the_reference_accuracy(request, name, right):
+    faces, first = request.getfixturevalue(name), np.arange(400) % 10 < 5
+    recogniser = Gallery.fit(faces.take(first), "eigenfaces", components=40).recogniser
+    closest = recogniser.people[recogniser.score(faces.images[~first]).by_person.argmax(axis=1)]
+    assert (closest == faces.labels[~first]).sum() == right

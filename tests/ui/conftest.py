@@ -1,0 +1,87 @@
+from pathlib import Path
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from eigendash.faces.sources import LoadOptions
+from eigendash.recognition.gallery import Gallery
+from eigendash.ui import catalogue, host, shell
+
+ROOT = Path(__file__).parents[2]
+
+
+class Dashboard:
+    """One visitor's app. Every step checks that nothing went wrong unexpectedly."""
+
+    def __init__(self, page="start", **link):
+        self.app = AppTest.from_file(ROOT / "app.py", default_timeout=120)
+        self.app.run()
+        self.go(page, **link)
+
+    def __getattr__(self, name):
+        return getattr(self.app, name)
+
+    def go(self, page, **link):
+        self.app.switch_page(f"pages/{page}.py")
+        for key, value in link.items():
+            self.app.session_state[key] = value
+        return self.run()
+
+    def run(self):
+        self.app.run()
+        assert not self.app.exception
+        assert shell.UNEXPECTED not in self.errors
+        return self
+
+    def find(self, kind, label):
+        return next(each for each in getattr(self.app, kind) if each.label.startswith(label))
+
+    def click(self, label):
+        self.find("button", label).click()
+        return self.run()
+
+    def type(self, label, value):
+        self.find("text_input", label).set_value(value)
+        return self
+
+    def upload(self, label, **files):
+        chooser = self.find("file_uploader", label)
+        sent = [(name, data, "application/octet-stream") for name, data in files.items()]
+        chooser.set_value(sent if chooser.proto.multiple_files else sent[0])
+        return self.run()
+
+    def bring(self, **files):
+        self.go("dataset", dataset_tab="Use your own photos").upload("Photos, a ZIP", **files)
+        return self.click("Use these faces")
+
+    def bring_faces(self, faces):
+        return self.bring(faces=Gallery(faces).to_bytes(fitted=False))
+
+    @property
+    def errors(self):
+        return [error.value for error in self.app.error]
+
+    @property
+    def html(self):
+        return "\n".join(element.proto.body for element in self.app.get("html"))
+
+
+@pytest.fixture
+def dashboard():
+    return Dashboard
+
+
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    """The user's data folder. The app is hosted, and must leave it alone, unless a test says."""
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *_, **__: tmp_path / "data")
+    monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path / "sklearn"))
+    monkeypatch.setattr("eigendash.ui.visitor._visitors", {})
+    yield tmp_path / "data"
+    host.launch_as(None)
+    catalogue._published.pop(catalogue.SOURCE, None)
+
+
+@pytest.fixture
+def local():
+    host.launch_as(host.Host.on_this_computer(None, LoadOptions()))

@@ -1,0 +1,29 @@
+"""Every page and tab of the dashboard."""
+
+TABS = {
+    "start": {},
+    "dataset": {"dataset_tab": ["Faces", "A face as numbers", "Use your own photos", "Edit"]},
+    "mean_faces": {},
+    "pca_by_hand": {"hand_tab": ["Two pixels", "Covariance", "The small-matrix trick"]},
+    "eigenfaces": {
+        "eigenfaces_tab": ["All of them", "One in detail", "Fisherfaces", "Learned filters"]
+    },
+    "variance_explained": {},
+    "face_space": {},
+    "reconstruct": {"reconstruct_tab": ["Build a face", "Morph", "A covered face"]},
+    "identify": {
+        "look": ["Scores", "Why this match", "What if", "Four cases", "Face map"],
+        "identify_tab": ["Many photos", "Compare two"],
+    },
+    "evaluate": {
+        "evaluate_tab": [
+            *("Mistakes", "Confusion", "Ranks", "Strangers"),
+            *("By components", "By photos enrolled", "Differences", "ROC"),
+        ]
+    },
+}
+VIEWS = [
+    (page, link)
+    for page, tabs in TABS.items()
+    for link in [{key: tab} for key, names in tabs.items() for tab in names] or [{}]
+]
