@@ -5,27 +5,36 @@ from typing import Self
 
 import numpy as np
 
+from eigendash.faces.decode import Photo
+from eigendash.faces.faceset import FaceSet
+from eigendash.faces.framing import Framer
 from eigendash.faces.pose import Box
 from eigendash.faces.summary import evenly
 from eigendash.subspace.pca import FaceSpace
-from eigendash.subspace.resample import resize
+from eigendash.subspace.resample import blur, resize
 from eigendash.types import Array, Grey
 
 SIDE = 24  # the longer side of a window, in pixels
-MARGIN = 0.12  # of a face, left out on each side: hair and background say little
-COMPONENTS = 16
+MARGIN = 0.15  # of a face, left out on each side: hair and background say little
+COMPONENTS = 10
 SCALES = np.geomspace(0.12, 0.9, 13)  # a window's size, as a share of the scene's
-FLAT = 4.0  # grey levels; a window that varies less is not stretched to full contrast
+BLUR = 2.0  # pixels
+FLAT = 4.0  # a window that varies less is not stretched to full contrast
 
 
-def window_space(faces: Grey) -> FaceSpace:
+def window_space(faces: FaceSet) -> FaceSpace:
     """The face space of small faces, and their mirror images, at equal brightness and contrast."""
-    top, left = (int(MARGIN * side) for side in faces.shape[1:])
-    inner = faces[evenly(len(faces), 400), top : -top or None, left : -left or None]
-    shape = tuple(max(2, round(SIDE * side / max(inner.shape[1:]))) for side in inner.shape[1:])
-    small = resize(np.concatenate([inner, inner[..., ::-1]]), shape)
+    some = _aligned(faces)
+    longest = max(some.shape[1:]) * (1 - 2 * MARGIN)
+    shape = tuple(max(2, round(SIDE * side / longest)) for side in some.shape[1:])
+    top, left = (round(MARGIN * side) for side in shape)
+    small = _detail(np.concatenate([some, some[..., ::-1]]), shape)
+    small = small[:, top : -top or None, left : -left or None]
     small -= small.mean(axis=(1, 2), keepdims=True)
     small /= np.maximum(np.linalg.norm(small, axis=(1, 2), keepdims=True), 1e-6)
+    # Face space must not run along the mean itself, or it would hold the negative of a face too.
+    mean = small.mean(axis=0)
+    small += (1 - np.tensordot(small, mean, 2) / (np.square(mean).sum() or 1))[:, None, None] * mean
     return FaceSpace.fit(small, COMPONENTS)
 
 
@@ -73,7 +82,7 @@ class FaceMap:
         for scale in SCALES:
             zoom = (window / extent).max() / scale
             size = np.clip(np.rint(extent * zoom), window, 4 * longest).astype(int)
-            layer = distances(resize(working, tuple(size))[0], space)
+            layer = distances(_detail(working, tuple(size))[0], space)
             best = np.unravel_index(layer.argmin(), layer.shape)
             (y, x), (height, width) = (
                 np.rint(np.array([best, window]) * (extent / size)).astype(int).tolist()
@@ -83,3 +92,19 @@ class FaceMap:
             centred = np.pad(layer, [(n // 2, (n - 1) // 2) for n in window], "maximum")
             least = np.minimum(least, resize(centred[None], tuple(shape))[0])
         return cls(least, min(found)[1], np.array([distance for distance, _ in found]), windows)
+
+
+def _aligned(faces: FaceSet) -> Grey:
+    """Some of the faces with their eyes in one place, which cropped sets seldom have."""
+    if faces.frame == "detect":
+        return faces.images[evenly(len(faces), 400)]
+    some, framer = faces.images[evenly(len(faces), 100)], Framer.detecting()
+    found = [f.image for face in some for f in framer.frame(Photo(face, face.shape[::-1]))[:1]]
+    return np.array(found) if 2 * len(found) > len(some) else some
+
+
+def _detail(pictures: Array, shape: tuple[int, ...]) -> Array:
+    """Resized, at even contrast: a soft blob or one strong edge would lie near face space."""
+    light = np.log(resize(pictures, shape) + 10)
+    detail = light - blur(light, BLUR)
+    return 40 * np.tanh(detail / (blur(np.abs(detail), 2) + 0.02))

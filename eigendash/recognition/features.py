@@ -45,9 +45,7 @@ class Features:
 
     def plain(self, rows: Array) -> Array:
         """Rows of unit length, whose dot products need nothing that was learned about people."""
-        if self.filters:
-            return rows
-        return unit(rows - rows.mean(axis=1, keepdims=True, dtype=np.float32))
+        return rows if self.filters else standardised(rows)
 
     def pictures(self, images: Grey) -> Array:
         """The faces as the filters, or else face space, get them."""
@@ -62,6 +60,10 @@ class Features:
 
 def unit(rows: Array) -> Array:
     return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+
+
+def standardised(rows: Array) -> Array:
+    return unit(rows - rows.mean(axis=1, keepdims=True, dtype=np.float32))
 
 
 def batches(count: int) -> Iterator[slice]:

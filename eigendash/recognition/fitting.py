@@ -1,6 +1,6 @@
 """A face space from a bounded sample of the enrolled faces, and every face's place in it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -60,6 +60,19 @@ class Placed:
             weights[photos], residuals[photos] = space.locate(features(images[photos]))
         progress(TASK, n, n)
         return cls(space, weights, residuals, sources)
+
+
+def widened(space: FaceSpace, rows: Array) -> FaceSpace:
+    """The space with more axes, for what it leaves out of these new faces."""
+    left = (rows - space.reconstruct(space.project(rows))) / (1 if space.scale is None else space.scale)
+    more = FaceSpace.fit(np.concatenate([left, -left]), len(rows))  # both signs keep the mean zero
+    # What is left of a face that the space already holds is rounding.
+    more = more.truncate(int((more.eigenvalues > 1e-6 * space.total_variance).sum()))
+    return replace(
+        space,
+        eigenfaces=np.concatenate([space.eigenfaces, more.eigenfaces]),
+        eigenvalues=np.concatenate([space.eigenvalues, more.eigenvalues]),
+    )
 
 
 def background(shape: tuple[int, ...], each: int) -> tuple[Grey, Array]:

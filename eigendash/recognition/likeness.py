@@ -12,8 +12,9 @@ import numpy as np
 
 from eigendash.faces.summary import evenly
 from eigendash.recognition.calibration import Tail
-from eigendash.recognition.features import Features
+from eigendash.recognition.features import Features, batches, standardised
 from eigendash.recognition.matcher import best_of_each
+from eigendash.subspace.resample import resize
 from eigendash.types import Array, Grey
 
 FEW = 8  # people; fewer cannot stand in for strangers
@@ -36,7 +37,7 @@ class Likeness:
     rows: Array
 
     @classmethod
-    def of(cls, features: Features, images: Grey, owners: Array, lone: Array, tail: Tail) -> Self:
+    def of(cls, features: Features, images: Grey, owners: Array, lone: list[int], tail: Tail) -> Self:
         each = (np.flatnonzero(owners == person) for person in lone[:KEPT])
         chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
         fitting = np.cumsum([len(photos) for photos in chosen]) <= KEPT
@@ -53,6 +54,12 @@ class Likeness:
 
 def pair_tail(plain: Array, owners: Array) -> Tail:
     return Tail.of((plain @ plain.T)[owners[:, None] < owners])
+
+
+def thumbnails(images: Grey) -> Array:
+    """Small faces at equal brightness and contrast, a row each."""
+    small = [resize(images[part], (16, 16)).reshape(-1, 256) for part in batches(len(images))]
+    return standardised(np.concatenate(small))
 
 
 def lone_people(weights: Array, residuals: Array, owners: Array) -> Array:

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from eigendash.faces.summary import evenly
 from eigendash.recognition.features import unit
 from eigendash.recognition.methods import BASELINE, Method
 from eigendash.subspace.discriminant import discriminant, group_means
@@ -57,7 +58,7 @@ class Matcher:
         probes, (photos, means) = self.embed(weights), self._targets
         if self._by_angle:
             # What face space leaves out of a probe counts against every match, as one more axis.
-            beyond = 0 if self.method.name == "eigenfaces" else residuals**2 / self._energy
+            beyond = 0 if self.method.name == "eigenfaces" else residuals**2 * self._stretch
             probes = probes / np.sqrt(np.vecdot(probes, probes) + beyond + 1e-24)[:, None]
         by_photo = self._against(probes, photos)
         if self.method.match == "mean":
@@ -69,8 +70,10 @@ class Matcher:
         return self.method.distance in ("cosine", "whitened")
 
     @cached_property
-    def _energy(self) -> float:
-        return float(self.weights.var(axis=0).sum()) or 1
+    def _stretch(self) -> float:
+        """How much the map lengthens the enrolled faces, in squares."""
+        some = self.weights[evenly(len(self.weights), 500)]
+        return float(np.square(self.embed(some)).sum() / (np.square(some - self.centre).sum() or 1))
 
     @cached_property
     def _targets(self) -> tuple[Array, Array]:

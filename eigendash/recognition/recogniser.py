@@ -10,8 +10,8 @@ from eigendash.faces.summary import evenly
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import Tail, leave_people_out
 from eigendash.recognition.features import Features, batches
-from eigendash.recognition.fitting import Placed, background
-from eigendash.recognition.likeness import FEW, PAIRED, Likeness, lone_people, pair_tail
+from eigendash.recognition.fitting import Placed, background, widened
+from eigendash.recognition.likeness import FEW, PAIRED, Likeness, lone_people, pair_tail, thumbnails
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import BASELINE, Method
 from eigendash.subspace.discriminant import most_telling
@@ -23,8 +23,9 @@ DEFAULT_STRANGERS = 0.01
 COMPONENTS = {"fisherfaces": 150, "pcanet": 800, BASELINE: 800}  # unless the method says
 WIDE = 300  # components that stand in for the faces while people are left out
 MARGIN = 1.25  # a face may lie so much further from face space than held-out faces do
+OTHER_CAMERA = 0.3  # deviations by which strangers may be more alike than the bundled people
 BLANK = 2  # a picture within so many grey levels shows nothing
-REFIT_BELOW = 1000  # faces; a larger gallery keeps its face space as it grows by up to a fifth
+REFIT_BELOW = 1000  # faces; a larger gallery keeps its face space while a few are added
 UNREACHABLE = Tail(np.inf, 0)
 
 
@@ -118,17 +119,20 @@ class Recogniser:
         """With the last `n_new` of these faces enrolled too."""
         identities = list(identities)
         people, owners = _number(identities)
-        (photos, persons), old = self.learned_from, self.matcher
-        has_copies = len(old.weights) > old.photos
-        grown = max(len(images) / photos, len(people) / persons) > 1.2
-        if photos < REFIT_BELOW or persons < FEW or has_copies or grown or not self.likeness:
+        (photos, persons), old, n = self.learned_from, self.matcher, len(images)
+        small = photos < REFIT_BELOW or persons < FEW or len(old.weights) > old.photos
+        if small or n > 1.2 * photos or len(people) > persons + FEW or not self.likeness:
             return self.fit(images, identities, self.method)
-        new = images[-n_new:]
-        placed = [self.space.locate(self.features(new[part])) for part in batches(n_new)]
-        weights = np.concatenate([old.weights, *(part[0] for part in placed)])
-        residuals = np.concatenate([self.residuals, *(part[1] for part in placed)])
-        matcher = Matcher.learn(self.method, weights, owners, len(images), self.space.eigenvalues)
-        added = replace(self, people=people, matcher=matcher, residuals=residuals)
+        rows, space = self.features(images[-n_new:]), self.space
+        newcomers = rows[owners[-n_new:] >= persons]
+        if self.method.name == "pcanet" and self.method.components is None and len(newcomers):
+            space = widened(space, newcomers)
+        new, residuals = space.locate(rows)
+        # The earlier faces' features are gone, and they are taken to have nothing on new axes.
+        wider = np.pad(old.weights, ((0, 0), (0, space.n_components - self.space.n_components)))
+        matcher = Matcher.learn(self.method, np.vstack([wider, new]), owners, n, space.eigenvalues)
+        residuals = np.concatenate([self.residuals, residuals])
+        added = replace(self, people=people, space=space, matcher=matcher, residuals=residuals)
         return added._guarded(images, self.likeness.tail)
 
     def with_components(self, k: int) -> Self:
@@ -228,6 +232,7 @@ class Recogniser:
         faces, owners = background(images.shape[1:], PAIRED // 40)
         rows = self.features(faces)
         pairs = pair_tail(self.features.plain(rows), owners)
+        pairs = replace(pairs, centre=pairs.centre + OTHER_CAMERA * pairs.spread)
         weights, residuals = self.space.locate(rows)
         if len(self.people) < FEW or not self.space.n_components:
             # Only likeness decides here. This tail just gives scores the method's own units.
@@ -244,7 +249,13 @@ class Recogniser:
         return replace(self, tail=tail, residual_threshold=limit)._guarded(images, pairs)
 
     def _guarded(self, images: Grey, pairs: Tail) -> Self:
-        lone = lone_people(self.matcher.weights[: len(images)], self.residuals, self.owners)
+        rows, residuals = self.matcher.weights[: len(images)], self.residuals
+        if not self.features.filters:
+            # Between pixels, distance mostly measures brightness, so likeness is taken afresh.
+            rows, residuals = thumbnails(images), np.zeros(len(images))
+        # The thresholds know nothing of people who came after the fit, so they count as lone too.
+        later = range(self.learned_from[1], len(self.people))
+        lone = list(dict.fromkeys([*later, *lone_people(rows, residuals, self.owners)]))
         return replace(self, likeness=Likeness.of(self.features, images, self.owners, lone, pairs))
 
 

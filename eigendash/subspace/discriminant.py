@@ -4,7 +4,7 @@ import numpy as np
 
 from eigendash.types import Array
 
-TOTAL = 0.3  # share of the total scatter that is added to the scatter within people
+TOTAL = 0.01  # share of the total scatter that is added to the scatter within people
 RIDGE = 0.01  # of the mean squared length of a face's weights
 
 

@@ -8,12 +8,11 @@ from eigendash.types import Array, Grey
 
 def equalise(images: Grey) -> Array:
     """Replace each grey level by its rank within its own face, scaled to 0-255."""
-    pixels = images.reshape(len(images), -1)
-    result = np.empty(pixels.shape, np.float32)
-    for row, face in zip(result, pixels, strict=True):
-        counts = np.bincount(face, minlength=256)
-        row[:] = ((np.cumsum(counts) - counts / 2) * (255 / len(face)))[face]
-    return result.reshape(images.shape)
+    result = np.empty(images.shape, np.float32)
+    for ranks, face in zip(result, images, strict=True):
+        counts = np.bincount(face.ravel(), minlength=256)
+        ranks[:] = ((np.cumsum(counts) - counts / 2) * (255 / face.size))[face]
+    return result
 
 
 def tan_triggs(images: Array) -> Array:

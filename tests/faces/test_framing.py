@@ -31,7 +31,7 @@ def test_every_face_is_found_largest_first(att):
 
 
 def test_a_box_is_in_the_full_size_photo_and_framing_repeats(att):
-    photo = jpeg(att.images[40], size=(4000, 3000), scale=12)
+    photo = jpeg(att.images[0], size=(4000, 3000), scale=12)
     (first,), (second,) = frame(photo), frame(photo)
     x, y, width, height = first.box
     assert (x + width / 2, y + height / 2) == pytest.approx((130 + 552, 110 + 750), abs=130)
@@ -40,7 +40,7 @@ def test_a_box_is_in_the_full_size_photo_and_framing_repeats(att):
 
 def test_a_scene_is_framed_as_a_cropped_set_is_and_a_crop_is_left_alone(att):
     framer = Framer.of(att)
-    assert likeness(frame(jpeg(att.images[40], tilt=10), framer)[0].image, att.images[40]) > 0.6
+    assert likeness(frame(jpeg(att.images[60], tilt=10), framer)[0].image, att.images[60]) > 0.6
     black = np.zeros(att.shape, np.uint8)
     assert np.array_equal(framer.frame(Photo(black, (92, 112)))[0].image, black)
 

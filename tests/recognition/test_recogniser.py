@@ -103,8 +103,8 @@ def test_a_large_gallery_learns_from_a_sample_and_grows_without_a_new_fit(att, m
     enrolled = (PERSON < 31) & (PHOTO < 8)
     before = fit(att, enrolled & (PERSON < 30))
     after = before.add(att.images[enrolled], att.labels[enrolled], 8)
-    assert after.space is before.space
-    assert after.space.n_components < 150
+    assert before.space.n_components == 149
+    assert np.array_equal(after.space.axes[:149], before.space.axes)
     assert list(names(after, att.images[308:310])) == ["s31", "s31"]
     assert np.not_equal(names(after, att.images[310:]), None).mean() <= 0.04
 

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
-from eigendash import EigendashError, FaceSpace, Gallery
+from eigendash import EigendashError, FaceSpace, Gallery, load
 from eigendash.subspace import solvers
 
 
@@ -111,7 +111,8 @@ def test_olivetti_reference_figures(olivetti):
     assert error == pytest.approx(12.980, abs=1e-3)
 
 
-def test_att_reference_figures(att):
+def test_att_reference_figures(data):
+    att = load(data / "att.zip")
     space = FaceSpace.fit(att.images)
     assert space.explained_variance_ratio[:40].sum() == pytest.approx(0.7894504, abs=2e-6)
     assert [space.components_for(share) for share in (0.85, 0.9, 0.95)] == [68, 111, 190]

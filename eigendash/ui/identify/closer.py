@@ -123,7 +123,7 @@ def _face_map(subject: Subject, _: Asked) -> None:
     lab, shot = subject.lab, visitor.current().own.shots.get("probe")
     uploaded = shot is not None and subject.framed.box is not None
     scene = shot.photo.grey if shot and uploaded else experiments.in_a_scene(subject.framed.image)
-    space = lab.cached("window space", lambda: facemap.window_space(lab.faces.images))
+    space = lab.fitted("windows", lambda: facemap.window_space(lab.faces), "Fitting small faces")
     if not space.n_components:
         show.needs("A face map needs a face space, and so a few different faces.")
     with memory.few_at_a_time():
