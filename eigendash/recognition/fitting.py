@@ -64,7 +64,9 @@ class Placed:
 
 def widened(space: FaceSpace, rows: Array) -> FaceSpace:
     """The space with more axes, for what it leaves out of these new faces."""
-    left = (rows - space.reconstruct(space.project(rows))) / (1 if space.scale is None else space.scale)
+    left = (rows - space.reconstruct(space.project(rows))) / (
+        1 if space.scale is None else space.scale
+    )
     more = FaceSpace.fit(np.concatenate([left, -left]), len(rows))  # both signs keep the mean zero
     # What is left of a face that the space already holds is rounding.
     more = more.truncate(int((more.eigenvalues > 1e-6 * space.total_variance).sum()))

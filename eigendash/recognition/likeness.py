@@ -37,7 +37,9 @@ class Likeness:
     rows: Array
 
     @classmethod
-    def of(cls, features: Features, images: Grey, owners: Array, lone: list[int], tail: Tail) -> Self:
+    def of(
+        cls, features: Features, images: Grey, owners: Array, lone: list[int], tail: Tail
+    ) -> Self:
         each = (np.flatnonzero(owners == person) for person in lone[:KEPT])
         chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
         fitting = np.cumsum([len(photos) for photos in chosen]) <= KEPT

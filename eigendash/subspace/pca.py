@@ -1,5 +1,6 @@
 """Face space: the principal components of a set of faces."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -147,7 +148,7 @@ class FaceSpace:
 
 def affordable_components(images: Array) -> int | None:
     """All components (None) where that takes a second or two, else a bounded number."""
-    return None if min(len(images), images[0].size) <= 1000 else 200
+    return None if min(len(images), math.prod(images.shape[1:])) <= 1000 else 200
 
 
 def _checked(n_components: int, least: int = 1) -> int:

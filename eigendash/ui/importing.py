@@ -100,7 +100,7 @@ def _read(source: list[Upload] | str, options: LoadOptions) -> None:
         raise
     except EigendashError as error:
         draft = replace(draft, problem=str(error))
-    visitor.make_room(draft, replacing=own.draft)
+    visitor.make_room(draft, replacing=[own.draft, source])
     own.draft = draft
 
 

@@ -59,8 +59,8 @@ class Lab:
 
     @property
     def most_components(self) -> int:
-        images = self.faces.images
-        return min(len(images) - 1, affordable_components(images) or images[0].size)
+        images, (height, width) = self.faces.images, self.faces.shape
+        return min(len(images) - 1, affordable_components(images) or height * width)
 
     @cached_property
     def full(self) -> FaceSpace:

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from eigendash.errors import EigendashError
 from eigendash.ui import catalogue, downloads, host, memory, show, sidebar, text, uploads
 from eigendash.ui.lab import Lab
+from eigendash.ui.server import APP
 
 ICON = Path(__file__).with_name("icon.svg")
 STYLE = Path(__file__).with_name("style.css")
@@ -46,10 +49,7 @@ def run(page: StreamlitPage) -> None:
 def page(title: str, question: str, *, faces: int = 1) -> Lab:
     """Begin a page that needs so many different faces, and return the set on show."""
     if (lab := _lab.get()) is None:
-        # The first visit to a cold server runs a linked page without app.py. Any call to
-        # st.navigation ends that, for good.
-        st.navigation([st.Page(lambda: None, title=title)], position="hidden")
-        st.rerun()
+        _run_the_app_first()
     st.title(title, anchor=False)
     st.html(f'<p class="ed-question">{question}</p>')
     with st.container():
@@ -58,6 +58,15 @@ def page(title: str, question: str, *, faces: int = 1) -> Lab:
         enough = "a face" if faces == 1 else f"at least {faces} different faces"
         show.needs(f"This page needs {enough}. Add photos on the Dataset page.")
     return lab
+
+
+def _run_the_app_first() -> NoReturn:
+    """The first visit to a cold server runs a linked page without app.py, so it is run here."""
+    context = get_script_run_ctx()
+    assert context
+    with context.run_with_active_hash(context.pages_manager.main_script_hash):
+        exec(compile(APP.read_bytes(), APP, "exec"), {})
+    st.stop()
 
 
 def _ask_to_download(key: str) -> None:

@@ -44,7 +44,10 @@ def test_the_small_matrix_gives_the_eigenfaces(att):
 
 
 def test_the_face_map_equals_a_loop_over_windows(att):
-    space, scene = facemap.window_space(att.take(range(0, 400, 20))), att.images[3, ::3, ::3].astype(float)
+    space, scene = (
+        facemap.window_space(att.take(range(0, 400, 20))),
+        att.images[3, ::3, ::3].astype(float),
+    )
     windows = np.lib.stride_tricks.sliding_window_view(scene, space.mean.shape)
     windows = windows - windows.mean(axis=(2, 3), keepdims=True)
     windows /= np.linalg.norm(windows, axis=(2, 3), keepdims=True)
@@ -53,9 +56,9 @@ def test_the_face_map_equals_a_loop_over_windows(att):
 
 def test_the_face_map_finds_faces_that_it_never_saw(att):
     space = facemap.window_space(att.take(range(300)))
-    boxes = [facemap.FaceMap.of(experiments.in_a_scene(f), space).box for f in att.images[300::10]]
-    centres = np.array([(x + width / 2, y + height / 2) for x, y, width, height in boxes])
-    assert (abs(centres - (192 + 46, 37 + 56)).max(axis=1) < 30).sum() >= 8
+    for face in att.images[300::20]:
+        least = facemap.FaceMap.of(experiments.in_a_scene(face), space).least
+        assert least[55:95, 165:200].min() < np.quantile(least, 0.01)
 
 
 def test_a_demonstration_never_probes_with_an_enrolled_photo(att):

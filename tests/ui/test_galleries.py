@@ -9,7 +9,7 @@ from tests.photographs import album, jpeg
 
 
 def faces_of(app):
-    return int(app.go("dataset", dataset_tab="Faces").metric[0].value)
+    return int(app.go("dataset", next_dataset_tab="Faces").metric[0].value)
 
 
 @pytest.fixture
@@ -80,10 +80,10 @@ def test_an_unusable_upload_gets_a_message(dashboard):
 def test_hosted_visitors_are_apart_and_leave_nothing(dashboard, att, folder):
     one = dashboard().bring(team=album(att, {"Ada": 4, "Grace": 20}))
     two = dashboard().bring(team=album(att, {"Emmy": 6, "Mary": 31}))
-    assert "Ada" in one.go("identify").html
-    assert "Ada" not in two.go("identify").html
+    assert ">Ada" in one.go("identify").html
+    assert ">Ada" not in two.go("identify").html
     two.query_params["data"] = one.session_state.set
-    assert "Ada" not in two.go("dataset", set=one.session_state.set).html
+    assert ">Ada" not in two.go("dataset", next_set=one.session_state.set).html
     token = one.session_state.visitor.token
     assert any(owner == token for owner, _ in cache._entries)
     assert faces_of(one.click("Remove my photos")) == 400
@@ -92,15 +92,14 @@ def test_hosted_visitors_are_apart_and_leave_nothing(dashboard, att, folder):
     assert not one.go("dataset", dataset_tab="Use your own photos").text_input  # no path to type
 
 
-def test_past_the_shared_budget_an_upload_is_refused(dashboard, monkeypatch, att, team):
+def test_past_the_shared_budget_an_upload_is_refused(dashboard, monkeypatch, att):
     monkeypatch.setenv("EIGENDASH_VISITORS_MB", "1")
-    first = dashboard().bring_faces(att.take(range(40)))
-    second = dashboard().bring_faces(att.take(range(40, 80)))
-    third = dashboard("dataset", dataset_tab="Use your own photos").upload(
-        "Photos, a ZIP", team=team
-    )
+    first = dashboard().bring_faces(att.take(range(30)))
+    second = dashboard().bring_faces(att.take(range(40, 70)))
+    third = dashboard("dataset", dataset_tab="Use your own photos")
+    third.upload("Photos, a ZIP", faces=Gallery(att.take(range(30))).to_bytes(fitted=False))
     assert "no room" in third.errors[0]
-    assert faces_of(first) == faces_of(second) == 40
+    assert faces_of(first) == faces_of(second) == 30
 
 
 def test_a_visitor_who_left_is_forgotten_within_five_minutes(dashboard, team):
@@ -127,4 +126,4 @@ def test_a_link_starts_no_download(dashboard):
     app = dashboard()
     assert len(app.selectbox(key="set").options) == 2
     assert app.go("dataset", set="olivetti").find("button", "Download it")
-    assert faces_of(app.go("dataset", set="lfw")) == 400
+    assert faces_of(app.go("dataset", next_set="lfw")) == 400

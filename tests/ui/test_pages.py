@@ -71,9 +71,7 @@ def test_each_view_of_an_odd_set_works_or_says_what_it_needs(dashboard, att, nam
 KEYS = """k standardize data face to x y z view example method strangers distance drop light
 eigenface far recipe cover pixels protocol enrolled seed methods look face1"""
 LINKS = st.dictionaries(
-    st.sampled_from(
-        KEYS.split()
-    ),
+    st.sampled_from(KEYS.split()),
     st.sampled_from([*"0123", "-1", "399", "1e9", "nan", "", "true", "3D", "eigenfaces", "../x"]),
     max_size=6,
 )

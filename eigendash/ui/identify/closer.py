@@ -139,7 +139,8 @@ def _face_map(subject: Subject, _: Asked) -> None:
     downloads.array("Face map", found.least)
     text.notice(
         f"{found.windows:,} windows at {len(found.by_scale)} sizes were measured against face "
-        "space, by correlation. Faces lie near it, so they show as bright spots."
+        "space, by correlation. Faces lie near it, so they show as bright spots. Clutter can too, "
+        "which is why photos are framed by a trained finder instead."
         + " This scene is made up around the probe: upload an uncropped photo for a real one."
         * (not uploaded)
     )

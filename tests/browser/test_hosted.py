@@ -1,0 +1,108 @@
+import io
+import shutil
+import struct
+import subprocess
+import zipfile
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Event
+
+import numpy as np
+import psutil
+from playwright.sync_api import expect
+
+from eigendash import FaceSet, Gallery
+from tests.browser.driving import ROOT, free_port, serving, streamlit_run, wait_for
+from tests.photographs import album, jpeg
+
+NAMES = ["![x](/probe.png)", "<b>x</b><img src=/probe.png>", "=1+1", "../x", "Long" * 75]
+
+
+def test_visitors_with_the_same_file_names_stay_apart(visit, hosted, att):
+    one = visit(hosted).open().bring(album(att, {"Ada": 4, "Grace": 20})).go("Identify")
+    two = visit(hosted).open().bring(album(att, {"Ada": 20, "Emmy": 6})).go("Identify")
+    for tab, name in ((one, "Grace"), (two, "Ada")):
+        tab.upload(jpeg(att.images[204])).page.locator(".ed-scene").wait_for()
+        expect(tab.verdict).to_have_text(name)
+    assert "Emmy" not in one.text
+    assert "Grace" not in two.text + one.page.url + hosted.log
+    assert "Reloading the page discards" in one.text
+    two.page.goto(one.page.url)
+    expect(two.verdict).to_have_text("s1")
+    expect(one.click("Remove my photos").verdict).to_have_text("s1")
+
+
+def test_a_large_upload_never_reaches_the_disk(visit, hosted, att):
+    tab, done = visit(hosted).open("identify"), Event()
+    photo = jpeg(att.images[62]) + np.random.default_rng(0).bytes(30_000_000)
+
+    def watch():
+        opened, process = set(), psutil.Process(hosted.process.pid)
+        before = process.io_counters().write_chars
+        while not done.wait(0.01):
+            opened |= {file.path for file in process.open_files() if file.mode != "r"}
+        return opened, process.io_counters().write_chars - before
+
+    with ThreadPoolExecutor() as threads:
+        watching = threads.submit(watch)
+        try:
+            expect(tab.upload(photo).verdict).to_have_text("s7")
+        finally:
+            done.set()
+    opened, written = watching.result()
+    assert {Path(path).name for path in opened} <= {"log"}
+    assert written < 10_000_000
+    assert not (hosted.home / "eigendash").exists()
+
+
+def test_names_stay_text_on_every_page(visit, hosted, att):
+    faces = FaceSet.from_arrays(att.images[:50], np.repeat(NAMES, 10))
+    tab = visit(hosted).open().bring(Gallery(faces).to_bytes(fitted=False), NAMES[0])
+    for title in ("Mean Faces", "Dataset"):
+        assert all(name in tab.go(title).text for name in NAMES)
+    for title in ("Eigenfaces", "Face Space", "Reconstruct", "Evaluate", "Identify"):
+        tab.go(title)
+    expect(tab.verdict).to_have_text(NAMES[0])
+    expect(tab.page.locator(".ytick").get_by_text("<b>x</b>").first).to_be_visible()
+    tab.upload(b"nonsense", "![x](probe.png)").page.get_by_role("alert").get_by_text(
+        "![x]("
+    ).wait_for()
+    assert not [url for url in tab.requests if "probe.png" in url]
+
+
+def test_what_lies_about_its_size_is_refused_while_others_carry_on(visit, hosted):
+    header = b"IHDR" + struct.pack(">IIBBBBB", 60_000, 60_000, 8, 0, 0, 0, 0)
+    huge = b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header))
+    huge += b"\0\0\0\0IDAT" + struct.pack(">I", zlib.crc32(b"IDAT"))
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w") as archive:
+        for i in range(250):
+            archive.writestr(f"{i}.png", b"x")
+            archive.filelist[-1].file_size = 40_000_000
+    tab = visit(hosted).open("identify").upload(huge)
+    expect(tab.page.get_by_role("alert")).to_contain_text("limit")
+    tab.click("Use your own photos").page.get_by_text("Bring photos as they are").wait_for()
+    expect(tab.upload(bomb.getvalue()).page.get_by_role("alert")).to_contain_text("500 MB")
+    expect(visit(hosted).open("identify").verdict).to_have_text("s1")
+
+
+def test_behind_nginx_on_a_sub_path(visit, att, tmp_path):
+    with serving(streamlit_run("app.py", "--server.baseUrlPath=faces"), tmp_path) as server:
+        port = free_port()
+        location = (ROOT / "docs" / "hosting.md").read_text().split("```nginx")[1].split("```")[0]
+        kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        (tmp_path / "nginx.conf").write_text(
+            "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
+            + "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
+            + f"server {{ listen 127.0.0.1:{port}; {location.replace('8501', str(server.port))} }} }}"
+        )
+        program = shutil.which("nginx") or "/usr/sbin/nginx"
+        proxy = subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])
+        try:
+            wait_for(port, proxy)
+            tab = visit(f"http://127.0.0.1:{port}/faces").open("identify")
+            expect(tab.upload(jpeg(att.images[62]) + bytes(3_000_000)).verdict).to_have_text("s7")
+        finally:
+            proxy.kill()
+            proxy.wait()
