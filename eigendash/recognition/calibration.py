@@ -36,7 +36,7 @@ class Tail:
         spread, centre = np.polyfit(expected, highest, 1)
         return cls(float(centre), max(float(spread), 1e-6))
 
-    def best_of(self, tries: int) -> Self:
+    def best_of(self, tries: float) -> Self:
         return replace(self, tries=tries)
 
     def threshold(self, share: float) -> float:

@@ -50,7 +50,9 @@ class Likeness:
         """The most that each probe may score for its closest person: no limit unless alone."""
         theirs = owners[self.positions] == people[:, None]
         best = np.where(theirs, plain @ self.rows.T, -np.inf).max(axis=1)
-        limits = self.tail.best_of(len(self.rows)).translate(best, scores)
+        # One person's photos are alike, so they are fewer tries than their number.
+        tries = np.sqrt(np.bincount(owners[self.positions])).sum()
+        limits = self.tail.best_of(tries).translate(best, scores)
         return np.where(theirs.any(axis=1), limits, np.inf)
 
 

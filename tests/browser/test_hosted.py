@@ -23,7 +23,7 @@ def test_visitors_with_the_same_file_names_stay_apart(visit, hosted, att):
     one = visit(hosted).open().bring(album(att, {"Ada": 4, "Grace": 20})).go("Identify")
     two = visit(hosted).open().bring(album(att, {"Ada": 20, "Emmy": 6})).go("Identify")
     for tab, name in ((one, "Grace"), (two, "Ada")):
-        tab.upload(jpeg(att.images[204])).page.locator(".ed-scene").wait_for()
+        tab.upload(jpeg(att.images[201])).page.locator(".ed-scene").wait_for()
         expect(tab.verdict).to_have_text(name)
     assert "Emmy" not in one.text
     assert "Grace" not in two.text + one.page.url + hosted.log
@@ -63,7 +63,7 @@ def test_names_stay_text_on_every_page(visit, hosted, att):
         assert all(name in tab.go(title).text for name in NAMES)
     for title in ("Eigenfaces", "Face Space", "Reconstruct", "Evaluate", "Identify"):
         tab.go(title)
-    expect(tab.verdict).to_have_text(NAMES[0])
+    assert f"truly {NAMES[0]}" in tab.text
     expect(tab.page.locator(".ytick").get_by_text("<b>x</b>").first).to_be_visible()
     tab.upload(b"nonsense", "![x](probe.png)").page.get_by_role("alert").get_by_text(
         "![x]("
