@@ -6,10 +6,12 @@ from dataclasses import replace
 from functools import cache
 
 import numpy as np
+from PIL import Image
 
 import eigendash
 from benchmarks.harness import DATA
 from eigendash import FaceSet
+from eigendash.types import Grey
 
 FRONTAL = 12.5  # degrees
 
@@ -37,6 +39,10 @@ def yale_b() -> FaceSet:
 
 def lfw() -> FaceSet:
     return eigendash.load(DATA / "lfw.zip")
+
+
+def small_lfw() -> Grey:
+    return np.array([Image.fromarray(face).resize((64, 64)) for face in lfw().images])
 
 
 def is_lit_from_the_front(file: str) -> bool:

@@ -1,0 +1,128 @@
+"""Identifying framed faces and whole photos, enrolling, and accuracy against components."""
+
+import threading
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from typing import Any
+
+import cv2
+import numpy as np
+from sklearn.decomposition import PCA
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+
+from benchmarks import sets
+from benchmarks.fit import rows
+from benchmarks.harness import DATA, Row, race, show
+from eigendash import FaceSet, Gallery, Method
+from eigendash.recognition.evaluation.curves import against_components
+from eigendash.recognition.evaluation.pool import Pool
+from eigendash.recognition.evaluation.splits import by_protocol
+
+STEPS = (1, 2, 3, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 199)
+
+
+def on_all_cores(work: Callable[[Any], object], items: Sequence[Any]) -> list[object]:
+    with ThreadPoolExecutor(cv2.getNumberOfCPUs()) as threads:
+        return list(threads.map(work, items))
+
+
+def trained(model: Any, faces: FaceSet) -> Any:
+    model.train(list(faces.images), np.unique(faces.labels, return_inverse=True)[1])
+    return model
+
+
+def eigenfaces() -> Iterator[Row]:
+    enrolled = sets.att().take(range(0, 400, 2))
+    probes = np.tile(sets.att().images[1::2], (5, 1, 1))
+    ours = partial(Gallery.fit(enrolled, "eigenfaces").identify, probes)
+    model = trained(cv2.face.EigenFaceRecognizer.create(40), enrolled)
+    pipeline = make_pipeline(PCA(40), KNeighborsClassifier(1))
+    pipeline.fit(rows(enrolled.images), enrolled.labels)
+    job = "Identify 1,000 framed faces, eigenfaces"
+    yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "10x")
+    yield race(job, ours, {"scikit-learn": lambda: pipeline.predict(rows(probes))}, "2x", 15)
+
+
+def pcanet() -> Iterator[Row]:
+    att, yale = sets.att(), sets.yale_b()
+    for enrolled, probes, target in (
+        (att.take(range(0, 400, 2)), att.images[1::2], "3x"),
+        (yale.take(range(2400)), yale.images[::12, :, ::-1].copy(), "20x"),
+    ):
+        model = trained(cv2.face.LBPHFaceRecognizer.create(), enrolled)
+        yield race(
+            f"Identify {len(probes)} framed faces, pcanet, {len(enrolled):,} enrolled",
+            partial(Gallery.fit(enrolled).identify, probes),
+            {"OpenCV LBPH": partial(on_all_cores, model.predict, probes)},
+            target,
+        )
+
+
+def photo_to_verdict() -> Iterator[Row]:
+    enrolled = sets.georgia_tech().take(range(0, 748, 3))
+    gallery, model = Gallery.fit(enrolled), trained(cv2.face.LBPHFaceRecognizer.create(), enrolled)
+    own = threading.local()
+
+    def recipe(data: bytes) -> list[object]:
+        if not hasattr(own, "haar"):
+            file = cv2.data.haarcascades + "haarcascade_frontalface_alt2.xml"
+            own.haar = cv2.CascadeClassifier(file)
+        grey = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE)
+        least = max(30, max(grey.shape) // 45)  # the smallest face that we look for, or larger
+        boxes = own.haar.detectMultiScale(grey, 1.1, 5, minSize=(least, least))
+        crops = (cv2.resize(grey[y : y + h, x : x + w], (92, 112)) for x, y, w, h in boxes)
+        return [model.predict(crop) for crop in crops]
+
+    with zipfile.ZipFile(DATA / "georgia-tech.zip") as archive:
+        small = [archive.read(name) for name in archive.namelist() if name.endswith("/02.jpg")]
+    decoded = (cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_COLOR) for data in small[:8])
+    large = [
+        cv2.imencode(".jpg", cv2.resize(photo, (4000, 3000)))[1].tobytes() for photo in decoded
+    ]
+    for name, photos in (("Georgia Tech photos", small), ("photos of 12 MP", large)):
+        peer = {"OpenCV: read, Haar, LBPH": partial(on_all_cores, recipe, photos)}
+        job = f"Photo to verdict, {len(photos)} {name}"
+        yield race(job, partial(gallery.identify, photos), peer, "3x")
+        peer = {"OpenCV: read, Haar, LBPH": lambda photos=photos: [recipe(p) for p in photos[:8]]}
+        job = f"Photo to verdict, 8 {name}, one at a time"
+        yield race(job, lambda photos=photos: [gallery.identify(p) for p in photos[:8]], peer, "3x")
+
+
+def enrol() -> Iterator[Row]:
+    faces = sets.yale_b()
+    gallery, new = Gallery.fit(faces.take(range(2400))), faces.images[:5, :, ::-1].copy()
+    grown = gallery.enroll("new", new).faces
+    afresh = {"fitting afresh": partial(Gallery.fit, grown)}
+    job = "Enrol one person into 2,400 faces"
+    yield race(job, lambda: gallery.enroll("new", new).prepare(), afresh, "10x")
+
+
+def components() -> Iterator[Row]:
+    faces = sets.att()
+    plan = by_protocol(Pool.of(faces), "random", 5, 10)
+
+    def loop() -> None:
+        for split in plan.splits:
+            x, z = rows(faces.images[split.enrolled]), rows(faces.images[split.probes])
+            for k in STEPS:
+                model = make_pipeline(PCA(k), KNeighborsClassifier(1))
+                model.fit(x, faces.labels[split.enrolled]).score(z, faces.labels[split.probes])
+
+    ours = partial(against_components, plan, {"eigenfaces": Method("eigenfaces")}, STEPS)
+    yield race(
+        "Accuracy against components, 10 repeats", ours, {"a scikit-learn loop": loop}, "10x"
+    )
+
+
+JOBS = (eigenfaces, pcanet, photo_to_verdict, enrol, components)
+
+
+def run() -> Iterator[Row]:
+    return (row for job in JOBS for row in job())
+
+
+if __name__ == "__main__":
+    show(run())
