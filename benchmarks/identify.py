@@ -16,7 +16,7 @@ from sklearn.pipeline import make_pipeline
 from benchmarks import sets
 from benchmarks.fit import rows
 from benchmarks.harness import DATA, Row, race, show
-from eigendash import FaceSet, Gallery, Method
+from eigendash import FaceClassifier, FaceSet, Gallery, Method
 from eigendash.recognition.evaluation.curves import against_components
 from eigendash.recognition.evaluation.pool import Pool
 from eigendash.recognition.evaluation.splits import by_protocol
@@ -43,7 +43,10 @@ def eigenfaces() -> Iterator[Row]:
     pipeline.fit(rows(enrolled.images), enrolled.labels)
     job = "Identify 1,000 framed faces, eigenfaces"
     yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "10x")
-    yield race(job, ours, {"scikit-learn": lambda: pipeline.predict(rows(probes))}, "2x", 15)
+    peer = {"scikit-learn": lambda: pipeline.predict(rows(probes))}
+    yield race(job, ours, peer, "2x", 15)
+    classifier = FaceClassifier("eigenfaces").fit(enrolled.images, enrolled.labels)
+    yield race(f"{job}, names alone", partial(classifier.predict, probes), peer, "2x", 15)
 
 
 def pcanet() -> Iterator[Row]:

@@ -1,15 +1,15 @@
 """Working through a source's files on all cores, in bounded memory."""
 
-import os
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
+from eigendash import cores
 from eigendash.errors import EigendashError
 from eigendash.faces.entries import Entry
 from eigendash.faces.faceset import Skipped
@@ -96,15 +96,13 @@ def work_through(
                 done.append((entry, Skipped(entry.name, str(error))))
         return done
 
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
     pending: deque[tuple[Future[list[tuple[Entry, T | Skipped]]], int]] = deque()
-    with ThreadPoolExecutor(cores) as pool:
-        for chunk in _chunks(files, min(_CHUNK, 1 + len(files) // (4 * cores))):
+    with cores.pool() as pool:
+        for chunk in _chunks(files, min(_CHUNK, 1 + len(files) // (4 * cores.COUNT))):
             size = sum(entry.size for entry in chunk)
             while pending and (
-                len(pending) > 2 * cores or size + sum(s for _, s in pending) > limits.photo_bytes
+                len(pending) > 2 * cores.COUNT
+                or size + sum(s for _, s in pending) > limits.photo_bytes
             ):
                 yield from pending.popleft()[0].result()
             pending.append((pool.submit(run, [(e, _in_turn(e, limits)) for e in chunk]), size))

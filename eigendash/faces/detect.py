@@ -77,7 +77,9 @@ def _advance(
     kept: list[tuple[float, Pose]] = []
     for i in (-odds).argsort()[: (odds > least).sum()]:
         pose = guesses[i] @ moves[i]
-        if all(pose.distance(other) > 0.1 for _, other in kept):
+        centre, axis = pose.centre, pose.axis
+        # The first test only spares most pairs the second.
+        if all(abs(centre - p.centre) > abs(axis) or pose.distance(p) > 0.1 for _, p in kept):
             kept.append((float(odds[i]), pose))
     return kept
 

@@ -8,6 +8,7 @@ from eigendash.types import Array
 
 CELL = 4  # pixels
 DIRECTIONS = 8
+_CACHED = 20_000  # pixels whose directions all fit in the processor's cache
 
 _ANGLES = np.arange(DIRECTIONS) * 2 * np.pi / DIRECTIONS
 # Applied to (dx, dy, length), each row is positive only for edges near its own direction.
@@ -30,16 +31,17 @@ def edge_cells(pictures: Array) -> Array:
     slopes = np.zeros((3, n, height, width), np.float32)
     np.subtract(light[:, 1:-1, 2:], light[:, 1:-1, :-2], out=slopes[0, :, 1:-1, 1:-1])
     np.subtract(light[:, 2:, 1:-1], light[:, :-2, 1:-1], out=slopes[1, :, 1:-1, 1:-1])
-    dx, dy, length = slopes.reshape(3, -1, width)
+    dx, dy, length = slopes = slopes.reshape(3, -1)
     # cv2.magnitude rounds by where its arrays lie in memory, so one photo could give two faces.
     np.sqrt(dx * dx + dy * dy, out=length)
-    cells = np.empty((DIRECTIONS, n * height // CELL, width // CELL), np.float32)
-    for tuning, plane in zip(_TUNING, cells, strict=True):
-        along = cv2.scaleAdd(
-            length, float(tuning[2]), cv2.addWeighted(dx, float(tuning[0]), dy, float(tuning[1]), 0)
-        )
+    halved = np.empty((DIRECTIONS, n * height // 2, width // 2), np.float32)
+    rows = max(_CACHED // width // 2, 1)
+    for top in range(0, halved.shape[1], rows):
+        along = (_TUNING @ slopes[:, 2 * top * width : 2 * (top + rows) * width]).reshape(-1, width)
         cv2.threshold(along, 0, 0, cv2.THRESH_TOZERO, along)
-        cv2.pyrDown(cv2.resize(along, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), plane)
+        small = cv2.resize(along, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        halved[:, top : top + rows] = small.reshape(DIRECTIONS, -1, width // 2)
+    cells = cv2.pyrDown(halved.reshape(-1, width // 2))
     cells = cells.reshape(DIRECTIONS, n, height // CELL, width // CELL)
     near = _blur(cells.shape[2]) @ cells.mean(axis=0) @ _blur(cells.shape[3]).T
     cells /= near + np.float32(0.003)

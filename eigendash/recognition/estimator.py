@@ -66,7 +66,7 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
 
 
 def _faces(X: ArrayLike, shape: tuple[int, ...] | None) -> Grey:
-    images = as_grey_levels(X)
+    images = X if isinstance(X, np.ndarray) and X.dtype == np.uint8 else as_grey_levels(X)
     given = images.shape[1:]
     wanted = tuple(shape or (given if len(given) == 2 else (math.isqrt(math.prod(given)),) * 2))
     if not given or given not in (wanted, (math.prod(wanted),)):

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from eigendash import cores
 from eigendash.faces.summary import evenly
 from eigendash.recognition.methods import Method
 from eigendash.subspace.filters import Filters, working_shape
@@ -35,13 +36,27 @@ class Features:
 
     def __call__(self, images: Grey, move: Move | None = None) -> Array:
         """A row for each face, with the head moved first if asked."""
+        if filters := self.filters:
+            size = filters.size(working_shape(images.shape[1:]))
+            rows = np.empty((len(images), size), np.float32)
+
+            def describe(part: slice) -> None:
+                pictures = self.pictures(images[part])
+                pictures = posed(pictures, *move) if move else pictures
+                filters.histograms(pictures, window=self.method.window, out=rows[part])
+
+            cores.share(describe, len(images))
+            return rows
         pictures = self.pictures(images)
-        if self.filters:
-            pictures = posed(pictures, *move) if move else pictures
-            return self.filters.histograms(pictures, window=self.method.window)
         if self.method.window:
             pictures = pictures * gaussian_window(pictures.shape[1:])
         return pictures.reshape(len(images), images.shape[1] * images.shape[2])
+
+    @property
+    def batch(self) -> int:
+        """How many faces to describe at a time. Plain pixels take no memory of their own."""
+        copies = self.filters or self.method.window or self.method.lighting != "none"
+        return BATCH if copies else 4 * BATCH
 
     def plain(self, rows: Array) -> Array:
         """Rows of unit length, whose dot products need nothing that was learned about people."""
@@ -58,14 +73,17 @@ class Features:
         return tan_triggs(pictures) if lighting == "tantriggs" else pictures
 
 
-def unit(rows: Array) -> Array:
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)
+def unit(rows: Array, out: Array | None = None) -> Array:
+    return np.divide(rows, np.sqrt(np.vecdot(rows, rows) + 1e-24)[:, None], out=out)
 
 
 def standardised(rows: Array) -> Array:
-    return unit(rows - rows.mean(axis=1, keepdims=True, dtype=np.float32))
+    """Each row at zero mean and unit length."""
+    rows = rows.astype(np.float32)
+    rows -= rows.mean(axis=1, keepdims=True)
+    return unit(rows, out=rows)
 
 
-def batches(count: int) -> Iterator[slice]:
+def batches(count: int, size: int = BATCH) -> Iterator[slice]:
     """Features are several times the size of faces, so only some are held at a time."""
-    return (slice(start, start + BATCH) for start in range(0, max(count, 1), BATCH))
+    return (slice(start, start + size) for start in range(0, max(count, 1), size))

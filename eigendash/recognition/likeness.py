@@ -12,7 +12,7 @@ import numpy as np
 
 from eigendash.faces.summary import evenly
 from eigendash.recognition.calibration import Tail
-from eigendash.recognition.features import Features, batches, standardised
+from eigendash.recognition.features import Features, standardised
 from eigendash.recognition.matcher import best_of_each
 from eigendash.subspace.resample import resize
 from eigendash.types import Array, Grey
@@ -46,14 +46,17 @@ class Likeness:
         positions = np.concatenate([np.zeros(0, int), *chosen[: fitting.sum()]])
         return cls(tail, positions, features.plain(features(images[positions])))
 
-    def limits(self, plain: Array, people: Array, owners: Array, scores: Tail) -> Array:
+    def limits(
+        self, features: Features, rows: Array, people: Array, owners: Array, scores: Tail
+    ) -> Array:
         """The most that each probe may score for its closest person: no limit unless alone."""
         theirs = owners[self.positions] == people[:, None]
-        best = np.where(theirs, plain @ self.rows.T, -np.inf).max(axis=1)
+        lone, limits = theirs.any(axis=1), np.full(len(rows), np.inf)
+        best = np.where(theirs[lone], features.plain(rows[lone]) @ self.rows.T, -np.inf).max(axis=1)
         # One person's photos are alike, so they are fewer tries than their number.
         tries = np.sqrt(np.bincount(owners[self.positions])).sum()
-        limits = self.tail.best_of(tries).translate(best, scores)
-        return np.where(theirs.any(axis=1), limits, np.inf)
+        limits[lone] = self.tail.best_of(tries).translate(best, scores)
+        return limits
 
 
 def pair_tail(plain: Array, owners: Array) -> Tail:
@@ -62,8 +65,7 @@ def pair_tail(plain: Array, owners: Array) -> Tail:
 
 def thumbnails(images: Grey) -> Array:
     """Small faces at equal brightness and contrast, a row each."""
-    small = [resize(images[part], (16, 16)).reshape(-1, 256) for part in batches(len(images))]
-    return standardised(np.concatenate(small))
+    return standardised(resize(images, (16, 16)).reshape(-1, 256))
 
 
 def lone_people(weights: Array, residuals: Array, owners: Array) -> Array:

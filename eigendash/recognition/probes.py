@@ -58,6 +58,11 @@ def read_probes(
     def frame(data: bytes) -> tuple[Framed, ...]:
         return tuple(framer.frame(decode(data, limits=limits, longest=LONGEST)))
 
+    if isinstance(photos, np.ndarray) and photos.shape[1:] == framer.shape and photos.size:
+        for start in range(0, len(photos), BATCH):
+            faces = enumerate(as_grey_levels(photos[start : start + BATCH]), start + 1)
+            yield [Probe(f"photo {number}", (Framed(face),)) for number, face in faces]
+        return
     with ExitStack() as archives:
         jobs = [
             job

@@ -94,7 +94,7 @@ class Recogniser:
         return self.matcher.similarity(a, b)
 
     def score(self, images: Grey) -> Scores:
-        parts = [self._score(images[part]) for part in batches(len(images))]
+        parts = [self._score(images[part]) for part in batches(len(images), self.features.batch)]
         return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
     def threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
@@ -220,13 +220,14 @@ class Recogniser:
         if self.likeness and len(self.likeness.rows):
             best, tail = by_person.max(axis=1), self.tail.best_of(len(self.people))
             closest = by_person.argmax(axis=1)
-            limits = self.likeness.limits(self.features.plain(rows), closest, self.owners, tail)
+            limits = self.likeness.limits(self.features, rows, closest, self.owners, tail)
             # All of a probe's scores move together, so the order of the people stays.
             change = limits - best if len(self.people) < FEW else np.minimum(limits - best, 0)
             by_person += change[:, None]
             by_photo += change[:, None]
-        pixels = images.reshape(len(images), images.shape[1] * images.shape[2])
-        return by_person, by_photo, residual, np.ptp(pixels, axis=1) <= BLANK
+        blank = np.ptp(images[:, images.shape[1] // 2], axis=1) <= BLANK  # one row clears most
+        blank[blank] = np.ptp(images[blank], axis=(1, 2)) <= BLANK
+        return by_person, by_photo, residual, blank
 
     def _calibrated(self, images: Grey, placed: Placed) -> Self:
         faces, owners = background(images.shape[1:], PAIRED // 40)

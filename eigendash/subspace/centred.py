@@ -49,6 +49,18 @@ class Centred:
     def rows(self, size: int = BLOCK // 4) -> Iterator[tuple[slice, Array]]:
         return ((part, self.block(rows=part)) for part in _parts(*self.shape, size))
 
+    def uncentred(self) -> Iterator[Array]:
+        """Rows with their mean still in, each block in the memory of the one before."""
+        if self.pixels.dtype == np.float32 and self.scale is None:
+            yield self.pixels
+            return
+        parts = list(_parts(*self.shape, BLOCK // 16))
+        memory = np.empty(self.pixels[parts[0]].shape, np.float32)
+        for part in parts:
+            block = memory[: len(self.pixels[part])]
+            block[:] = self.pixels[part]
+            yield block if self.scale is None else np.divide(block, self.scale, out=block)
+
     def columns(self, size: int = BLOCK // 4) -> Iterator[tuple[slice, Array]]:
         return ((part, self.block(columns=part)) for part in _parts(*self.shape[::-1], size))
 

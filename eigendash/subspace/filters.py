@@ -3,13 +3,12 @@
 After Chan et al. 2015. Faces come in as `(n, height, width)` floats, in whole cells.
 """
 
-import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from numpy.lib.stride_tricks import as_strided, sliding_window_view
 
 from eigendash.subspace.lighting import gaussian_window
 from eigendash.types import Array
@@ -23,7 +22,7 @@ AREA = 4096  # pixels of a face, about
 MIRROR = 0.5  # a face counts with so much of its mirror image, so pose and light lean less
 FLAT = 1e-5  # smaller responses are rounding, and must not set a bit
 PATTERNS = FIRST << SECOND
-_BITS = (1 << np.arange(SECOND, dtype=np.uint8))[:, None, None]
+_BITS = 1 << np.arange(SECOND, dtype=np.uint8)
 
 
 def working_shape(shape: tuple[int, ...]) -> tuple[int, int]:
@@ -47,19 +46,23 @@ class Filters:
     @classmethod
     def learn(cls, faces: Array) -> Self:
         first = _principal_patches(faces, SLOPES + FIRST)[SLOPES:]
-        responses = respond(first, faces)
+        responses = respond(first, faces.swapaxes(0, 1)).transpose(1, 2, 0, 3)
         second = _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND)
         every = cls(first, second, np.arange(PATTERNS))
         counts = sum(every._cells(face).sum(axis=(0, 1)) for face in _padded(faces))
         common = np.argsort(-(counts + np.take(counts, every._mirrored)), kind="stable")[:BINS]
         return cls(first, second, np.union1d(common, every._mirrored[common]))
 
-    def histograms(self, faces: Array, *, window: bool = False) -> Array:
+    def size(self, shape: tuple[int, ...]) -> int:
+        """The length of the vector that a face of this shape becomes."""
+        return (shape[0] // CELL - 1) * (shape[1] // CELL - 1) * len(self.bins)
+
+    def histograms(self, faces: Array, *, window: bool = False, out: Array | None = None) -> Array:
         """Each face as one vector of unit length: how often each pattern of signs occurs where."""
         n, height, width = faces.shape
         shape = height // CELL - 1, width // CELL - 1, len(self.bins)
-        result = np.empty((n, *shape), np.float32)
-        for face, blocks in zip(_padded(faces), result, strict=True):
+        out = np.empty((n, self.size((height, width))), np.float32) if out is None else out
+        for face, blocks in zip(_padded(faces), out.reshape(n, *shape), strict=True):
             cells = self._cells(face)
             cells = cells[1:] + cells[:-1]
             np.sqrt(cells[:, 1:] + cells[:, :-1], out=blocks)
@@ -67,26 +70,16 @@ class Filters:
             if window:
                 blocks *= gaussian_window(shape[:2])[..., None]
             blocks /= np.linalg.norm(blocks) or 1
-        return result.reshape(n, math.prod(shape))
+        return out
 
     def _cells(self, padded: Array) -> Array:
         """How often each pattern occurs in each cell of one face."""
         height, width = (side - 2 * (SIDE - 1) for side in padded.shape)
-        shifts = sliding_window_view(padded, (height, width)).reshape(-1, height * width)
-        signs = (self._bank @ shifts > FLAT).view(np.uint8).reshape(SECOND, FIRST, -1)
-        places = _first_bins(height, width) + np.bitwise_or.reduce(signs * _BITS)
+        responses = respond(self.second, respond(self.first, padded[:, None])[:, :, 0])
+        signs = (responses > FLAT).view(np.uint8).reshape(height, SECOND, FIRST * width)
+        places = _first_bins(height, width) + np.einsum("s,ysx->yx", _BITS, signs)
         counts = np.bincount(places.ravel(), minlength=height * width // CELL**2 * PATTERNS)
         return counts.reshape(height // CELL, -1, PATTERNS).take(self.bins, axis=2).astype("f4")
-
-    @cached_property
-    def _bank(self) -> Array:
-        """Nothing lies between the stages, so each pair of filters is one larger filter."""
-        bank = np.zeros((SECOND, FIRST, 2 * SIDE - 1, 2 * SIDE - 1), np.float32)
-        for y, x in np.ndindex(SIDE, SIDE):
-            bank[..., y : y + SIDE, x : x + SIDE] += (
-                self.second[:, None, y, x, None, None] * self.first
-            )
-        return bank.reshape(SECOND * FIRST, -1)
 
     @cached_property
     def _mirrored(self) -> Array:
@@ -97,9 +90,17 @@ class Filters:
 
 
 def respond(filters: Array, pictures: Array) -> Array:
-    """Each filter's response to each picture, wherever it fits inside."""
-    windows = sliding_window_view(pictures, (SIDE, SIDE), (1, 2))
-    return np.tensordot(filters, windows, ((1, 2), (3, 4)))
+    """Each filter's response to each picture, wherever it fits inside.
+
+    Pictures lie side by side as `(height, pictures, width)`, and give `(height, filters, pictures,
+    width)`. With each row laid out at every sideways shift, the patches of one row of pixels are
+    one run of memory, and none need be copied.
+    """
+    height, count, width = np.subtract(pictures.shape, (SIDE - 1, 0, SIDE - 1)).tolist()
+    shifted = np.ascontiguousarray(sliding_window_view(pictures, width, axis=2).swapaxes(1, 2))
+    strides = *shifted.strides[:2], shifted.itemsize
+    patches = as_strided(shifted, (height, SIDE * SIDE, count * width), strides)
+    return (filters.reshape(len(filters), -1) @ patches).reshape(height, -1, count, width)
 
 
 def _padded(faces: Array) -> Array:
@@ -109,8 +110,9 @@ def _padded(faces: Array) -> Array:
 @cache
 def _first_bins(height: int, width: int) -> Array:
     """For each first filter and pixel, where its patterns start in the histograms of all cells."""
-    y, x = np.indices((height, width)) // CELL
-    return ((y * (width // CELL) + x) * PATTERNS).ravel() + (np.arange(FIRST)[:, None] << SECOND)
+    y, first, x = np.indices((height, FIRST, width))
+    cells = y // CELL * (width // CELL) + x // CELL
+    return (cells * PATTERNS + (first << SECOND)).reshape(height, -1)
 
 
 def _principal_patches(pictures: Array, count: int) -> Array:

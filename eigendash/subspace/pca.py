@@ -2,17 +2,16 @@
 
 import math
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from eigendash.errors import EigendashError
-from eigendash.subspace.centred import BLOCK, Centred
+from eigendash.subspace.centred import Centred
 from eigendash.subspace.solvers import LARGEST, decompose
 from eigendash.types import Array, read_only
-
-CACHED = 1 << 20  # values that stay in the processor's cache from one step to the next
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -129,11 +128,20 @@ class FaceSpace:
 
         This is quicker than `residual`, less exact near zero, and in the units of the fit.
         """
+        data, axes = self._centred(images)[0], self.axes
+        mean = data.mean if data.scale is None else data.mean / data.scale
         weights, squares = [], []
-        for _, block in self._centred(images)[0].rows(CACHED if self.n_components < 64 else BLOCK):
-            weights.append(block @ self.axes.T)
-            squares.append(np.vecdot(block, block) - np.vecdot(weights[-1], weights[-1]))
-        return np.concatenate(weights), np.sqrt(np.maximum(np.concatenate(squares), 0))
+        # The mean is taken from the products, which spares a pass over every pixel.
+        for block in data.uncentred():
+            weights.append(block @ axes.T)
+            squares.append(np.vecdot(block, block) - 2 * (block @ mean))
+        centred = np.concatenate(weights) - self._mean_weights
+        left = np.concatenate(squares) + np.vecdot(mean, mean) - np.vecdot(centred, centred)
+        return centred, np.sqrt(np.maximum(left, 0))
+
+    @cached_property
+    def _mean_weights(self) -> Array:
+        return self.axes @ (self.mean / (1 if self.scale is None else self.scale)).ravel()
 
     def _centred(self, images: ArrayLike) -> tuple[Centred, tuple[int, ...]]:
         images = np.asarray(images)

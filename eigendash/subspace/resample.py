@@ -8,7 +8,10 @@ from eigendash.types import Array
 def resize(images: Array, shape: tuple[int, ...]) -> Array:
     """The faces at another `(height, width)`, as float32, smoothed so that nothing aliases."""
     rows, columns = map(_tent, images.shape[1:], shape)
-    return rows @ images.astype(np.float32, copy=False) @ columns.T
+    result = np.empty((len(images), *shape), np.float32)
+    for start in range(0, len(images), 8):  # a few at a time stay in the processor's cache
+        result[start : start + 8] = rows @ images[start : start + 8].astype(np.float32) @ columns.T
+    return result
 
 
 def scaled_to(shape: tuple[int, ...], longest: int) -> tuple[int, int]:

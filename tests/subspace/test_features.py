@@ -27,7 +27,7 @@ def test_filters_are_orthonormal_and_blind_to_brightness(learned):
         assert rows.sum(axis=1) == pytest.approx(0, abs=1e-5)
 
 
-def test_one_composed_bank_counts_what_two_stages_would(learned, faces):
+def test_patterns_are_counted_as_plain_correlations_would_give_them(learned, faces):
     padded = np.pad(faces[0], 4, "edge")
     counts = np.zeros(filters.PATTERNS)
     for i, first in enumerate(learned.first):
