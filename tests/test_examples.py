@@ -1,4 +1,4 @@
-"""The examples of docs/commands.md, docs/python.md and docs/gallery-file.md, run as written."""
+"""The examples in the docs, run as written."""
 
 import re
 import shlex
@@ -43,8 +43,9 @@ def home(att, tmp_path, monkeypatch):
     photograph("group.jpg", att.images[45], att.images[206])
 
 
-def test_the_commands_succeed(capsys):
-    for line in examples("commands.md", "sh").splitlines():
+@pytest.mark.parametrize("page", ["commands.md", "evaluation.md"])
+def test_the_commands_succeed(page, capsys):
+    for line in examples(page, "sh").splitlines():
         program, *arguments = shlex.split(line)
         main(arguments)  # any status but 0 raises
         assert (program, bool(capsys.readouterr().out)) == ("eigendash", True)
@@ -56,6 +57,10 @@ def test_the_python_page_prints_what_it_promises(olivetti, monkeypatch, capsys):
         eigendash, "load", lambda name, **kw: olivetti if name == "olivetti" else load(name, **kw)
     )
     check_script(examples("python.md", "python"), capsys)
+
+
+def test_the_evaluation_page_prints_what_it_promises(capsys):
+    check_script(examples("evaluation.md", "python"), capsys)
 
 
 def test_the_gallery_file_can_be_read_as_described(att, capsys):

@@ -35,11 +35,17 @@ class Placed:
 
     @classmethod
     def fit(
-        cls, features: Features, images: Grey, owners: Array, components: int, progress: Progress
+        cls,
+        features: Features,
+        images: Grey,
+        owners: Array,
+        components: int,
+        most: int,
+        progress: Progress,
     ) -> Self:
         n, method = len(images), features.method
-        sample = np.sort(_sample(owners))
-        copies = _copies(owners) if features.filters else []
+        sample = np.sort(_sample(owners)[:most])
+        copies = _copies(owners) if features.filters and n <= most else []
         parts: list[Part] = [(images[sample[part]], None) for part in batches(len(sample))]
         parts += [(images[photos], move) for photos, move in copies]
         if owners.max() + 1 < FEW and method.name != BASELINE:
@@ -87,7 +93,7 @@ def background(shape: tuple[int, ...], each: int) -> tuple[Grey, Array]:
 def _sample(owners: Array) -> Array:
     """One photo of everybody comes before a second of anybody."""
     shuffled = np.random.default_rng(0).permutation(len(owners))
-    return shuffled[np.argsort(turns(owners[shuffled]), kind="stable")[:SAMPLE]]
+    return shuffled[np.argsort(turns(owners[shuffled]), kind="stable")]
 
 
 def _copies(owners: Array) -> list[tuple[Array, Move]]:

@@ -10,7 +10,7 @@ from eigendash.faces.summary import evenly
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import Tail, leave_people_out
 from eigendash.recognition.features import Features, batches
-from eigendash.recognition.fitting import Placed, background, widened
+from eigendash.recognition.fitting import SAMPLE, Placed, background, widened
 from eigendash.recognition.likeness import FEW, PAIRED, Likeness, lone_people, pair_tail, thumbnails
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import BASELINE, Method
@@ -63,12 +63,14 @@ class Recogniser:
         method: Method,
         *,
         calibrate: bool = True,
+        sample: int = SAMPLE,
         progress: Progress = silent,
     ) -> Self:
         people, owners = _number(identities)
         n, k = len(images), method.components or COMPONENTS[method.name]
         features = Features.learn(images, method)
-        placed = Placed.fit(features, images, owners, max(k, WIDE) if calibrate else k, progress)
+        wide = max(k, WIDE) if calibrate else k
+        placed = Placed.fit(features, images, owners, wide, sample, progress)
         space, weights = placed.space.truncate(k), placed.weights[:, :k].copy()
         space = replace(space, eigenfaces=space.eigenfaces.copy()) if k < WIDE else space
         matcher = Matcher.learn(method, weights, owners[placed.sources], n, space.eigenvalues)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -11,15 +11,17 @@ import streamlit as st
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.framing import Framer
 from eigendash.faces.sources import BUILT_IN
+from eigendash.recognition.fitting import SAMPLE
 from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.holdout import Holdout
 from eigendash.recognition.methods import Method
 from eigendash.recognition.recogniser import Recogniser
 from eigendash.subspace.pca import FaceSpace, affordable_components
 from eigendash.types import Array
-from eigendash.ui import cache, memory
+from eigendash.ui import cache, host, memory
 
 T = TypeVar("T")
+HOSTED_SAMPLE = 1000  # faces that a fit learns from; its memory grows with them
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,7 +118,9 @@ class Lab:
             with st.spinner(doing, show_time=True):
                 return self.stored.recogniser
         images, identities = self.faces.images, self.faces.identities
-        return self.fitted(method, lambda: Recogniser.fit(images, identities, method), doing)
+        sample = SAMPLE if host.current().local else HOSTED_SAMPLE
+        fit = partial(Recogniser.fit, images, identities, method, sample=sample)
+        return self.fitted(method, fit, doing)
 
     def python(self, *lines: str) -> str:
         """A program that loads these faces, and goes on with these lines."""

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from eigendash import Method
-from eigendash.recognition import fitting, recogniser
+from eigendash.recognition import recogniser
 from eigendash.recognition.calibration import Tail
 from eigendash.recognition.experiments import non_faces
 from eigendash.recognition.methods import DISTANCES, LIGHTINGS, METHODS
@@ -97,11 +97,11 @@ def test_each_option_of_eigenfaces_acts_and_recognises(att, options):
 
 
 def test_a_large_gallery_learns_from_a_sample_and_grows_without_a_new_fit(att, monkeypatch):
-    monkeypatch.setattr(fitting, "SAMPLE", 150)
-    monkeypatch.setattr(fitting, "MOVED_ROWS", 0)
     monkeypatch.setattr(recogniser, "REFIT_BELOW", 100)
     enrolled = (PERSON < 31) & (PHOTO < 8)
-    before = fit(att, enrolled & (PERSON < 30))
+    before = Recogniser.fit(
+        att.images[enrolled][:-8], att.labels[enrolled][:-8], Method(), sample=150
+    )
     after = before.add(att.images[enrolled], att.labels[enrolled], 8)
     assert before.space.n_components == 149
     assert np.array_equal(after.space.axes[:149], before.space.axes)
