@@ -36,6 +36,9 @@ class Tail:
         spread, centre = np.polyfit(expected, highest, 1)
         return cls(float(centre), max(float(spread), 1e-6))
 
+    def raised(self, deviations: float) -> Self:
+        return replace(self, centre=self.centre + float(deviations) * self.spread)
+
     def best_of(self, tries: float) -> Self:
         return replace(self, tries=tries)
 
@@ -80,4 +83,6 @@ def leave_people_out(matcher: Matcher, weights: Array, residuals: Array) -> tupl
         placed, beyond = space.locate(weights[strangers])
         left_over.append(np.hypot(beyond, residuals[strangers]))
         scores.append(rest.score(placed, left_over[-1])[0].ravel())
-    return Tail.of(np.concatenate(scores)), np.concatenate(left_over)
+    # Few people tell the tail badly, and too low a threshold costs more than too high a one.
+    tail = Tail.of(np.concatenate(scores)).raised(2 / np.sqrt(owners.max() + 1))
+    return tail, np.concatenate(left_over)

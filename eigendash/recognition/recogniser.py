@@ -234,8 +234,7 @@ class Recogniser:
     def _calibrated(self, images: Grey, placed: Placed) -> Self:
         faces, owners = background(images.shape[1:], PAIRED // 40)
         rows = self.features(faces)
-        pairs = pair_tail(self.features.plain(rows), owners)
-        pairs = replace(pairs, centre=pairs.centre + OTHER_CAMERA * pairs.spread)
+        pairs = pair_tail(self.features.plain(rows), owners).raised(OTHER_CAMERA)
         weights, residuals = self.space.locate(rows)
         if len(self.people) < FEW or not self.space.n_components:
             # Only likeness decides here. This tail just gives scores the method's own units.
