@@ -17,7 +17,14 @@ from eigendash.types import Array, Grey
 SAMPLE = 3000  # faces that a face space is learned from
 # Moved copies stand in for the photos that a person lacks: each is made both ways, of everybody
 # with at most so many photos.
-MOVES = {(0.08, 0.0, 0.0): 7, (0.15, 0.0, 0.0): 2, (0.0, 0.05, 0.0): 2, (0.0, 0.0, 0.08): 2}
+MOVES = {
+    (0.08, 0.0, 0.0): 7,
+    (0.15, 0.0, 0.0): 2,
+    (0.0, 0.07, 0.0): 2,
+    (0.0, 0.0, 0.12): 2,
+    (0.1, 0.06, 0.0): 1,
+    (0.1, -0.06, 0.0): 1,
+}
 MOVED_ROWS = 1200  # no copies are made past so many rows in all
 TASK = "Learning the faces"
 
