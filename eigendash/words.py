@@ -20,3 +20,8 @@ def parse_size(text: str) -> tuple[int, int]:
     if not (sides := re.fullmatch(r"\s*([1-9]\d{0,8})\s*[xX×]\s*([1-9]\d{0,8})\s*", text)):
         raise EigendashError(f"Give a width and a height, such as 92x112, not {text!r}.")
     return int(sides[1]), int(sides[2])
+
+
+def figure(score: float) -> str:
+    """A score, to about three digits."""
+    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:z.3g}"

@@ -81,7 +81,7 @@ def build() -> None:
 
 def morph() -> None:
     top = st.container()
-    start, _ = chosen_face()
+    start, position = chosen_face()
     with st.columns(2, gap="large")[0]:
         end = controls.face(lab, "to", "To face", default=len(faces) // 2 + 1)
     with top:
@@ -89,6 +89,19 @@ def morph() -> None:
     text.notice(
         f"Each of the {count(k, 'weight')} moves in a straight line from one face's value to the "
         "other's. Raise k in the sidebar to sharpen both ends."
+    )
+    halfway = space.reconstruct(space.project(faces.images[[position, end]]).mean(axis=0))
+    show.mathematics(
+        rf"""
+        With $t$ from 0 to 1, the picture is rebuilt from {k} weights between those of two faces:
+
+        $$\hat x_t = \mu + U^\top \big((1 - t) \, w_a + t \, w_b\big)$$
+        """,
+        lab.python(
+            lab.python_fit,
+            f"a, b = space.project(faces.images[[{position}, {end}]])",
+            show.printing("space.reconstruct((a + b) / 2).mean()", halfway.mean(), ".1f"),
+        ),
     )
 
 
@@ -117,6 +130,25 @@ def covered() -> None:
                 f"Under the cover, recall is off by {errors[0]:.0f} grey levels on average. The "
                 f"mean face would be off by {errors[1]:.0f}. {subject.provenance}"
             )
+    show.mathematics(
+        rf"""
+        Only the {visible.sum():,} visible pixels count, marked $v$. Least squares alone would answer
+        a large gap with wild weights, so each is also held towards its usual size
+        $\sqrt{{\lambda_i}}$, as firmly as the noise $s^2$ asks:
+
+        $$w = (U_v U_v^\top + s^2 \Lambda^{{-1}})^{{-1}} \, U_v (x_v - \mu_v)$$
+        """,
+        lab.python(
+            "from eigendash.recognition.experiments import visible",
+            "from eigendash.subspace.reconstruction import recall",
+            "",
+            *subject.python(),
+            lab.python_fit.replace("faces.", "enrolled."),
+            "face = eigendash.Gallery(enrolled).read(photo)[0].faces[0].image",
+            f"weights = recall(space, face, visible(face.shape, {part!r}))",
+            show.printing("space.reconstruct(weights).mean()", recalled.mean(), ".1f"),
+        ),
+    )
 
 
 show.tabs("reconstruct_tab", {"Build a face": build, "Morph": morph, "A covered face": covered})

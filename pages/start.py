@@ -55,6 +55,8 @@ for column, (heading, stops) in zip(st.columns(3), ROUTES.items(), strict=True):
     with column.container(border=True, height="stretch", key=f"route-{stops[0][0]}"):
         st.subheader(heading, anchor=False)
         for stem, title, what in stops:
-            st.page_link(f"pages/{stem}.py", label=f"**:primary[{title} →]** {what}")
+            st.page_link(
+                f"pages/{stem}.py", label=f"**:primary[{title} →]** {what}", width="stretch"
+            )
         if stem == "evaluate":
             sidebar.own_photos_button("start-own", type="primary")

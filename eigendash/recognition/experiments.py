@@ -85,10 +85,10 @@ def non_faces(faces: FaceSet, count: int = 40) -> Grey:
 
 
 def in_a_scene(face: Grey) -> Grey:
-    """A face set off-centre among blotches, for a face map when no photo is at hand."""
+    """A face set off-centre on a mottled wall, for a face map when no photo is at hand."""
     height, width = face.shape
     shape, random = (2 * height, 3 * max(height, width)), np.random.default_rng(1)
-    scene = face.mean() + sum(_blotches(shape, g, random) * 150 / g**0.8 for g in (4, 11, 29))
+    scene = face.mean() + sum(_blotches(shape, g, random) * 25 for g in (3, 7, 90))
     top, left = height // 3, shape[1] * 4 // 7
     scene[top : top + height, left : left + width] = face
     return clipped(scene)

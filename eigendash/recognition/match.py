@@ -14,6 +14,7 @@ from eigendash.faces.pose import Box
 from eigendash.recognition.probes import Probe
 from eigendash.recognition.recogniser import Recogniser
 from eigendash.recognition.twins import Twins
+from eigendash.words import figure
 
 DEFAULT_TOP = 3
 NO_FACE = "No face was found. A face must look towards the camera and be tilted by under 30°."
@@ -124,8 +125,8 @@ def compare_probes(a: Probe, b: Probe, recogniser: Recogniser, *, strangers: flo
     threshold = recogniser.pair_threshold(strangers)
     same = score > threshold
     sentences = [
-        f"The score, {_figure(score)}, is {'above' if same else 'below'} the threshold of "
-        f"{_figure(threshold)}, which is set so that about {_share(strangers)} pairs of different "
+        f"The score, {figure(score)}, is {'above' if same else 'below'} the threshold of "
+        f"{figure(threshold)}, which is set so that about {_share(strangers)} pairs of different "
         "people pass it.",
         *([] if same else ["Another light or pose can also part two photos of one person."]),
         *(["The two faces have the very same pixels."] if np.array_equal(*pair) else []),
@@ -154,7 +155,7 @@ def _judge(
     people = recogniser.people[order].tolist()
     best = np.take_along_axis(scores.by_person, order, axis=1).tolist()
     bar = (
-        f"the threshold of {_figure(threshold)}, which is set so that about "
+        f"the threshold of {figure(threshold)}, which is set so that about "
         f"{_share(strangers)} strangers pass it."
     )
     twins = Twins(faces)
@@ -180,14 +181,10 @@ def _judge(
 
 def _explain(verdict: Verdict, closest: str, score: float, bar: str) -> str:
     if verdict == "known":
-        return f"Closest to {closest}. The score, {_figure(score)}, is above {bar}"
+        return f"Closest to {closest}. The score, {figure(score)}, is above {bar}"
     if verdict == "unknown":
-        return f"Nobody is close enough. The best score, {_figure(score)}, is below {bar}"
+        return f"Nobody is close enough. The best score, {figure(score)}, is below {bar}"
     return NOT_A_FACE
-
-
-def _figure(score: float) -> str:
-    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:z.3g}"
 
 
 def _share(strangers: float) -> str:

@@ -56,6 +56,13 @@ class Subject:
     truth: str | None = None  # an example's identity
     number: int = 0  # and its place among those held out
 
+    def python(self) -> list[str]:
+        """Lines that name the faces that were fitted `enrolled`, and the probe `photo`."""
+        if self.truth is None:
+            return ['enrolled, photo = faces, "photo.jpg"']
+        probe = f"held.probes.images[{self.number}]"
+        return ["held = eigendash.Holdout.of(faces)", f"enrolled, photo = held.enrolled, {probe}"]
+
     @property
     def provenance(self) -> str:
         if self.truth is None:

@@ -41,7 +41,7 @@ def row(name: str, shown: Sequence[Picture], signs: Sequence[str] = (), width: i
     before = ["", *(f'<span class="ed-sign">{escape(sign)}</span>' for sign in signs)]
     before += [""] * (len(shown) - len(before))
     cells = "".join(s + figure(p, name) for s, p in zip(before, shown, strict=True))
-    wraps = " ed-wraps" if len(shown) > 3 else ""
+    wraps = " ed-wraps" if len(shown) > 4 else ""
     st.html(f'<div class="ed-row{wraps}" style="--width: {width}px">{cells}</div>')
 
 

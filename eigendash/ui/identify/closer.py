@@ -16,6 +16,7 @@ from eigendash.ui import downloads, memory, show, text, visitor
 from eigendash.ui.identify.settings import Asked
 from eigendash.ui.lab import Lab
 from eigendash.ui.probe import Subject
+from eigendash.words import figure
 
 
 def panel(lab: Lab, subject: Subject, asked: Asked) -> None:
@@ -94,8 +95,8 @@ def _what_if(subject: Subject, asked: Asked) -> None:
             fate = "holds" if before.person == after.person else "changes"
             detail = f"With {name} the verdict {fate}."
             if after.candidates:
-                best = after.candidates[0]
-                detail += f" {best.person} scores {best.score:,.4g} against {after.threshold:,.4g}."
+                best, bar = after.candidates[0], figure(after.threshold or 0)
+                detail += f" {best.person} scores {figure(best.score)}, and a name needs {bar}."
             text.verdict(pictures.headline(after), detail, colours.VERDICTS[after.verdict])
         text.aside("The change is made after framing, so no alignment undoes it.")
 

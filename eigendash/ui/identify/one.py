@@ -14,6 +14,7 @@ from eigendash.ui.identify import closer
 from eigendash.ui.identify.settings import Asked
 from eigendash.ui.lab import Lab
 from eigendash.ui.probe import Shot, Subject
+from eigendash.words import figure
 
 
 def panel(lab: Lab, asked: Asked) -> None:
@@ -49,7 +50,7 @@ def _verdict(subject: Subject, asked: Asked) -> Match:
     for candidate in match.candidates:
         nearest = np.where(lab.faces.identities == candidate.person, by_photo, -np.inf).argmax()
         accent = colours.BLUE if candidate.person == match.person else ""
-        note = f"score {candidate.score:,.4g}"
+        note = f"score {figure(candidate.score)}"
         shown.append(Picture(lab.faces.images[nearest], candidate.person, note, accent))
     show.row("The probe and the closest people", shown, width=150)
     if asked.method != lab.classic:
@@ -115,12 +116,9 @@ def _mathematics(subject: Subject, asked: Asked, match: Match) -> None:
     recogniser = lab.recogniser(method)
     usual = vars(Method(method.name))
     options = "".join(f", {k}={v!r}" for k, v in vars(method).items() if v != usual[k])
-    held_out = subject.truth is not None
     lines = [
-        *["held = eigendash.Holdout.of(faces)"] * held_out,
-        f"gallery = eigendash.Gallery.fit({'held.enrolled' if held_out else 'faces'}, "
-        f"{method.name!r}{options})",
-        f"photo = held.probes.images[{subject.number}]" if held_out else 'photo = "photo.jpg"',
+        *subject.python(),
+        f"gallery = eigendash.Gallery.fit(enrolled, {method.name!r}{options})",
         f"match = gallery.identify(photo, strangers={asked.strangers})[0]",
         show.printing("match.verdict", match.verdict),
     ]
@@ -134,10 +132,11 @@ def _mathematics(subject: Subject, asked: Asked, match: Match) -> None:
         $$s_p = -\min_{{i \in p}} \lVert w - w_i \rVert \qquad\qquad
         s_p = \cos \angle (W^\top w, \; W^\top w_p)$$
 
-        A score is no probability. The threshold, here {match.threshold:,.4g}, comes from leaving
-        enrolled people out and scoring them as strangers. The probe is no face if its residual,
-        here {match.residual:,.4g}, passes {recogniser.residual_threshold:,.4g}. Where a gallery has
-        nobody like the closest person, the score is also held to the two faces' plain likeness.
+        A score is no probability. The threshold, here {figure(match.threshold or 0)}, comes from
+        leaving enrolled people out and scoring them as strangers. The probe is no face if its
+        residual, here {figure(match.residual or 0)}, passes
+        {figure(recogniser.residual_threshold)}. Where a gallery has nobody like the closest person,
+        the score is also held to the two faces' plain likeness.
         """,
         lab.python(*lines),
     )
