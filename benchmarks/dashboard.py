@@ -36,7 +36,8 @@ WATCH = """() => { window.taken = new Promise(done => {
     const app = document.querySelector("[data-test-script-state]");
     const running = () => app.dataset.testScriptState !== "notRunning";
     const watcher = new MutationObserver(() => { last = performance.now(); ran ||= running(); });
-    watcher.observe(app, {subtree: true, childList: true, attributeFilter: ["data-test-script-state"]});
+    const attributeFilter = ["data-test-script-state"];
+    watcher.observe(app, {subtree: true, childList: true, attributeFilter});
     const timer = setInterval(() => {
         if (!ran || running() || performance.now() - last < 400) return;
         clearInterval(timer), watcher.disconnect(), done((last - start) / 1000);

@@ -132,7 +132,7 @@ def covered() -> None:
             )
     show.mathematics(
         rf"""
-        Only the {visible.sum():,} visible pixels count, marked $v$. Least squares alone would answer
+        Only the {visible.sum():,} visible pixels count, marked $v$. Least squares would answer
         a large gap with wild weights, so each is also held towards its usual size
         $\sqrt{{\lambda_i}}$, as firmly as the noise $s^2$ asks:
 

@@ -13,7 +13,7 @@ from eigendash.faces import matlab
 from eigendash.faces.decode import LUMA, eight_bit
 from eigendash.faces.entries import Entry, about
 from eigendash.faces.faceset import OVERSHOOT, FaceSet, Skipped, as_grey_levels
-from eigendash.faces.layout import Reading, choose_reading
+from eigendash.faces.layout import Reading, choose_reading, is_one_face
 from eigendash.faces.limits import Limits
 from eigendash.faces.npy import read_npy
 from eigendash.faces.pixeltable import read_pixel_table
@@ -83,6 +83,8 @@ def load_arrays(
             labels, origin = found.others[origin], f"{origin} in the same file"
         elif label_file := label_file or beside():
             labels, origin = _read_label_file(label_file, count, limits), label_file.name
+            if key := next((e for e in rest if e.name == _key_of(label_file)), None):
+                labels, rest = _spelt_out(labels, key, limits), [e for e in rest if e is not key]
     unused = [e.name for e in rest if label_file is None or not label_file.name.endswith(e.name)]
     skipped = found.skipped + [Skipped(n, f"The faces come from {pixels.name}.") for n in unused]
     notes = [
@@ -102,7 +104,8 @@ def _promise(entry: Entry) -> tuple[bool, int, bool]:
 
 
 def _label_file_among(files: list[Entry], pixels: Entry) -> Entry | None:
-    stems = {PurePosixPath(entry.name).stem: entry for entry in files}
+    keys = {_key_of(entry) for entry in files}
+    stems = {PurePosixPath(e.name).stem: e for e in files if e.name not in keys}
     likely = labelling.belonging(stems, PurePosixPath(pixels.name).stem)
     likely = likely or [stem for stem in stems if labelling.is_label_word(stem)]
     if len(likely) > 1:
@@ -113,7 +116,19 @@ def _label_file_among(files: list[Entry], pixels: Entry) -> Entry | None:
     if likely:
         return stems[likely[0]]
     small = [e for e in files if e.size < pixels.size / 10 and not e.name.lower().endswith(".txt")]
-    return small[0] if len(files) == len(small) == 1 else None
+    return small[0] if len(files) == len(small) == 1 and "shape" not in stems else None
+
+
+def _key_of(labels: Entry) -> str:
+    """Beside the numbers in `target`, scikit-learn's sets keep the people in `target_names`."""
+    return labels.name.removesuffix(".npy") + "_names.npy"
+
+
+def _spelt_out(numbers: list[str], key: Entry, limits: Limits) -> list[str]:
+    limits.check_decoding(20 * key.size)
+    names = read_npy(key.read()).ravel()[: limits.photos].tolist()
+    people = {str(i): name for i, name in enumerate(labelling.tidy_labels(names))}
+    return [people[number] for number in numbers] if set(numbers) <= set(people) else numbers
 
 
 def _read_label_file(entry: Entry, count: int, limits: Limits) -> list[str]:
@@ -123,12 +138,19 @@ def _read_label_file(entry: Entry, count: int, limits: Limits) -> list[str]:
         if not _is_array(data):
             return labelling.read_labels(data, count, limits)
         variables = _variables(data, limits)
-        lists = _lists(variables, count)
+        lists = _lists({name: _from_one_hot(v) for name, v in variables.items()}, count)
         if not lists:
             labelling.check_count(max((v.size for v in variables.values()), default=0), count)
         if (name := labelling.choose_labels(lists)) is None:
             raise EigendashError("It holds no list of labels. Give one for each face.")
         return lists[name]
+
+
+def _from_one_hot(values: Array) -> Array:
+    is_table = values.ndim == 2 and min(values.shape) > 1 and values.dtype.kind in "buif"
+    return (
+        values.argmax(axis=1) if is_table and (np.count_nonzero(values, 1) == 1).all() else values
+    )
 
 
 def _variables(data: bytes, limits: Limits) -> dict[str, Array]:
@@ -175,8 +197,10 @@ def _without_colour(array: Array) -> Array:
 
 
 def _read(array: Array, shape: tuple[int, int] | None, layout: str | None) -> tuple[Array, Reading]:
-    if array.ndim == 2 and shape in (array.shape, array.shape[::-1]):
-        array = array[None]  # one picture
+    if array.ndim == 2 and (
+        shape in (array.shape, array.shape[::-1]) or (not (shape or layout) and is_one_face(array))
+    ):
+        array = array[None]
     reading = choose_reading(array, shape, layout)
     return reading.faces(array), reading
 

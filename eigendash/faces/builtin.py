@@ -61,7 +61,7 @@ def _olivetti(progress: Progress) -> FaceSet:
 
     task = "Reading Olivetti" if is_downloaded("olivetti") else "Downloading Olivetti"
     bunch = _fetch(
-        "olivetti", lambda: fetch_olivetti_faces(n_retries=0), lambda: progress(task, 0, 0)
+        "olivetti", lambda: fetch_olivetti_faces(n_retries=1), lambda: progress(task, 0, 0)
     )
     labels = [f"s{person + 1}" for person in bunch.target]
     return FaceSet(
@@ -80,7 +80,7 @@ def _lfw(progress: Progress) -> FaceSet:
         pixel = (slice(0, 1), slice(0, 1))
         _fetch(
             "lfw",
-            lambda: fetch_lfw_people(slice_=pixel, resize=None, n_retries=0),
+            lambda: fetch_lfw_people(slice_=pixel, resize=None, n_retries=1),
             lambda: progress("Downloading LFW, in MB", min(_lfw_received(), _LFW_MB), _LFW_MB),
         )
 

@@ -6,11 +6,12 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from eigendash.faces.detect import find_faces
-from eigendash.faces.pose import Pose, Shape
+from eigendash.faces.pose import Box, Pose, Shape
 from eigendash.types import Grey
 
 # Longer sides, in pixels.
 _TINY = 128  # no room for both a usable face and a scene
+_ROOMY = 100  # the shorter side of a crop that may have room to spare
 _SMALL = 256  # taken for a crop when no face can be made out
 _LARGE = 1024  # a camera's photo, however close the face
 _SAMPLE = 24
@@ -43,6 +44,17 @@ def placement_of(faces: Grey) -> Pose:
     sample = faces[np.linspace(0, len(faces) - 1, min(len(faces), _SAMPLE)).astype(int)]
     poses = [pose for grey in sample if (pose := _main_face(grey))]
     return _median(poses) if poses else Pose(complex(width, height) / 2, max(width, height))
+
+
+def head_in(faces: Grey) -> Box | None:
+    """Where the head lies in loose crops. None if it fills them, or they are too small to cut."""
+    height, width = faces.shape[1:]
+    if min(height, width) < _ROOMY or (pose := placement_of(faces)).size > 0.7 * min(height, width):
+        return None
+    start, end = (pose.centre + pose.size * corner for corner in (-0.52 - 0.68j, 0.52 + 0.6j))
+    left, right = np.clip([round(start.real), round(end.real)], 0, width).tolist()
+    top, bottom = np.clip([round(start.imag), round(end.imag)], 0, height).tolist()
+    return left, top, right - left, bottom - top
 
 
 def cropped_like(size: Shape, poses: list[Pose], shape: Shape, placement: Pose) -> bool:

@@ -28,7 +28,7 @@ def edge_cells(pictures: Array) -> Array:
     # OpenCV filters one picture at a time, so the stack goes through as one tall picture. Zeros
     # along each border keep its parts from running into each other.
     light = cv2.LUT(pictures.reshape(-1, width), _ROOTS).reshape(pictures.shape)
-    slopes = np.zeros((3, n, height, width), np.float32)
+    slopes: Array = np.zeros((3, n, height, width), np.float32)
     np.subtract(light[:, 1:-1, 2:], light[:, 1:-1, :-2], out=slopes[0, :, 1:-1, 1:-1])
     np.subtract(light[:, 2:, 1:-1], light[:, :-2, 1:-1], out=slopes[1, :, 1:-1, 1:-1])
     dx, dy, length = slopes = slopes.reshape(3, -1)
@@ -41,7 +41,7 @@ def edge_cells(pictures: Array) -> Array:
         cv2.threshold(along, 0, 0, cv2.THRESH_TOZERO, along)
         small = cv2.resize(along, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         halved[:, top : top + rows] = small.reshape(DIRECTIONS, -1, width // 2)
-    cells = cv2.pyrDown(halved.reshape(-1, width // 2))
+    cells: Array = cv2.pyrDown(halved.reshape(-1, width // 2))
     cells = cells.reshape(DIRECTIONS, n, height // CELL, width // CELL)
     near = _blur(cells.shape[2]) @ cells.mean(axis=0) @ _blur(cells.shape[3]).T
     cells /= near + np.float32(0.003)

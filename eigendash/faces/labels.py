@@ -133,7 +133,10 @@ def _split(rows: list[list[str]], count: int) -> tuple[list[str], list[list[str]
         last, body = rows[surplus - 1], rows[surplus:]
         unlike = all(repeats[row[-1]] > 1 or row[-1][0].isdigit() for row in body)
         texts = all(repeats[r[-1]] == 1 and not r[-1].isdigit() for r in rows[:surplus])
-        if (unlike and texts) or (surplus == 1 and last[-1] in ("0", "x", "V1")):  # pandas and R
+        # pandas heads a column "0", which may also be a label: then it must be the odd one out.
+        fitting = repeats["0"] == 1 or len(set(Counter(row[-1] for row in body).values())) == 1
+        usual = last[-1] in ("x", "V1") or (last[-1] == "0" and fitting)
+        if (unlike and texts) or (surplus == 1 and usual):
             return last, body
     return [], rows
 

@@ -90,6 +90,12 @@ def choose_reading(array: Array, shape: tuple[int, int] | None, layout: str | No
     )
 
 
+def is_one_face(array: Array) -> bool:
+    """Whether a 2-D array is itself the picture of a face."""
+    usual = max(_SMALLEST, max(array.shape) / 2) <= min(array.shape) <= LARGEST_SIDE
+    return usual and likeness(array[None]) >= _FACELIKE
+
+
 def _scores(array: Array, readings: list[Reading]) -> dict[Reading, float]:
     """The likeness to a face of the readings that make a picture at all."""
     rough = {r: _roughness(r.faces(_some(array, r, 12))) for r in readings if r == r.upright}

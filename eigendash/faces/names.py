@@ -13,9 +13,10 @@ _EXTENSION = re.compile(
 _COPY = re.compile(r"^copy of |(\s*\(\d+\)|[\s_-]+(copy|edited)( \d+)?)+$", re.I)
 # What cameras, phones and people call a picture or a folder when they are not naming anybody.
 _THINGS = (
-    "img|image|im|pic|pict|picture|photo|foto|bild|face|frame|file|scan|shot|snap|snapshot|capture|"
+    "img|image|im|pic|pict|picture|photo on|photo|foto|bild|face|frame|file|scan|shot|snap|snapshot|capture|"
     "selfie|portrait|headshot|screenshot|screen shot|untitled|unnamed|unknown|download|upload|"
-    "camera|(?-i:cam|CAM|val|VAL)|webcam|phone|iphone|sample|crop|cropped|aligned|raw|original|export|output|input|"
+    "camera|(?-i:cam|CAM|val|VAL)|webcam|phone|iphone|sample|crop|cropped|aligned|raw|original|"
+    "export|output|input|"
     "data|dataset|train|training|test|testing|valid|validation|probe|gallery|misc|other|album|"
     "people|roll|folder|new|my|all|holiday|vacation|dcim|dsc[a-z]?|pxl|mvimg|imgp|cimg|imag|dji|"
     "gopr|mg|pano|burst|vid|fb|whatsapp|received|fullsizerender|snapchat|vlcsnap|tmp|temp"

@@ -109,9 +109,10 @@ def _body(data: bytes, limits: Limits) -> tuple[list[str], list[int], list[dict[
     rows: list[Array] = []
     texts = 0
     for row in read_rows(data, spaces=True, limits=limits):
+        row, header = _unpacked(row, header)
         numbers = _numbers(row)
         found = int(np.count_nonzero(~np.isnan(numbers)))
-        if len(rows) == 1 and found > 4 * len(rows[0]):  # that was a title with a number in it
+        if len(rows) == 1 and len(numbers) > 4 * len(rows[0]):  # that was a title with a number
             lines, edges, rows = [], [], []
         is_text = not found or (not rows and len(numbers) - found > max(found, _EDGE))
         if is_text or (not rows and _numbers_the_columns(numbers)):
@@ -139,9 +140,22 @@ def _body(data: bytes, limits: Limits) -> tuple[list[str], list[int], list[dict[
     return header, lines, edges, values
 
 
+def _unpacked(row: Row, header: list[str]) -> tuple[Row, list[str]]:
+    """Some sets hold all of a face's pixels in one cell, with spaces between them."""
+    if len(row.cells) <= 2 * _EDGE:
+        for i, cell in enumerate(row.cells):
+            if re.match(r"([\d.]+ +){60}", cell):
+                pixels = cell.split()
+                if len(header) == len(row.cells):
+                    header = [*header[:i], *["pixel"] * len(pixels), *header[i + 1 :]]
+                return Row(row.line, [*row.cells[:i], *pixels, *row.cells[i + 1 :]]), header
+    return row, header
+
+
 def _numbers_the_columns(numbers: Array) -> bool:
     """pandas heads its columns 0, 1, 2 and so on."""
-    return len(numbers) > 4 * _EDGE and counts_up(numbers[_EDGE:-_EDGE].tolist())
+    inner = numbers[_EDGE:-_EDGE] if len(numbers) > 4 * _EDGE else numbers[1:]
+    return len(inner) > 2 and counts_up(inner.tolist())
 
 
 def _numbers(row: Row) -> Array:

@@ -83,7 +83,7 @@ def load(
     globs = (exclude,) if isinstance(exclude, str) else tuple(exclude)
     options = LoadOptions(globs, names, frame, labels, shape, layout)
     if not isinstance(source, str | PathLike):
-        if not all(isinstance(upload, Upload) for upload in source):
+        if not isinstance(source, Sequence) or not all(isinstance(s, Upload) for s in source):
             raise EigendashError(
                 "A source is one path or name. For arrays, use FaceSet.from_arrays."
             )

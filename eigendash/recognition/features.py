@@ -1,12 +1,14 @@
 """From faces to the vectors that a method puts in face space."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
 from eigendash import cores
+from eigendash.faces.cropped import head_in
+from eigendash.faces.pose import Box
 from eigendash.faces.summary import evenly
 from eigendash.recognition.methods import Method
 from eigendash.subspace.filters import Filters, working_shape
@@ -22,22 +24,27 @@ Move = tuple[float, float, float]  # yaw, pitch and zoom
 
 @dataclass(frozen=True, eq=False)
 class Features:
-    """Lighting, then learned filters if the method has them, then the window."""
+    """Lighting, then learned filters if the method has them, then the window.
+
+    In loosely cropped faces, the filters see only the `focus`.
+    """
 
     method: Method
     filters: Filters | None = None
+    focus: Box | None = None
 
     @classmethod
     def learn(cls, images: Grey, method: Method) -> Self:
         if method.name != "pcanet":
             return cls(method)
         sample = images[evenly(len(images), FILTER_FACES)]
-        return cls(method, Filters.learn(cls(method).pictures(sample)))
+        bare = cls(method, focus=head_in(sample))
+        return replace(bare, filters=Filters.learn(bare.pictures(sample)))
 
     def __call__(self, images: Grey, move: Move | None = None) -> Array:
         """A row for each face, with the head moved first if asked."""
         if filters := self.filters:
-            size = filters.size(working_shape(images.shape[1:]))
+            size = filters.size(self.pictures(images[:0]).shape[1:])
             rows = np.empty((len(images), size), np.float32)
 
             def describe(part: slice) -> None:
@@ -65,6 +72,9 @@ class Features:
     def pictures(self, images: Grey) -> Array:
         """The faces as the filters, or else face space, get them."""
         lighting = self.method.lighting
+        if self.focus:
+            x, y, width, height = self.focus
+            images = images[:, y : y + height, x : x + width]
         pictures = equalise(images) if lighting == "histogram" else images
         if self.method.name == "pcanet":
             pictures = resize(pictures, working_shape(images.shape[1:]))

@@ -41,7 +41,8 @@ class Likeness:
         cls, features: Features, images: Grey, owners: Array, lone: list[int], tail: Tail
     ) -> Self:
         each = (np.flatnonzero(owners == person) for person in lone[:KEPT])
-        chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
+        most = KEPT // len(lone) if len(lone) == owners.max() + 1 else KEPT_EACH
+        chosen = [photos[evenly(len(photos), most)] for photos in each]
         fitting = np.cumsum([len(photos) for photos in chosen]) <= KEPT
         positions = np.concatenate([np.zeros(0, int), *chosen[: fitting.sum()]])
         return cls(tail, positions, features.plain(features(images[positions])))

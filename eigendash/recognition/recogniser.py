@@ -168,6 +168,8 @@ class Recogniser:
         }
         if filters:
             arrays |= {"first": filters.first, "second": filters.second, "bins": filters.bins}
+        if self.features.focus:
+            arrays["focus"] = np.array(self.features.focus)
         if likeness := self.likeness:
             arrays["likeness"] = np.array(astuple(likeness.tail))
             arrays |= {"lone": likeness.positions, "lone_rows": likeness.rows}
@@ -195,13 +197,14 @@ class Recogniser:
             state["centre"],
             state.get("matrix"),
         )
+        focus = tuple(state["focus"].tolist()) if "focus" in state else None
         likeness = None
         if "likeness" in state:
             likeness = Likeness(
                 Tail(*state["likeness"].tolist()), state["lone"], state["lone_rows"]
             )
         return cls(
-            *(people, Features(method, filters), space, matcher, state["residuals"]),
+            *(people, Features(method, filters, focus), space, matcher, state["residuals"]),
             *((int(photos), int(persons)), Tail(centre, spread), likeness, residual_threshold),
         )
 

@@ -91,11 +91,12 @@ def test_behind_nginx_on_a_sub_path(visit, att, tmp_path):
     with serving(streamlit_run("app.py", "--server.baseUrlPath=faces"), tmp_path) as server:
         port = free_port()
         location = (ROOT / "docs" / "hosting.md").read_text().split("```nginx")[1].split("```")[0]
+        location = location.replace("8501", str(server.port))
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         (tmp_path / "nginx.conf").write_text(
             "daemon off; master_process off; pid nginx.pid; events {} http { access_log off;"
             + "".join(f"{kind}_temp_path {tmp_path}/{kind};" for kind in kinds)
-            + f"server {{ listen 127.0.0.1:{port}; {location.replace('8501', str(server.port))} }} }}"
+            + f"server {{ listen 127.0.0.1:{port}; {location} }} }}"
         )
         program = shutil.which("nginx") or "/usr/sbin/nginx"
         proxy = subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"])

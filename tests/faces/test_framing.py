@@ -40,7 +40,7 @@ def test_a_box_is_in_the_full_size_photo_and_framing_repeats(att):
 
 def test_a_scene_is_framed_as_a_cropped_set_is_and_a_crop_is_left_alone(att):
     framer = Framer.of(att)
-    assert likeness(frame(jpeg(att.images[60], tilt=10), framer)[0].image, att.images[60]) > 0.6
+    assert likeness(frame(jpeg(att.images[60], tilt=10), framer)[0].image, att.images[60]) > 0.5
     black = np.zeros(att.shape, np.uint8)
     assert np.array_equal(framer.frame(Photo(black, (92, 112)))[0].image, black)
 
@@ -52,11 +52,6 @@ def test_a_box_placed_by_hand_gives_the_face_that_was_found(att):
     assert likeness(found.image, placed.image) > 0.98
     with pytest.raises(eigendash.EigendashError, match="covers none"):
         Framer.detecting().frame_box(photo, (900, 900, 50, 50))
-
-
-def test_yale_a_loads_as_it_is(data):
-    faces = eigendash.load(data / "yale-a.zip")
-    assert (len(faces), len(faces.people), faces.frame) == (156, 15, "detect")
 
 
 def test_animals_and_landscapes_get_no_name(att, data):

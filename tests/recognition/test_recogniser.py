@@ -112,3 +112,15 @@ def test_a_large_gallery_learns_from_a_sample_and_grows_without_a_new_fit(att, m
 def test_a_tail_foretells_scores_rarer_than_any_that_it_saw():
     tail = Tail.of(np.random.default_rng(0).normal(3, 2, 3000))
     assert tail.best_of(100).threshold(0.01) == pytest.approx(3 + 2 * 3.719, abs=0.7)
+
+
+def test_in_loose_crops_pcanet_looks_at_the_head_alone(att):
+    def loose(faces, seed):
+        walls = np.random.default_rng(seed).integers(60, 90, (len(faces), 200, 200), np.uint8)
+        walls[:, 44:156, 54:146] = faces
+        return walls
+
+    fitted = Recogniser.fit(loose(att.images[:100:2], 0), att.labels[:100:2], Method())
+    again = Recogniser.from_state(fitted.state(), att.images[:100:2], att.labels[:100:2], Method())
+    assert again.features.focus == pytest.approx((54, 44, 92, 112), abs=12)
+    assert (names(again, loose(att.images[1:100:2], 1)) == att.labels[1:100:2]).mean() > 0.8

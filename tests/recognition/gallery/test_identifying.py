@@ -40,7 +40,7 @@ def test_bad_photos_do_not_stop_a_batch_or_upset_its_order(gallery, att, tmp_pat
     monkeypatch.setattr(probes, "BATCH", 3)
     blank = np.zeros((300, 400), np.uint8)
     bad = [b"", png(att.images[0])[:500], tmp_path / "absent", tmp_path, np.zeros(5), blank]
-    matches = gallery.identify([att.images[6], *bad, att.images[26]])
+    matches = gallery.identify([att.images[2], *bad, att.images[26]])
     assert [m.verdict for m in matches] == ["known", *["error"] * 5, "no_face", "known"]
     assert [m.person for m in matches if m.candidates] == ["s1", "s3"]
     assert all(m.message for m in matches)
