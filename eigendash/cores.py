@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
+from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
+T = TypeVar("T")
 COUNT = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 _controller = cache(ThreadpoolController)
@@ -31,11 +33,10 @@ def pool() -> Iterator[ThreadPoolExecutor]:
                 _limit.close()
 
 
-def share(work: Callable[[slice], None], count: int, least: int = 8) -> None:
-    """Have `work` done on parts of range(count), at once where each gets at least `least`."""
-    step = max(-(-count // COUNT), least)
-    if count <= step:
-        return work(slice(None))
+def in_parts(work: Callable[[slice], T], count: int, most: int = 128) -> list[T]:
+    """`work` for each part of range(count), on all cores. Small parts bound the memory."""
+    if count <= 8:
+        return [work(slice(0, count))]
+    step = -(-count // (COUNT * -(-count // (COUNT * most))))
     with pool() as threads:
-        list(threads.map(work, (slice(at, at + step) for at in range(0, count, step))))
-    return None
+        return list(threads.map(work, (slice(at, at + step) for at in range(0, count, step))))

@@ -1,12 +1,10 @@
 """From faces to the vectors that a method puts in face space."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from eigendash import cores
 from eigendash.faces.cropped import head_in
 from eigendash.faces.pose import Box
 from eigendash.faces.summary import evenly
@@ -17,7 +15,6 @@ from eigendash.subspace.resample import posed, resize
 from eigendash.types import Array, Grey
 
 FILTER_FACES = 40  # their patches settle the filters
-BATCH = 256
 
 Move = tuple[float, float, float]  # yaw, pitch and zoom
 
@@ -43,27 +40,13 @@ class Features:
 
     def __call__(self, images: Grey, move: Move | None = None) -> Array:
         """A row for each face, with the head moved first if asked."""
-        if filters := self.filters:
-            size = filters.size(self.pictures(images[:0]).shape[1:])
-            rows = np.empty((len(images), size), np.float32)
-
-            def describe(part: slice) -> None:
-                pictures = self.pictures(images[part])
-                pictures = posed(pictures, *move) if move else pictures
-                filters.histograms(pictures, window=self.method.window, out=rows[part])
-
-            cores.share(describe, len(images))
-            return rows
         pictures = self.pictures(images)
+        if self.filters:
+            pictures = posed(pictures, *move) if move else pictures
+            return self.filters.histograms(pictures, window=self.method.window)
         if self.method.window:
             pictures = pictures * gaussian_window(pictures.shape[1:])
         return pictures.reshape(len(images), images.shape[1] * images.shape[2])
-
-    @property
-    def batch(self) -> int:
-        """How many faces to describe at a time. Plain pixels take no memory of their own."""
-        copies = self.filters or self.method.window or self.method.lighting != "none"
-        return BATCH if copies else 4 * BATCH
 
     def plain(self, rows: Array) -> Array:
         """Rows of unit length, whose dot products need nothing that was learned about people."""
@@ -92,8 +75,3 @@ def standardised(rows: Array) -> Array:
     rows = rows.astype(np.float32)
     rows -= rows.mean(axis=1, keepdims=True)
     return unit(rows, out=rows)
-
-
-def batches(count: int, size: int = BATCH) -> Iterator[slice]:
-    """Features are several times the size of faces, so only some are held at a time."""
-    return (slice(start, start + size) for start in range(0, max(count, 1), size))

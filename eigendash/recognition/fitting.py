@@ -1,14 +1,16 @@
 """A face space from a bounded sample of the enrolled faces, and every face's place in it."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
+from eigendash.cores import in_parts
 from eigendash.faces.bundled import bundled_faces
 from eigendash.faces.cropped import fit_to
 from eigendash.progress import Progress
-from eigendash.recognition.features import Features, Move, batches
+from eigendash.recognition.features import Features, Move
 from eigendash.recognition.likeness import FEW, turns
 from eigendash.recognition.methods import BASELINE
 from eigendash.subspace.pca import FaceSpace
@@ -26,6 +28,7 @@ MOVES = {
     (0.1, -0.06, 0.0): 1,
 }
 MOVED_ROWS = 1200  # no copies are made past so many rows in all
+STEP = 512  # faces between two reports of progress
 TASK = "Learning the faces"
 
 Part = tuple[Grey, Move | None]
@@ -53,7 +56,7 @@ class Placed:
         n, method = len(images), features.method
         sample = np.sort(_sample(owners)[:most])
         copies = _copies(owners) if features.filters and n <= most else []
-        parts: list[Part] = [(images[sample[part]], None) for part in batches(len(sample))]
+        parts: list[Part] = [(images[part], None) for part in _steps(sample)]
         parts += [(images[photos], move) for photos, move in copies]
         if owners.max() + 1 < FEW and method.name != BASELINE:
             parts.append((background(images.shape[1:], 1)[0], None))
@@ -66,13 +69,17 @@ class Placed:
         done = np.concatenate([sample, np.arange(n, len(sources))])
         weights[done], residuals[done] = space.locate(rows[: len(done)])
         del rows
-        rest = np.setdiff1d(np.arange(n), sample)
-        for part in batches(len(rest)):
-            progress(TASK, len(sample) + part.start, n)
-            photos = rest[part]
-            weights[photos], residuals[photos] = space.locate(features(images[photos]))
+        for step, photos in enumerate(_steps(np.setdiff1d(np.arange(n), sample))):
+            progress(TASK, len(sample) + step * STEP, n)
+            weights[photos], residuals[photos] = located(space, features, images[photos])
         progress(TASK, n, n)
         return cls(space, weights, residuals, sources)
+
+
+def located(space: FaceSpace, features: Features, images: Grey) -> tuple[Array, Array]:
+    """The weights and the residuals of faces."""
+    parts = in_parts(lambda part: space.locate(features(images[part])), len(images))
+    return np.concatenate([w for w, _ in parts]), np.concatenate([r for _, r in parts])
 
 
 def widened(space: FaceSpace, rows: Array) -> FaceSpace:
@@ -97,6 +104,10 @@ def background(shape: tuple[int, ...], each: int) -> tuple[Grey, Array]:
     return np.stack(faces), np.repeat(np.arange(40), each)
 
 
+def _steps(photos: Array) -> list[Array]:
+    return [photos[start : start + STEP] for start in range(0, len(photos), STEP)]
+
+
 def _sample(owners: Array) -> Array:
     """One photo of everybody comes before a second of anybody."""
     shuffled = np.random.default_rng(0).permutation(len(owners))
@@ -117,9 +128,13 @@ def _copies(owners: Array) -> list[tuple[Array, Move]]:
 def _described(features: Features, parts: list[Part], total: int, progress: Progress) -> Array:
     nothing = features(parts[0][0][:0])
     rows = np.empty((sum(len(faces) for faces, _ in parts), nothing.shape[1]), nothing.dtype)
+
+    def describe(faces: Grey, move: Move | None, out: Array, part: slice) -> None:
+        out[part] = features(faces[part], move)
+
     done = 0
     for faces, move in parts:
         progress(TASK, min(done, total - 1), total)
-        rows[done : done + len(faces)] = features(faces, move)
+        in_parts(partial(describe, faces, move, rows[done : done + len(faces)]), len(faces), 32)
         done += len(faces)
     return rows

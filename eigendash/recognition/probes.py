@@ -20,7 +20,7 @@ from eigendash.faces.faceset import FaceSet, Skipped, as_grey_levels
 from eigendash.faces.framing import LONGEST, Framed, Framer
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.progress import Progress, silent
-from eigendash.types import Array
+from eigendash.types import Array, read_only
 
 OnePhoto = str | os.PathLike[str] | bytes | Upload | Array | Image.Image
 Photos = OnePhoto | FaceSet | Iterable[OnePhoto | FaceSet]
@@ -60,7 +60,9 @@ def read_probes(
 
     if isinstance(photos, np.ndarray) and photos.shape[1:] == framer.shape and photos.size:
         for start in range(0, len(photos), BATCH):
-            faces = enumerate(as_grey_levels(photos[start : start + BATCH]), start + 1)
+            part = photos[start : start + BATCH]
+            part = read_only(part) if part.dtype == np.uint8 else as_grey_levels(part)
+            faces = enumerate(part, start + 1)
             yield [Probe(f"photo {number}", (Framed(face),)) for number, face in faces]
         return
     with ExitStack() as archives:

@@ -6,11 +6,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
+from eigendash.cores import in_parts
 from eigendash.faces.summary import evenly
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import Tail, leave_people_out
-from eigendash.recognition.features import Features, batches
-from eigendash.recognition.fitting import SAMPLE, Placed, background, widened
+from eigendash.recognition.features import Features
+from eigendash.recognition.fitting import SAMPLE, Placed, background, located, widened
 from eigendash.recognition.likeness import FEW, PAIRED, Likeness, lone_people, pair_tail, thumbnails
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import BASELINE, Method
@@ -89,14 +90,13 @@ class Recogniser:
 
     def embed(self, images: Grey) -> Array:
         """Where the method puts faces, whoever they show."""
-        rows = (self.features(images[part]) for part in batches(len(images)))
-        return np.concatenate([self.matcher.embed(self.space.project(each)) for each in rows])
+        return self.matcher.embed(located(self.space, self.features, images)[0])
 
     def similarity(self, a: Array, b: Array) -> Array:
         return self.matcher.similarity(a, b)
 
     def score(self, images: Grey) -> Scores:
-        parts = [self._score(images[part]) for part in batches(len(images), self.features.batch)]
+        parts = in_parts(lambda part: self._score(images[part]), len(images))
         return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
     def threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:

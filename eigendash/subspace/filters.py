@@ -3,6 +3,7 @@
 After Chan et al. 2015. Faces come in as `(n, height, width)` floats, in whole cells.
 """
 
+import math
 from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Self
@@ -53,16 +54,12 @@ class Filters:
         common = np.argsort(-(counts + np.take(counts, every._mirrored)), kind="stable")[:BINS]
         return cls(first, second, np.union1d(common, every._mirrored[common]))
 
-    def size(self, shape: tuple[int, ...]) -> int:
-        """The length of the vector that a face of this shape becomes."""
-        return (shape[0] // CELL - 1) * (shape[1] // CELL - 1) * len(self.bins)
-
-    def histograms(self, faces: Array, *, window: bool = False, out: Array | None = None) -> Array:
+    def histograms(self, faces: Array, *, window: bool = False) -> Array:
         """Each face as one vector of unit length: how often each pattern of signs occurs where."""
         n, height, width = faces.shape
         shape = height // CELL - 1, width // CELL - 1, len(self.bins)
-        out = np.empty((n, self.size((height, width))), np.float32) if out is None else out
-        for face, blocks in zip(_padded(faces), out.reshape(n, *shape), strict=True):
+        out = np.empty((n, *shape), np.float32)
+        for face, blocks in zip(_padded(faces), out, strict=True):
             cells = self._cells(face)
             cells = cells[1:] + cells[:-1]
             np.sqrt(cells[:, 1:] + cells[:, :-1], out=blocks)
@@ -70,7 +67,7 @@ class Filters:
             if window:
                 blocks *= gaussian_window(shape[:2])[..., None]
             blocks /= np.linalg.norm(blocks) or 1
-        return out
+        return out.reshape(n, math.prod(shape))
 
     def _cells(self, padded: Array) -> Array:
         """How often each pattern occurs in each cell of one face."""

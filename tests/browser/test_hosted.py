@@ -1,9 +1,7 @@
 import io
 import shutil
-import struct
 import subprocess
 import zipfile
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Event
@@ -14,6 +12,7 @@ from playwright.sync_api import expect
 
 from eigendash import FaceSet, Gallery
 from tests.browser.driving import ROOT, free_port, serving, streamlit_run, wait_for
+from tests.faces.making import png
 from tests.photographs import album, jpeg
 
 NAMES = ["![x](/probe.png)", "<b>x</b><img src=/probe.png>", "=1+1", "../x", "Long" * 75]
@@ -72,15 +71,12 @@ def test_names_stay_text_on_every_page(visit, hosted, att):
 
 
 def test_what_lies_about_its_size_is_refused_while_others_carry_on(visit, hosted):
-    header = b"IHDR" + struct.pack(">IIBBBBB", 60_000, 60_000, 8, 0, 0, 0, 0)
-    huge = b"\x89PNG\r\n\x1a\n\0\0\0\r" + header + struct.pack(">I", zlib.crc32(header))
-    huge += b"\0\0\0\0IDAT" + struct.pack(">I", zlib.crc32(b"IDAT"))
     bomb = io.BytesIO()
     with zipfile.ZipFile(bomb, "w") as archive:
         for i in range(250):
             archive.writestr(f"{i}.png", b"x")
             archive.filelist[-1].file_size = 40_000_000
-    tab = visit(hosted).open("identify").upload(huge)
+    tab = visit(hosted).open("identify").upload(png(60_000, 60_000))
     expect(tab.page.get_by_role("alert")).to_contain_text("limit")
     tab.click("Use your own photos").page.get_by_text("Bring photos as they are").wait_for()
     expect(tab.upload(bomb.getvalue()).page.get_by_role("alert")).to_contain_text("500 MB")
