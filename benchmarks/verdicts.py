@@ -51,6 +51,18 @@ def row(
     return Row(f"{name}, {photos} enrolled each", ours, classic, "", target)
 
 
+def pairs(name: str, faces: FaceSet) -> Row:
+    """All pairs of photos, as `compare` judges them without a gallery."""
+    gallery = Gallery(load("att"))
+    probes = zip(gallery.read(faces), faces.labels, strict=True)
+    images, labels = zip(*((p.faces[0].image, name) for p, name in probes if p.faces), strict=True)
+    plain, (a, b) = gallery.recogniser.plain(np.array(images)), np.triu_indices(len(images), 1)
+    passed = (plain @ plain.T)[a, b] > gallery.recogniser.pair_threshold()
+    same = np.take(labels, a) == np.take(labels, b)
+    rates = f"{100 * passed[~same].mean():.1f} % and {100 * passed[same].mean():.0f} %"
+    return Row(f"compare: pairs of two people and of one that pass, {name}", rates, "", "", "")
+
+
 def run() -> Iterator[Row]:
     att, olivetti, georgia = sets.att(), sets.olivetti(), sets.georgia_tech()
     yield row("Half of AT&T", att, [20], 5, "2 % and 92 %")
@@ -67,6 +79,7 @@ def run() -> Iterator[Row]:
         faces = FaceSet.from_arrays(framed, labels)
         yield row(f"One of {name} among the bundled faces", faces, [1], 3, "4 %", 8, att)
     yield row("300 people of LFW", sets.lfw(), [300], 3, "2 %", 3)
+    yield pairs("Georgia Tech", georgia)
 
 
 if __name__ == "__main__":

@@ -64,7 +64,7 @@ show.tabs(
         "Edit": lambda: editing.panel(lab),
     },
 )
-if n:
+if n and st.session_state.dataset_tab != sidebar.OWN_PHOTOS:
     show.mathematics(
         rf"""
         A face of ${width} \times {height}$ pixels is a point $x$ with $d = {width * height}$

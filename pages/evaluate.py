@@ -31,7 +31,7 @@ downloads.offer("scores.csv", result.scores_csv)
 
 def differences() -> None:
     show.table("Differences", result.difference_columns())
-    text.notice("Two methods met the very same probes, so their difference is judged pair by pair.")
+    text.notice("Two methods met the very same photos, so their difference is judged pair by pair.")
 
 
 def roc() -> None:
@@ -45,7 +45,7 @@ def roc() -> None:
 
 
 def chosen_method() -> str:
-    return controls.choice("Method", list(result)[::-1], "shown", default=next(iter(result)))
+    return controls.choice("Method", list(result)[::-1], "shown", default=list(result)[1])
 
 
 def mistakes(result: Identification) -> None:

@@ -33,7 +33,7 @@ def build() -> None:
     rebuilt = space.reconstruct(weights)
     error = reconstruction.error_curve(space, face.image[None], [k])[0]
 
-    st.subheader(f"The sum, with k = {k}", anchor=False)
+    st.subheader(f"The sum, with the sidebar's k = {k}", anchor=False)
     parts = [
         Picture(clipped(space.mean), "The mean"),
         Picture(tiles.signed(rebuilt - space.mean, colour=True, limit=128), "Weighted eigenfaces"),

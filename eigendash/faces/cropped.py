@@ -49,9 +49,9 @@ def placement_of(faces: Grey) -> Pose:
 def head_in(faces: Grey) -> Box | None:
     """Where the head lies in loose crops. None if it fills them, or they are too small to cut."""
     height, width = faces.shape[1:]
-    if min(height, width) < _ROOMY or (pose := placement_of(faces)).size > 0.7 * min(height, width):
+    if min(height, width) < _ROOMY or (pose := placement_of(faces)).size > 0.8 * min(height, width):
         return None
-    start, end = (pose.centre + pose.size * corner for corner in (-0.52 - 0.68j, 0.52 + 0.6j))
+    start, end = (pose.centre + pose.size * corner for corner in (-0.43 - 0.55j, 0.43 + 0.52j))
     left, right = np.clip([round(start.real), round(end.real)], 0, width).tolist()
     top, bottom = np.clip([round(start.imag), round(end.imag)], 0, height).tolist()
     return left, top, right - left, bottom - top

@@ -88,6 +88,11 @@ class FaceSet:
         return read_only(np.where(self.labels == "", self.files, self.labels))
 
     @cached_property
+    def named(self) -> Array:
+        """Which faces have a name."""
+        return read_only(self.labels != "")
+
+    @cached_property
     def digest(self) -> str:
         """A hash of the content, for caches to key on."""
         described = [self.images.shape, self.frame, self.labels.tolist(), self.files.tolist()]

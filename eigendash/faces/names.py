@@ -13,10 +13,10 @@ _EXTENSION = re.compile(
 _COPY = re.compile(r"^copy of |(\s*\(\d+\)|[\s_-]+(copy|edited)( \d+)?)+$", re.I)
 # What cameras, phones and people call a picture or a folder when they are not naming anybody.
 _THINGS = (
-    "img|image|im|pic|pict|picture|photo on|photo|foto|bild|face|frame|file|scan|shot|snap|snapshot|capture|"
+    "img|image|im|pic|pict|picture|photo on|photo|foto|bild|face|frame|file|scan|shot|snap|"
     "selfie|portrait|headshot|screenshot|screen shot|untitled|unnamed|unknown|download|upload|"
     "camera|(?-i:cam|CAM|val|VAL)|webcam|phone|iphone|sample|crop|cropped|aligned|raw|original|"
-    "export|output|input|"
+    "export|output|input|snapshot|capture|"
     "data|dataset|train|training|test|testing|valid|validation|probe|gallery|misc|other|album|"
     "people|roll|folder|new|my|all|holiday|vacation|dcim|dsc[a-z]?|pxl|mvimg|imgp|cimg|imag|dji|"
     "gopr|mg|pano|burst|vid|fb|whatsapp|received|fullsizerender|snapchat|vlcsnap|tmp|temp"
@@ -103,12 +103,16 @@ def _is_thing(text: str) -> bool:
 def _homes(folders: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
     """The folder of each photo's person: the nearest with a name, and no mere wrapper."""
     distinct = set(folders)
-    years = all(re.fullmatch(r"(19|20)\d\d", folder[-1]) for folder in distinct)
+    years = {folder for folder in distinct if re.fullmatch(r"(19|20)\d\d", folder[-1])}
     # The source itself, or an archive's one top folder, is never a person.
     wrapper = _shared_depth(distinct) if len(distinct) > 1 else 1 + (not folders[0][0])
 
     def home(folder: tuple[str, ...]) -> tuple[str, ...]:
-        folder = folder[:-1] if years else folder
+        folder = (
+            folder[:-1]
+            if folder in years and (years == distinct or len(folder) > wrapper + 1)
+            else folder
+        )
         while len(folder) > wrapper and _is_nameless(folder[-1]):
             folder = folder[:-1]
         return folder if len(folder) > wrapper else ()

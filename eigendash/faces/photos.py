@@ -173,6 +173,8 @@ def _keep(pile: Pile, files: Sequence[Entry], sample: Sequence[Photo], always: b
 
     def kept(data: bytes) -> Face | None:
         photo = _decode(data, limits, max(shape))
+        if not np.ptp(photo.grey[len(photo.grey) // 2]) and not np.ptp(photo.grey):
+            raise EigendashError("It is blank.")
         if photo.grey.shape == shape and photo.size == (width, height):
             return Face(Framed(photo.grey))
         across, down = photo.size[0] / width, photo.size[1] / height

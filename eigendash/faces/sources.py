@@ -144,7 +144,8 @@ def _adjust(faces: FaceSet, options: LoadOptions, limits: Limits, progress: Prog
             raise EigendashError("--exclude leaves none of its faces. Exclude less.")
     if options.names and len(faces):
         labels, notes = name_people(faces.files.tolist(), options.names)
-        faces = replace(faces, labels=np.array(labels, object), notes=(*faces.notes, *notes))
+        earlier = (note for note in faces.notes if not note.startswith(("Names come", "Nobody is")))
+        faces = replace(faces, labels=np.array(labels, object), notes=(*earlier, *notes))
     if options.frame == "detect" and faces.frame == "keep":
         return detect_in(faces, limits, progress)
     return faces

@@ -37,7 +37,7 @@ def accuracy(results: Mapping[str, Result]) -> Figure:
         for name, result in results.items()
     ]
     x = axis("Accuracy with its 95 % interval (%)", showgrid=True)
-    return chart(traces, x, {"automargin": True}, 90 + 36 * len(results))
+    return chart(traces, x, {"automargin": True, "autorange": "reversed"}, 90 + 36 * len(results))
 
 
 def curves(found: Curves) -> Figure:
@@ -87,7 +87,7 @@ def confusion(result: Ranking) -> Figure:
         "hovertext": hover,
         "hoverinfo": "text",
         "hoverongaps": False,
-        "colorscale": [[0, colours.ORANGE], [1, colours.BLUE]],
+        "colorscale": [[0, colours.SERIES[4]], [1, colours.SERIES[6]]],
         "colorbar": {"title": {"text": "Probes"}, "thickness": 12},
     }
 

@@ -73,12 +73,12 @@ def mistake(pool: "Pool", made: "Mistake") -> list[Picture]:
     return [face(pool.faces, at, n, colour) for n, (at, colour) in parts.items() if at is not None]
 
 
-def runs(faces: FaceSet, longest: int = 10) -> list[Run]:
-    """Every face, by person, in runs that are short enough for one line."""
+def runs(faces: FaceSet, longest: int = 12) -> list[Run]:
+    """Every face, by person, in even runs that are short enough for one line."""
     return [
-        (person, positions[start : start + longest])
+        (person, part.tolist())
         for person, positions in positions_by(faces.labels).items()
-        for start in range(0, len(positions), longest)
+        for part in np.array_split(positions, -(-len(positions) // longest))
     ]
 
 
@@ -95,7 +95,8 @@ def means_and_photos(faces: FaceSet, people: Sequence[str], most: int = 6) -> li
     positions, shown = positions_by(faces.labels), []
     for person, mean in zip(people, person_means(faces, people), strict=True):
         run = np.concatenate([clipped(mean)[None], faces.images[positions[person][:most]]])
-        note = f"the mean of {count(faces.people[person], 'photo')}, then {len(run) - 1} of them"
+        photos = "that photo" if len(run) == 2 else f"{len(run) - 1} of them"
+        note = f"the mean of {count(faces.people[person], 'photo')}, then {photos}"
         shown.append(Strip(run, person, note))
     return shown
 

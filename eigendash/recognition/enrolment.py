@@ -77,8 +77,10 @@ def enrol(faces: FaceSet, name: str, probes: Sequence[Probe], face: int | None =
 
 def spelling(faces: FaceSet, name: str) -> str:
     """The name as this gallery already writes it: an accent can be encoded in two ways."""
-    if not isinstance(name, str) or not name.strip():
-        raise EigendashError(f"A name must be text that is not blank, not {name!r}.")
+    if not isinstance(name, str):
+        raise EigendashError(f"A name must be text, not {name!r}.")
+    if not name.strip():
+        raise EigendashError("The name is blank. Give one.")
     if name in faces.people:
         return name
     name = encodable(name.strip())
@@ -131,6 +133,8 @@ def _chosen(probe: Probe, face: int | None, shape: tuple[int, int]) -> Framed:
     if face is not None and not 1 <= face <= count:
         raise EigendashError(f"It has no face {face}. Choose from 1 to {count}.")
     chosen = probe.faces[(face or 1) - 1]
+    if chosen.image.size > 1 and not np.ptp(chosen.image):
+        raise EigendashError("It is blank.")
     if chosen.image.shape != shape:
         raise EigendashError("It was framed for another gallery. Frame it with gallery.framer.")
     return chosen

@@ -74,16 +74,18 @@ class Gallery:
 
     def prepare(self, progress: Progress = silent) -> Recogniser:
         """The recogniser, fitted now if it has not been."""
-        images, identities = self.faces.images, self.faces.identities
+        images, identities, named = self.faces.images, self.faces.identities, self.faces.named
         if not len(images):
             raise EigendashError("This gallery is empty. Enroll somebody first.")
         with self._fitting:
             if self._fit is None:
-                fit = Recogniser.fit(images, identities, self.method, progress=progress)
+                fit = Recogniser.fit(
+                    images, identities, self.method, named=named, progress=progress
+                )
             else:
                 fit, known = self._fit
                 if known < len(images):
-                    fit = fit.add(images, identities, len(images) - known)
+                    fit = fit.add(images, identities, named, len(images) - known)
             self._fit = fit, len(images)
             return fit
 

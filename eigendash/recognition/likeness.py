@@ -22,6 +22,7 @@ NEIGHBOURS = 5
 APART = 0.04  # a lone person's neighbours are at least so much further off than is usual
 COHORT = 1000
 KEPT, KEPT_EACH = 96, 12  # faces
+MOST = 1000  # faces where likeness decides; photos without a name past these are never named
 PAIRED = 120  # faces whose pairs give the tail
 
 
@@ -29,39 +30,57 @@ PAIRED = 120  # faces whose pairs give the tail
 class Likeness:
     """The plain features of the lone people's faces, which are at `positions` in the gallery.
 
-    `tail` is that of the likeness between two faces of different people.
+    `tail` is that of the likeness between two faces of different people. Where likeness `decides`,
+    it is the only test, and everybody takes it.
     """
 
     tail: Tail
+    decides: bool
     positions: Array
     rows: Array
 
     @classmethod
-    def of(
+    def of_lone(
         cls, features: Features, images: Grey, owners: Array, lone: list[int], tail: Tail
     ) -> Self:
         each = (np.flatnonzero(owners == person) for person in lone[:KEPT])
-        most = KEPT // len(lone) if len(lone) == owners.max() + 1 else KEPT_EACH
-        chosen = [photos[evenly(len(photos), most)] for photos in each]
+        chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
         fitting = np.cumsum([len(photos) for photos in chosen]) <= KEPT
         positions = np.concatenate([np.zeros(0, int), *chosen[: fitting.sum()]])
-        return cls(tail, positions, features.plain(features(images[positions])))
+        return cls(tail, False, positions, features.plain(features(images[positions])))
 
-    def limits(
-        self, features: Features, rows: Array, people: Array, owners: Array, scores: Tail
+    @classmethod
+    def of_everybody(
+        cls, features: Features, images: Grey, owners: Array, tail: Tail, named: Array
+    ) -> Self:
+        each = (np.flatnonzero(owners == person) for person in np.unique(owners[named]))
+        chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
+        positions = np.concatenate([*chosen, np.flatnonzero(~named)])[:MOST]
+        return cls(tail, True, positions, features.plain(features(images[positions])))
+
+    def changes(
+        self, features: Features, rows: Array, scores: Array, owners: Array, tail: Tail
     ) -> Array:
-        """The most that each probe may score for its closest person: no limit unless alone."""
-        theirs = owners[self.positions] == people[:, None]
-        lone, limits = theirs.any(axis=1), np.full(len(rows), np.inf)
-        best = np.where(theirs[lone], features.plain(rows[lone]) @ self.rows.T, -np.inf).max(axis=1)
+        """What to add to the probes' scores by person, whose strangers have this `tail`."""
+        held, closest = owners[self.positions], scores.argmax(axis=1)
+        tested = np.isin(closest, held) | self.decides
+        scores, closest = scores[tested], closest[tested, None]
         # One person's photos are alike, so they are fewer tries than their number.
-        tries = np.sqrt(np.bincount(owners[self.positions])).sum()
-        limits[lone] = self.tail.best_of(tries).translate(best, scores)
-        return limits
+        own = self.tail.best_of(np.sqrt(np.bincount(held)).sum())
+        limits = np.full(scores.shape, tail.centre if self.decides else np.inf, np.float32)
+        likeness = best_of_each(features.plain(rows[tested]) @ self.rows.T, held)
+        limits[:, np.unique(held)] = own.translate(likeness, tail)
+        # All of a probe's scores first move together, so that the closest person stays so.
+        shift = np.take_along_axis(limits - scores, closest, axis=1)
+        shift = shift if self.decides else np.minimum(shift, 0)
+        changes = np.zeros((len(rows), scores.shape[1]), np.float32)
+        changes[tested] = np.minimum(shift, limits - scores)
+        return changes
 
 
 def pair_tail(plain: Array, owners: Array) -> Tail:
-    return Tail.of((plain @ plain.T)[owners[:, None] < owners])
+    a, b = np.nonzero(owners[:, None] < owners)
+    return Tail.between((plain @ plain.T)[a, b], owners[a], owners[b])
 
 
 def thumbnails(images: Grey) -> Array:
@@ -71,9 +90,6 @@ def thumbnails(images: Grey) -> Array:
 
 def lone_people(weights: Array, residuals: Array, owners: Array) -> Array:
     """Those whose nearest other people are unusually far off, the furthest first."""
-    people = owners.max() + 1
-    if people < FEW:
-        return np.arange(people)
     # Each person's first photo is in the cohort before anybody's second.
     cohort = np.argsort(turns(owners), kind="stable")[:COHORT]
     energy = np.vecdot(weights, weights) + residuals**2

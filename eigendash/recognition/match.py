@@ -118,17 +118,19 @@ def compare_probes(a: Probe, b: Probe, recogniser: Recogniser, *, strangers: flo
         if not probe.faces:
             raise EigendashError(f"{probe.file}: {probe.error or NO_FACE}")
     pair = np.stack([a.faces[0].image, b.faces[0].image])
-    for probe, verdict in zip((a, b), recogniser.verdicts(recogniser.score(pair)), strict=True):
-        if verdict == "no_face":
-            raise EigendashError(f"{probe.file}: {NOT_A_FACE}")
     score = float(np.vecdot(*recogniser.plain(pair)))
     threshold = recogniser.pair_threshold(strangers)
     same = score > threshold
+    for probe, is_face in zip(
+        (a, b), recogniser.are_faces(recogniser.score(pair), same), strict=True
+    ):
+        if not is_face:
+            raise EigendashError(f"{probe.file}: {NOT_A_FACE}")
     sentences = [
         f"The score, {figure(score)}, is {'above' if same else 'below'} the threshold of "
         f"{figure(threshold)}, which is set so that about {_share(strangers)} pairs of different "
         "people pass it.",
-        *([] if same else ["Another light or pose can also part two photos of one person."]),
+        *([] if same else ["Another light or pose often parts two photos of one person too."]),
         *(["The two faces have the very same pixels."] if np.array_equal(*pair) else []),
         *(
             f"{probe.file} shows {len(probe.faces)} faces; the largest was compared."

@@ -58,11 +58,9 @@ def read_probes(
     def frame(data: bytes) -> tuple[Framed, ...]:
         return tuple(framer.frame(decode(data, limits=limits, longest=LONGEST)))
 
-    if isinstance(photos, np.ndarray) and photos.shape[1:] == framer.shape and photos.size:
+    if isinstance(photos, np.ndarray) and photos.shape[1:] == framer.shape and photos.dtype == "u1":
         for start in range(0, len(photos), BATCH):
-            part = photos[start : start + BATCH]
-            part = read_only(part) if part.dtype == np.uint8 else as_grey_levels(part)
-            faces = enumerate(part, start + 1)
+            faces = enumerate(read_only(photos[start : start + BATCH]), start + 1)
             yield [Probe(f"photo {number}", (Framed(face),)) for number, face in faces]
         return
     with ExitStack() as archives:

@@ -1,8 +1,8 @@
 """From framed faces to scores and verdicts: features, face space, a matcher and thresholds."""
 
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass, replace
-from typing import ClassVar, Self
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -10,13 +10,13 @@ from eigendash.cores import in_parts
 from eigendash.faces.summary import evenly
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import Tail, leave_people_out
+from eigendash.recognition.faceness import DOUBTFUL, NO_FACE, Faceness
 from eigendash.recognition.features import Features
 from eigendash.recognition.fitting import SAMPLE, Placed, background, located, widened
 from eigendash.recognition.likeness import FEW, PAIRED, Likeness, lone_people, pair_tail, thumbnails
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import BASELINE, Method
 from eigendash.subspace.discriminant import most_telling
-from eigendash.subspace.filters import Filters
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Grey
 
@@ -37,14 +37,12 @@ class Scores:
     by_person: Array
     by_photo: Array
     residual: Array
-    blank: Array
+    faceness: Array  # as `Faceness` measures it; 0 for a blank, and 1 where it is not measured
 
 
 @dataclass(frozen=True, eq=False)
 class Recogniser:
     """A method fitted to enrolled faces. Uncalibrated, it only ranks and names nobody."""
-
-    STATE_VERSION: ClassVar[int] = 1
 
     people: Array
     features: Features
@@ -54,6 +52,7 @@ class Recogniser:
     learned_from: tuple[int, int]  # how many photos and people there were at the fit
     tail: Tail = UNREACHABLE  # of a stranger's score for one person
     likeness: Likeness | None = None
+    faceness: Faceness | None = None
     residual_threshold: float = np.inf
 
     @classmethod
@@ -63,11 +62,14 @@ class Recogniser:
         identities: Iterable[str],
         method: Method,
         *,
+        named: Array | None = None,
         calibrate: bool = True,
         sample: int = SAMPLE,
         progress: Progress = silent,
     ) -> Self:
-        people, owners = _number(identities)
+        """`named` marks the photos that have a name. The others may show anybody, even twice."""
+        people, owners = numbered(identities)
+        named = np.ones(len(images), bool) if named is None else named
         n, k = len(images), method.components or COMPONENTS[method.name]
         features = Features.learn(images, method)
         wide = max(k, WIDE) if calibrate else k
@@ -77,7 +79,7 @@ class Recogniser:
         matcher = Matcher.learn(method, weights, owners[placed.sources], n, space.eigenvalues)
         residuals = np.hypot(placed.residuals, np.linalg.norm(placed.weights[:, k:], axis=1))[:n]
         fitted = cls(people, features, space, matcher, residuals, (n, len(people)))
-        return fitted._calibrated(images, placed) if calibrate else fitted
+        return fitted._calibrated(images, placed, named) if calibrate else fitted
 
     @property
     def method(self) -> Method:
@@ -104,10 +106,15 @@ class Recogniser:
         return self.tail.best_of(len(self.people)).threshold(strangers)
 
     def verdicts(self, scores: Scores, strangers: float = DEFAULT_STRANGERS) -> Array:
-        known = np.where(scores.by_person.max(1) > self.threshold(strangers), "known", "unknown")
+        known = scores.by_person.max(axis=1) > self.threshold(strangers)
         return np.where(
-            scores.blank | (scores.residual > self.residual_threshold), "no_face", known
+            self.are_faces(scores, known), np.where(known, "known", "unknown"), "no_face"
         )
+
+    def are_faces(self, scores: Scores, matched: Array | bool) -> Array:
+        """More is asked of a picture that would be matched."""
+        least = np.where(matched, DOUBTFUL, NO_FACE)
+        return (scores.faceness >= least) & (scores.residual <= self.residual_threshold)
 
     def plain(self, images: Grey) -> Array:
         """Rows whose dot products are the plain likeness of faces, which needs no enrolment."""
@@ -117,14 +124,15 @@ class Recogniser:
         """The plain likeness that this share of pairs of different people pass."""
         return self.likeness.tail.threshold(strangers) if self.likeness else np.inf
 
-    def add(self, images: Grey, identities: Iterable[str], n_new: int) -> Self:
+    def add(self, images: Grey, identities: Iterable[str], named: Array, n_new: int) -> Self:
         """With the last `n_new` of these faces enrolled too."""
         identities = list(identities)
-        people, owners = _number(identities)
+        people, owners = numbered(identities)
         (photos, persons), old, n = self.learned_from, self.matcher, len(images)
-        small = photos < REFIT_BELOW or persons < FEW or len(old.weights) > old.photos
-        if small or n > 1.2 * photos or len(people) > persons + FEW or not self.likeness:
-            return self.fit(images, identities, self.method)
+        small = photos < REFIT_BELOW or len(old.weights) > old.photos
+        grown = n > 1.2 * photos or len(people) > persons + FEW
+        if small or grown or not self.likeness or self.likeness.decides:
+            return self.fit(images, identities, self.method, named=named)
         rows, space = self.features(images[-n_new:]), self.space
         newcomers = rows[owners[-n_new:] >= persons]
         if self.method.name == "pcanet" and self.method.components is None and len(newcomers):
@@ -150,68 +158,6 @@ class Recogniser:
         features = replace(self.features, method=method)
         return type(self)(self.people, features, space, matcher, self.residuals, self.learned_from)
 
-    def state(self) -> dict[str, Array]:
-        """All that was fitted, as arrays."""
-        space, matcher, filters = self.space, self.matcher, self.features.filters
-        numbers = [space.total_variance, self.residual_threshold, *astuple(self.tail)[:2]]
-        arrays = {
-            "numbers": np.array([*numbers, *self.learned_from]),
-            "mean": space.mean,
-            "scale": space.scale,
-            "axes": space.eigenfaces,
-            "variances": space.eigenvalues,
-            "weights": matcher.weights,
-            "owners": matcher.owners,
-            "centre": matcher.centre,
-            "matrix": matcher.matrix,
-            "residuals": self.residuals,
-        }
-        if filters:
-            arrays |= {"first": filters.first, "second": filters.second, "bins": filters.bins}
-        if self.features.focus:
-            arrays["focus"] = np.array(self.features.focus)
-        if likeness := self.likeness:
-            arrays["likeness"] = np.array(astuple(likeness.tail))
-            arrays |= {"lone": likeness.positions, "lone_rows": likeness.rows}
-        return {name: array for name, array in arrays.items() if array is not None}
-
-    @classmethod
-    def from_state(
-        cls, state: dict[str, Array], images: Grey, identities: Iterable[str], method: Method
-    ) -> Self:
-        people, owners = _number(identities)
-        if not np.array_equal(owners, state["owners"][: len(owners)]):
-            raise ValueError("This fit is of other people.")
-        total, residual_threshold, centre, spread, photos, persons = state["numbers"].tolist()
-        filters = (
-            Filters(state["first"], state["second"], state["bins"]) if "first" in state else None
-        )
-        space = FaceSpace(
-            state["mean"], state.get("scale"), state["axes"], state["variances"], total
-        )
-        matcher = Matcher(
-            method,
-            state["weights"],
-            state["owners"],
-            len(images),
-            state["centre"],
-            state.get("matrix"),
-        )
-        focus = tuple(state["focus"].tolist()) if "focus" in state else None
-        likeness = None
-        if "likeness" in state:
-            likeness = Likeness(
-                Tail(*state["likeness"].tolist()), state["lone"], state["lone_rows"]
-            )
-        return cls(
-            *(people, Features(method, filters, focus), space, matcher, state["residuals"]),
-            *((int(photos), int(persons)), Tail(centre, spread), likeness, residual_threshold),
-        )
-
-    @property
-    def nbytes(self) -> int:
-        return sum(array.nbytes for array in self.state().values()) + self.matcher.weights.nbytes
-
     def fisherfaces(self, shape: tuple[int, ...]) -> Array:
         """For the method of that name: the pictures that tell its people apart best."""
         matcher = self.matcher
@@ -223,35 +169,40 @@ class Recogniser:
         weights, residual = self.space.locate(rows)
         by_person, by_photo = self.matcher.score(weights, residual)
         if self.likeness and len(self.likeness.rows):
-            best, tail = by_person.max(axis=1), self.tail.best_of(len(self.people))
-            closest = by_person.argmax(axis=1)
-            limits = self.likeness.limits(self.features, rows, closest, self.owners, tail)
-            # All of a probe's scores move together, so the order of the people stays.
-            change = limits - best if len(self.people) < FEW else np.minimum(limits - best, 0)
-            by_person += change[:, None]
-            by_photo += change[:, None]
+            tail = self.tail.best_of(len(self.people))
+            changes = self.likeness.changes(self.features, rows, by_person, self.owners, tail)
+            by_person += changes
+            by_photo += changes[:, self.owners]
         blank = np.ptp(images[:, images.shape[1] // 2], axis=1) <= BLANK  # one row clears most
         blank[blank] = np.ptp(images[blank], axis=(1, 2)) <= BLANK
-        return by_person, by_photo, residual, blank
+        faceness = self.faceness(images, self.features, rows) if self.faceness else 1.0
+        return by_person, by_photo, residual, np.where(blank, 0, faceness)
 
-    def _calibrated(self, images: Grey, placed: Placed) -> Self:
+    def _calibrated(self, images: Grey, placed: Placed, named: Array) -> Self:
         faces, owners = background(images.shape[1:], PAIRED // 40)
         rows = self.features(faces)
         pairs = pair_tail(self.features.plain(rows), owners).raised(OTHER_CAMERA)
         weights, residuals = self.space.locate(rows)
-        if len(self.people) < FEW or not self.space.n_components:
-            # Only likeness decides here. This tail just gives scores the method's own units.
+        fitted = replace(self, faceness=Faceness.of(self.features, images, faces[::7]))
+        # Only people who are known to differ can stand in for strangers.
+        sure = np.flatnonzero(named)
+        firsts = sure[np.unique(self.owners[sure], return_index=True)[1]]
+        if len({face.tobytes() for face in images[firsts[: 10 * FEW]]}) < FEW:
+            # Likeness alone decides here. This tail just gives scores the method's own units.
             embedded = self.matcher.embed(weights)
             tail = Tail.of(self.similarity(embedded, np.roll(embedded, PAIRED // 2, axis=0)))
+            likeness = Likeness.of_everybody(self.features, images, self.owners, pairs, named)
+            fitted = replace(fitted, likeness=likeness)
         else:
-            tail, held_out = leave_people_out(self.matcher, placed.weights, placed.residuals)
+            tail, held_out = leave_people_out(self.matcher, placed.weights, placed.residuals, named)
             residuals = max(residuals, held_out, key=lambda each: np.quantile(each, 0.99))
-        if len(self.people) >= FEW:
-            some = evenly(len(images), PAIRED)
-            own = pair_tail(self.plain(images[some]), self.owners[some])
-            pairs = max(pairs, own, key=lambda tail: tail.threshold(DEFAULT_STRANGERS))
+            some = sure[evenly(len(sure), PAIRED)]
+            if len(set(self.owners[some])) >= FEW:
+                own = pair_tail(self.plain(images[some]), self.owners[some])
+                pairs = max(pairs, own, key=lambda tail: tail.threshold(DEFAULT_STRANGERS))
+            fitted = fitted._guarded(images, pairs)
         limit = MARGIN * float(np.quantile(residuals, 0.99))
-        return replace(self, tail=tail, residual_threshold=limit)._guarded(images, pairs)
+        return replace(fitted, tail=tail, residual_threshold=limit)
 
     def _guarded(self, images: Grey, pairs: Tail) -> Self:
         rows, residuals = self.matcher.weights[: len(images)], self.residuals
@@ -261,10 +212,13 @@ class Recogniser:
         # The thresholds know nothing of people who came after the fit, so they count as lone too.
         later = range(self.learned_from[1], len(self.people))
         lone = list(dict.fromkeys([*later, *lone_people(rows, residuals, self.owners)]))
-        return replace(self, likeness=Likeness.of(self.features, images, self.owners, lone, pairs))
+        return replace(
+            self, likeness=Likeness.of_lone(self.features, images, self.owners, lone, pairs)
+        )
 
 
-def _number(identities: Iterable[str]) -> tuple[Array, Array]:
+def numbered(identities: Iterable[str]) -> tuple[Array, Array]:
+    """The people in order of first appearance, and each photo's person by that order."""
     numbers: dict[str, int] = {}
     owners = np.array([numbers.setdefault(name, len(numbers)) for name in identities])
     return np.array(list(numbers), dtype=object), owners

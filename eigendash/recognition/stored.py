@@ -12,6 +12,7 @@ from eigendash.errors import EigendashError
 from eigendash.faces import container, storage
 from eigendash.faces.container import Contents
 from eigendash.faces.faceset import FaceSet
+from eigendash.recognition import state
 from eigendash.recognition.methods import Method
 from eigendash.recognition.recogniser import Recogniser
 from eigendash.types import Array
@@ -22,8 +23,8 @@ def contents_of(faces: FaceSet, method: Method, recogniser: Recogniser | None) -
     settings: dict[str, object] = {"method": asdict(method)}
     if recogniser is None:
         return Contents(faces, settings)
-    settings |= {"fit_version": Recogniser.STATE_VERSION, "fit_check": _check(recogniser, faces)}
-    return Contents(faces, settings, recogniser.state())
+    settings |= {"fit_version": state.VERSION, "fit_check": _check(recogniser, faces)}
+    return Contents(faces, settings, state.state_of(recogniser))
 
 
 def method_of(contents: Contents, file: container.File) -> Method:
@@ -40,11 +41,11 @@ def method_of(contents: Contents, file: container.File) -> Method:
 def recogniser_of(contents: Contents, method: Method) -> Recogniser | None:
     """The stored fit, or None if this release must fit the faces again."""
     faces, arrays = contents.faces, dict(contents.fitted)
-    if not arrays or contents.settings.get("fit_version") != Recogniser.STATE_VERSION:
+    if not arrays or contents.settings.get("fit_version") != state.VERSION:
         return None
     try:
         with np.errstate(invalid="raise", over="raise"):
-            recogniser = Recogniser.from_state(arrays, faces.images, faces.identities, method)
+            recogniser = state.from_state(arrays, faces.identities, method)
             answers = _check(recogniser, faces)
         alike = np.allclose(answers, contents.settings["fit_check"], rtol=0.01)
     except Exception:  # arrays that are not this release's own can fail in any way
@@ -59,8 +60,10 @@ def carry_over(
     images, old, new = after.images[:count], before.identities[:count], after.identities[:count]
     if not np.array_equal(before.images[:count], images) or _groups(old) != _groups(new):
         return None
+    if not np.array_equal(before.named[:count], after.named[:count]):
+        return None
     if not np.array_equal(old, new):
-        recogniser = Recogniser.from_state(recogniser.state(), images, new, recogniser.method)
+        recogniser = state.from_state(state.state_of(recogniser), new, recogniser.method)
     return recogniser, count
 
 

@@ -9,6 +9,17 @@ import streamlit as st
 from eigendash.ui.lab import Lab
 
 T = TypeVar("T")
+KEPT: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+
+
+def following(key: str, default: T) -> T:
+    """A default that depends on the data. A control that was left at the old one takes the new."""
+    state = st.session_state
+    before = state.get(f"{key}-default", default)
+    if before != default and key in state and state[key] == before:
+        state[key] = default
+    state[f"{key}-default"] = default
+    return default
 
 
 def whole_number(
@@ -17,17 +28,16 @@ def whole_number(
     """A number from 1 to `most`, which may have shrunk since it was chosen."""
     if most <= 1:
         return 1
+    default = following(key, min(default, most))
     if st.session_state.get(key, 1) > most:
-        st.session_state[key] = min(default, most)
-    return widget(label, 1, most, min(default, most), key=key, bind="query-params", **options)
+        st.session_state[key] = default
+    return widget(label, 1, most, default, key=key, **KEPT, **options)
 
 
 def choice(label: str, options: Sequence[T], key: str, **more: Any) -> T:
     """One of a few options of our own, the first by default."""
-    more.setdefault("default", options[0])
-    chosen = st.segmented_control(
-        label, options, required=True, key=key, bind="query-params", **more
-    )
+    more["default"] = following(key, more.get("default", options[0]))
+    chosen = st.segmented_control(label, options, required=True, key=key, **KEPT, **more)
     return options[0] if chosen is None else chosen
 
 

@@ -114,6 +114,8 @@ def _which(probe: Probe, number: int) -> Framed | None:
 def _change(lab: Lab) -> None:
     faces = lab.faces
     people = lab.cached("positions", lambda: positions_by(faces.identities))
+    if (renamed := st.session_state.pop("renamed", None)) in people:
+        st.session_state[f"edited-{lab.key}"] = renamed
     person = st.selectbox("Person", people, key=f"edited-{lab.key}")
     shown = controls.page_of(people[person], 20, "edited-page")
     numbered = [Picture(faces.images[i], str(i + 1), faces.files[i]) for i in shown]
@@ -132,9 +134,11 @@ def _change(lab: Lab) -> None:
         return [i for i in theirs if not some or gallery.faces.images[i].tobytes() in wanted]
 
     with st.form(f"rename-{key}", border=False):
-        name = st.text_input("New name")
+        name = st.text_input("New name", placeholder="a name in use merges the two people")
         if st.form_submit_button(f"Rename {what}"):
-            _apply(lab, lambda g: g.name_faces(positions(g), name), f"Renamed to {name.strip()}.")
+            st.session_state.renamed = name = name.strip()
+            said = f"Added to the photos of {name}." if name in people else f"Renamed to {name}."
+            _apply(lab, lambda gallery: gallery.name_faces(positions(gallery), name), said)
     with st.popover(f"Remove {what}", icon=":material/delete:", key=f"remove-{key}"):
         text.plain(f"Remove {what} of {person}, and all that was fitted from them, for good?")
         if st.button("Yes, remove", type="primary"):

@@ -1,5 +1,6 @@
 """A new gallery from a visitor's files: read them, show what was decided, and keep it if asked."""
 
+import re
 import secrets
 from dataclasses import dataclass, field, replace
 from pathlib import PurePath
@@ -19,6 +20,8 @@ from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.methods import Method
 from eigendash.ui import catalogue, host, memory, show, text, uploads, visitor
 from eigendash.words import count, parse_size
+
+RELOAD = "Reloading the page discards them, so download the gallery under Edit to keep it."
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,7 +61,7 @@ def report(faces: FaceSet) -> None:
     """What was decided while loading, and each file that was skipped."""
     for note in faces.notes:
         if note != CREDIT:
-            text.aside(note)
+            text.aside(re.sub(r" --\w+ [\w -]+ overrules? this\.", "", note))  # meant for commands
     if skipped := faces.skipped:
         with st.expander(f"{count(len(skipped), 'file')} skipped, and why"):
             columns = {"File": [s.file for s in skipped], "Reason": [s.reason for s in skipped]}
@@ -123,7 +126,8 @@ def _review(draft: Draft) -> None:
                 gallery = Gallery(faces, draft.method).relabel(labels)
                 catalogue.create(title or "My photos", gallery, replacing=draft)
                 own.draft, st.session_state.next_dataset_tab = None, "Faces"
-                text.confirm_later("Every page now shows these faces.")
+                warning = "" if host.current().local else RELOAD
+                text.confirm_later(f"Every page now shows these faces. {warning}")
                 st.rerun()
     st.button("Discard this upload", on_click=setattr, args=(own, "draft", None))
 
@@ -131,7 +135,7 @@ def _review(draft: Draft) -> None:
 def _names(faces: FaceSet, key: str) -> list[str]:
     """Each face's name, from a table with a row for each person and each face without one."""
     groups = list(positions_by(faces.identities).values())
-    st.caption("Click a name to change it. Rows with one name become one person.")
+    st.caption("Double-click a name to change it. Rows with one name become one person.")
     edited: Any = st.data_editor(
         {
             "Name": [faces.labels[group[0]] for group in groups],
@@ -159,7 +163,7 @@ def _overrule(draft: Draft) -> None:
         layout = left.selectbox("Arrays: how faces lie (`--layout`)", LAYOUTS, **auto)
         shape = middle.text_input("Arrays: a face's size (`--shape`)", placeholder="92x112")
         labels = right.text_input("Arrays: the label file (`--labels`)", placeholder="labels.csv")
-        if st.form_submit_button("Read it again"):
+        if st.form_submit_button("Read it again, and name afresh"):
             options = LoadOptions(
                 *(tuple(exclude.split()), names, frame or "auto", labels.strip() or None),
                 *(parse_size(shape) if shape.strip() else None, layout),

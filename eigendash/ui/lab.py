@@ -119,7 +119,9 @@ class Lab:
                 return self.stored.recogniser
         images, identities = self.faces.images, self.faces.identities
         sample = SAMPLE if host.current().local else HOSTED_SAMPLE
-        fit = partial(Recogniser.fit, images, identities, method, sample=sample)
+        fit = partial(
+            Recogniser.fit, images, identities, method, named=self.faces.named, sample=sample
+        )
         return self.fitted(method, fit, doing)
 
     def python(self, *lines: str) -> str:

@@ -84,7 +84,7 @@ def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
 def mathematics(explanation: str, code: str) -> None:
     """The mathematics of the page, folded away, and the Python that gives its result."""
     with st.expander("The mathematics, and the Python", icon=":material/function:"):
-        st.markdown(dedent(explanation))
+        st.markdown(dedent(explanation).replace("$$", "\n$$\n"))  # alone, they set it apart
         st.code(code, language="python")
 
 

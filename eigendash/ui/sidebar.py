@@ -18,6 +18,8 @@ def choose_set() -> str:
     # Binding the widget to the link would put its label there, which may be an upload's name.
     wanted = state.pop("next_set", None) or state.get("set") or st.query_params.get("data")
     default = next(iter(titles))
+    if wanted and wanted not in titles and "set" not in state:
+        st.info("The faces in this link are not available here, so these are others.")
     state.set = wanted if wanted in titles else default
     key = st.sidebar.selectbox(
         "Data set", titles, format_func=titles.__getitem__, key="set", on_change=_leave_set

@@ -15,7 +15,7 @@ from eigendash.recognition.evaluation.pool import Pool
 from eigendash.recognition.evaluation.results import Evaluation
 from eigendash.recognition.evaluation.verification import MOST_FITTED, Verification
 from eigendash.recognition.methods import METHODS, Method
-from eigendash.ui import host, show, uploads, visitor
+from eigendash.ui import controls, host, show, uploads, visitor
 from eigendash.ui.identify.settings import tolerance
 from eigendash.ui.lab import Lab
 
@@ -82,7 +82,9 @@ class Trial:
         if self.protocol == "pairs":
             pairs = files.read_pairs(sent[0], pool, limits)
             return Verification.run(
-                pairs if self.whole else sampling.sample_pairs(pairs, 100, 3),
+                pairs
+                if self.whole or len(pairs.same) <= 600
+                else sampling.sample_pairs(pairs, 100, 3),
                 methods,
                 seed=self.seed,
                 most_fitted=MOST_FITTED if self.whole else MOST,
@@ -113,7 +115,7 @@ def ask(lab: Lab) -> Trial:
             **linked,
         )
         if protocol in splits.TAKES_COUNT:
-            usual = splits.usual_count(lab.faces.people.values())
+            usual = controls.following("enrolled", splits.usual_count(lab.faces.people.values()))
             count = st.number_input(
                 "Photos enrolled each", 1, 1000, usual, key="enrolled", **number
             )

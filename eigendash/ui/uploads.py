@@ -9,7 +9,7 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.uploaded_file_manager import UploadedFileRec
+from streamlit.runtime.uploaded_file_manager import UploadedFile, UploadedFileRec
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.entries import Upload
@@ -96,7 +96,9 @@ def _widget_key(key: str, kind: str = "files") -> str:
 
 def _collect(key: str, widget: str) -> None:
     value = st.session_state.get(widget)
-    chosen = [file for file in (value if isinstance(value, list) else [value]) if file is not None]
+    # A rerun during a long read calls this again, with stand-ins for the files that it removed.
+    given = value if isinstance(value, list) else [value]
+    chosen = [file for file in given if isinstance(file, UploadedFile)]
     if not chosen:
         return
     refusal = next((file.getvalue().decode() for file in chosen if file.type == _REFUSED), None)

@@ -1,6 +1,7 @@
 """A real server on loopback, and a real browser's steps on it. The benchmarks use these too."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -99,7 +100,9 @@ class Tab:
     def settled(self):
         self.page.wait_for_timeout(250)
         self.page.locator("[data-test-script-state=notRunning]").wait_for()
-        expect(self.page.get_by_text("Something went wrong")).to_have_count(0)
+        expect(self.page.get_by_text(re.compile("went wrong|encountered an error"))).to_have_count(
+            0
+        )
         assert not self.errors
         return self
 

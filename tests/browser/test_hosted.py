@@ -32,6 +32,16 @@ def test_visitors_with_the_same_file_names_stay_apart(visit, hosted, att):
     expect(one.click("Remove my photos").verdict).to_have_text("s1")
 
 
+def test_a_click_during_a_long_read_loses_nothing(visit, hosted, att):
+    tab = visit(hosted).open("dataset", dataset_tab="Use your own photos")
+    photos = album(att, {f"person {i}": i for i in range(15)}, photos=8)
+    file = {"name": "a.zip", "mimeType": "application/zip", "buffer": photos}
+    tab.page.locator("input[type=file]").first.set_input_files(file)
+    tab.page.get_by_role("progressbar").first.wait_for()
+    tab.page.get_by_text("Standardise each pixel").click()
+    expect(tab.settled().page.get_by_text("faces of 15 people")).to_be_visible()
+
+
 def test_a_large_upload_never_reaches_the_disk(visit, hosted, att):
     tab, done = visit(hosted).open("identify"), Event()
     photo = jpeg(att.images[62]) + np.random.default_rng(0).bytes(30_000_000)

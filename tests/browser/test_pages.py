@@ -19,7 +19,7 @@ def canvas(tab):
 
 def test_a_link_to_a_cold_server_restores_page_settings_and_face(visit, hosted):
     tab = visit(hosted).open("reconstruct", k=7, face=31, standardize="true")
-    assert "The sum, with k = 7" in tab.text
+    assert "s k = 7" in tab.text
     expect(tab.page.get_by_text("Original: s4")).to_be_visible()
     expect(tab.page.get_by_label("Standardise each pixel").first).to_be_checked()
     assert "k=7" in tab.go("Variance Explained").page.url
@@ -30,6 +30,7 @@ def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(vi
     for page in TABS:
         main = tab.open(page.removeprefix("start")).page.get_by_test_id("stMain")
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), page
+        expect(main.locator(".katex-error")).to_have_count(0)
         expect(main.locator("img:not([alt]), img[alt='']")).to_have_count(0)
     assert {
         url for url in tab.requests if not url.startswith((hosted.url, "data:", "blob:"))
@@ -38,7 +39,7 @@ def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(vi
 
 def test_an_uploaded_photo_is_identified_and_lands_in_face_space(visit, hosted, att):
     tab = visit(hosted).open("identify").upload(jpeg(att.images[62], att.images[204], tilt=8))
-    expect(tab.page.locator(".ed-scene span")).to_have_text(["1. s7", "2. s21"])
+    expect(tab.page.locator(".ed-scene span")).to_have_text(["1. s7 ◂", "2. s21"])
     expect(tab.go("Face Space").page.locator("figcaption").first).to_have_text("Your photo")
 
 

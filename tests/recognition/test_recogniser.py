@@ -1,12 +1,13 @@
 import numpy as np
 import pytest
 
-from eigendash import Method
+from eigendash import FaceSet, Gallery, Method
 from eigendash.recognition import recogniser
 from eigendash.recognition.calibration import Tail
 from eigendash.recognition.experiments import non_faces
 from eigendash.recognition.methods import DISTANCES, LIGHTINGS, METHODS
 from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.state import from_state, state_of
 from eigendash.subspace.resample import resize
 from eigendash.types import clipped
 
@@ -44,9 +45,7 @@ def test_what_is_no_face_never_gets_a_name(half, att):
 
 def test_a_probe_scores_the_same_alone_and_after_a_round_trip(half, att):
     enrolled = (PERSON < 20) & (PHOTO < 5)
-    again = Recogniser.from_state(
-        half.state(), att.images[enrolled], att.labels[enrolled], half.method
-    )
+    again = from_state(state_of(half), att.labels[enrolled], half.method)
     together = half.score(att.images[195:205]).by_person
     assert again.score(att.images[[199]]).by_person[0] == pytest.approx(together[4], 1e-3, 1e-3)
     assert again.threshold() == half.threshold() < half.threshold(0.001)
@@ -102,7 +101,7 @@ def test_a_large_gallery_learns_from_a_sample_and_grows_without_a_new_fit(att, m
     before = Recogniser.fit(
         att.images[enrolled][:-8], att.labels[enrolled][:-8], Method(), sample=150
     )
-    after = before.add(att.images[enrolled], att.labels[enrolled], 8)
+    after = before.add(att.images[enrolled], att.labels[enrolled], att.named[enrolled], 8)
     assert before.space.n_components == 149
     assert np.array_equal(after.space.axes[:149], before.space.axes)
     assert list(names(after, att.images[308:310])) == ["s31", "s31"]
@@ -121,6 +120,27 @@ def test_in_loose_crops_pcanet_looks_at_the_head_alone(att):
         return walls
 
     fitted = Recogniser.fit(loose(att.images[:100:2], 0), att.labels[:100:2], Method())
-    again = Recogniser.from_state(fitted.state(), att.images[:100:2], att.labels[:100:2], Method())
-    assert again.features.focus == pytest.approx((54, 44, 92, 112), abs=12)
+    again = from_state(state_of(fitted), att.labels[:100:2], Method())
+    assert again.features.focus == pytest.approx((63, 56, 76, 94), abs=12)
     assert (names(again, loose(att.images[1:100:2], 1)) == att.labels[1:100:2]).mean() > 0.8
+
+
+def test_one_person_under_two_names_or_none_costs_the_others_little(att):
+    probes = (PERSON < 12) & (PHOTO >= 5)
+    base = att.take((PERSON < 12) & (PHOTO < 5))
+    for labels in (["Ada"] * 3 + ["ada"] * 3, [""] * 6):
+        fitted = Gallery(base.extend(FaceSet.from_arrays(att.images[300:306], labels))).recogniser
+        assert (names(fitted, att.images[probes]) == att.labels[probes]).mean() > 0.8
+
+
+def test_among_photos_without_names_a_match_names_a_photo_or_whoever_was_enrolled(att):
+    gallery = Gallery(FaceSet.from_arrays(att.images[:100:2])).enroll("Ada", att.images[300:303])
+    found = [match.person for match in gallery.identify(att.images[[61, 303, 200]])]
+    assert found[0] in {f"face {i}" for i in range(31, 36)}
+    assert found[1:] == ["Ada", None]
+
+
+def test_two_pictures_of_noise_are_not_one_person(att):
+    noise = np.random.default_rng(0).integers(0, 256, (2, *att.shape), np.uint8)
+    with pytest.raises(ValueError, match="face space"):
+        Gallery(att.take(range(0, 400, 5))).compare(*noise)

@@ -54,6 +54,12 @@ def test_the_settings_hold_across_pages(dashboard, capsys):
         check_python(app, capsys)
 
 
+def test_a_small_set_leaves_no_small_defaults_behind(dashboard, att):
+    app = dashboard("evaluate").bring_faces(att.take([0, 1, 10, 11, 20, 21])).go("evaluate")
+    assert (app.slider(key="k").value, app.errors) == (5, [])
+    assert app.go("start", next_set="att").slider(key="k").value == 40
+
+
 def test_identify_opens_on_a_held_out_example(dashboard):
     html = dashboard("identify").html
     assert "<strong>s1</strong>" in html

@@ -166,6 +166,8 @@ class Identification(Evaluation[Ranking]):
             people = dict.fromkeys(pool.labels[probes[unknown]])
             notes.append(f"Not enrolled, so probed as strangers: {listed(people)}.")
         tried = f"{len(np.unique(probes)):,} photos of {len(set(pool.labels[probes])):,} people"
+        if unknown.any():
+            tried += f", with {unknown.sum():,} trials of strangers that accuracy leaves out"
         times = f"{len(splits):,} splits probe" if len(splits) > 1 else "One split probes"
         description = f"{plan.description}. {times} {tried}."
         return cls(plan.protocol, description, tuple(notes), results, plan, strangers)

@@ -74,13 +74,14 @@ def _why(subject: Subject, asked: Asked) -> None:
 
 def _what_if(subject: Subject, asked: Asked) -> None:
     sliders, result = st.columns([1, 2], gap="large")
+    slider = partial(st.slider, bind="query-params")
     with sliders:
         change = experiments.Change(
-            shift=st.slider("Shift (% of the width)", -25, 25, 0) / 100,
-            scale=st.slider("Scale (%)", 60, 140, 100) / 100,
-            turn=st.slider("Turn (°)", -40, 40, 0),
-            light=st.slider("Light from one side (%)", -100, 100, 0) / 100,
-            blur=st.slider("Blur (% of the width)", 0, 10, 0) / 100,
+            shift=slider("Shift (% of the width)", -25, 25, 0, key="shift") / 100,
+            scale=slider("Scale (%)", 60, 140, 100, key="size") / 100,
+            turn=slider("Turn (°)", -40, 40, 0, key="turn"),
+            light=slider("Light from one side (%)", -100, 100, 0, key="relight") / 100,
+            blur=slider("Blur (% of the width)", 0, 10, 0, key="blur") / 100,
             cover=st.selectbox("Cover", experiments.PARTS, index=None, placeholder="nothing"),
         )
     lab, changed = subject.lab, change(subject.framed.image)

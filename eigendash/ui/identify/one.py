@@ -2,6 +2,7 @@
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from eigendash.errors import EigendashError
 from eigendash.figures import colours, markup, pictures
@@ -19,10 +20,11 @@ from eigendash.words import figure
 
 def panel(lab: Lab, asked: Asked) -> None:
     result, side = st.columns([2, 1], gap="large")
+    scene = result.container()
     with side:
         shot = probe.chooser(lab)
         probe.privacy()
-        subject = _of_shot(lab, asked, shot) if shot else probe.example(lab)
+        subject = _of_shot(lab, asked, shot, scene) if shot else probe.example(lab)
     if subject is None:
         with result:
             text.verdict("No face", NO_FACE, colours.GREY)
@@ -32,7 +34,7 @@ def panel(lab: Lab, asked: Asked) -> None:
         match = _verdict(subject, asked)
         if shot and match.verdict != "no_face" and match.identical_to is None:
             with st.expander("Enrol this face", expanded=match.verdict == "unknown"):
-                editing.enrol_form(lab, shot.id, [(subject.framed, shot.file)], probe.clear)
+                editing.enrol_form(lab, shot.id, [(subject.framed, shot.file)])
     closer.panel(lab, subject, asked)
     _mathematics(subject, asked, match)
 
@@ -61,15 +63,19 @@ def _verdict(subject: Subject, asked: Asked) -> Match:
     return match
 
 
-def _of_shot(lab: Lab, asked: Asked, shot: Shot) -> Subject | None:
-    faces, picture = shot.faces(lab), st.container()
+def _of_shot(lab: Lab, asked: Asked, shot: Shot, wide: DeltaGenerator) -> Subject | None:
+    faces = shot.faces(lab)
+    picture = wide if len(faces) > 1 else st.container()
     matches = asked.match(lab, [Probe(shot.file, tuple(faces))]) if faces else []
     labels = [pictures.headline(match) for match in matches]
     which = 0
     if len(faces) > 1:
         labels = [f"{i}. {label}" for i, label in enumerate(labels, 1)]
-        numbers = range(1, len(faces) + 1)
-        which = st.selectbox("Look closer at face", numbers, key=f"which-{shot.id}") - 1
+        options, key = range(len(faces)), f"which-{shot.id}-{lab.framing}"
+        which = st.selectbox(
+            "Look closer at", options, format_func=lambda i: f"face {i + 1}", key=key
+        )
+        labels[which] += " ◂"
     boxes = [
         (match.box, label, colours.VERDICTS[match.verdict])
         for match, label in zip(matches, labels, strict=True)

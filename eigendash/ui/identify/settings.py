@@ -43,7 +43,7 @@ def tolerance() -> float:
         SHARES.index(DEFAULT_STRANGERS),
         format_func=lambda share: f"1 in {1 / share:,.0f}",
         key="strangers",
-        bind="query-params",
+        **controls.KEPT,
         width=230,
         help="This sets the threshold. Stricter, and more enrolled people are called unknown.",
     )

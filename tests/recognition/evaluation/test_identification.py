@@ -15,6 +15,7 @@ from sklearn.pipeline import make_pipeline
 from eigendash import EigendashError, Method, evaluate
 from eigendash.recognition.evaluation import trials
 from eigendash.recognition.methods import METHODS
+from eigendash.recognition.state import state_of
 
 
 @pytest.fixture(scope="module")
@@ -65,7 +66,7 @@ def test_changing_the_probes_cannot_change_the_model(small, method, monkeypatch)
         for faces in (small, replace(small, images=images, labels=labels))
     )
     first, second = models
-    np.testing.assert_equal(first.state(), second.state())
+    np.testing.assert_equal(state_of(first), state_of(second))
     assert first.threshold() == second.threshold()
     assert before.score[0] == pytest.approx(after.score[0], rel=1e-5)  # the one unchanged probe
     assert (before.score[1:] != after.score[1:]).all()
