@@ -31,5 +31,5 @@ $(BIN)/uv:
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/uv pip install --quiet --python .venv -r requirements.txt -e '.[dev]'
+	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv -r requirements.txt -e '.[dev]'
 	touch $@

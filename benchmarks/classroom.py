@@ -69,13 +69,14 @@ async def classes(server: Server) -> list[Row]:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         failures = await together(browser, server.url, photos, titles)
-        peak, levels = megabytes(server, "VmHWM"), []
+        levels = []
         for done in range(CLASS, VISITS + 1, 10):
             if done > CLASS:
                 failures += await together(browser, server.url, photos[:10], [])
-            if done in (CLASS, VISITS // 2, VISITS):
+            if done in (VISITS // 3, VISITS):
                 await asyncio.sleep(GRACE + 2 * SWEEP)
                 levels.append(f"{megabytes(server, 'VmRSS'):.0f} MB after {done}")
+    peak = megabytes(server, "VmHWM")
     job = f"{CLASS} visitors at once browse, and each identifies a 12 MP photo"
     return [
         Row(job, f"peak {peak:.0f} MB", "", f"{failures} errors in {VISITS} visits", "690 MB"),

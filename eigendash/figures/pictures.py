@@ -205,7 +205,7 @@ def overlaid(image: Grey, values: Array) -> Grey:
 def atlas(images: Sequence[Grey], longest: int = 56) -> Grey:
     """Thumbnails of these faces in one column."""
     shape = scaled_to(images[0].shape, longest)
-    return tiles.sheet([clipped(resize(image[None], shape)[0]) for image in images], 1)
+    return tiles.sheet(clipped(resize(np.array(images), shape)), 1)
 
 
 def percent(share: float) -> str:

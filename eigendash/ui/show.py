@@ -40,7 +40,9 @@ def row(name: str, shown: Sequence[Picture], signs: Sequence[str] = (), width: i
     downloads.pictures(name, [picture.image for picture in shown])
     before = ["", *(f'<span class="ed-sign">{escape(sign)}</span>' for sign in signs)]
     before += [""] * (len(shown) - len(before))
-    cells = "".join(s + figure(p, name) for s, p in zip(before, shown, strict=True))
+    cells = "".join(
+        s + figure(p, name, exact=width > 130) for s, p in zip(before, shown, strict=True)
+    )
     wraps = " ed-wraps" if len(shown) > 4 else ""
     st.html(f'<div class="ed-row{wraps}" style="--width: {width}px">{cells}</div>')
 

@@ -2,6 +2,7 @@
 
 import hashlib
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,7 +15,7 @@ from eigendash.recognition.evaluation.identification import Identification
 from eigendash.recognition.evaluation.pool import Pool
 from eigendash.recognition.evaluation.results import Evaluation
 from eigendash.recognition.evaluation.verification import MOST_FITTED, Verification
-from eigendash.recognition.methods import METHODS, Method
+from eigendash.recognition.methods import BASELINE, METHODS, Method
 from eigendash.ui import controls, host, show, uploads, visitor
 from eigendash.ui.identify.settings import tolerance
 from eigendash.ui.lab import Lab
@@ -55,8 +56,15 @@ class Trial:
         return replace(lab, owner=visitor.current().token) if self.sent else lab
 
     def run(self, lab: Lab) -> Evaluation[Any]:
+        """Each method's result is kept on its own, so that changing one refits no other."""
+        parts = []
         with show.progress() as progress:
-            return self.holder(lab).fitted(self, lambda: self._run(lab, progress), "Evaluating")
+            for method in (Method(BASELINE), *self.methods):
+                one = replace(self, methods=(method,))
+                parts.append(
+                    self.holder(lab).fitted(one, partial(one._run, lab, progress), "Evaluating")
+                )
+        return replace(parts[0], results={name: part[name] for part in parts for name in part})
 
     def python(self) -> str:
         options: dict[str, object] = {"protocol": self.protocol}
@@ -77,7 +85,7 @@ class Trial:
         return f"{listed}\nresult = eigendash.evaluate(faces, methods, {given})"
 
     def _run(self, lab: Lab, progress: Progress) -> Evaluation[Any]:
-        pool, methods = Pool.of(lab.faces), api.named(self.methods, baseline=True)
+        pool, methods = Pool.of(lab.faces), api.named(self.methods)
         limits, sent = host.current().limits, visitor.current().own.lists.get(self.protocol, [])
         if self.protocol == "pairs":
             pairs = files.read_pairs(sent[0], pool, limits)
@@ -91,7 +99,8 @@ class Trial:
                 progress=progress,
             )
         if self.protocol == "probes":
-            probes = load(sent, framer=lab.framer, limits=limits, progress=progress)
+            read = partial(load, sent, framer=lab.framer, limits=limits, progress=progress)
+            probes = self.holder(lab).cached(("probes", self.sent), read)
             plan = api.with_probes(lab.faces, probes)
         elif self.protocol == "splits":
             plan = files.read_splits(sent[0], pool, limits)
