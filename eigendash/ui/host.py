@@ -25,7 +25,7 @@ class Host:
 
     @classmethod
     def on_this_computer(cls, source: str | None, options: LoadOptions) -> "Host":
-        return cls(True, source, options, BUILT_IN, True, LOCAL, None, 700 * MB)
+        return cls(True, source, options, BUILT_IN, True, LOCAL, None, 500 * MB)
 
     @classmethod
     def from_environment(cls, env: Mapping[str, str] = os.environ) -> "Host":

@@ -1,4 +1,4 @@
-"""Keeping a hosted server's memory close to what it really holds."""
+"""Keeping the server's memory close to what it really holds."""
 
 import ctypes
 import platform
@@ -34,10 +34,7 @@ def few_at_a_time() -> AbstractContextManager[object]:
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
     """When hosted, loads and fits take turns, so that their working memory never adds up."""
-    if host.current().local:
-        yield
-        return
-    with _heavy:
+    with nullcontext() if host.current().local else _heavy:
         try:
             yield
         finally:

@@ -28,8 +28,8 @@ def run(page: StreamlitPage) -> None:
     st.html(STYLE)
     st.logo(ICON, size="large")
     with _messages():
+        memory.share_one_heap()
         if not host.current().local:
-            memory.share_one_heap()
             uploads.guard()
         key = sidebar.choose_set()
         if catalogue.must_download(key):
