@@ -101,6 +101,18 @@ def pairs() -> Row:
     )
 
 
+def many_splits() -> Row:
+    """Five splits of one photo each leave about a point to chance."""
+    errors = {
+        name: 1
+        - eigendash.evaluate(load(), "pcanet", 1, repeats=30, baseline=False)[
+            "pcanet"
+        ].accuracy.value
+        for name, load in (("AT&T", sets.att), ("Olivetti", sets.olivetti))
+    }
+    return Row("Errors of pcanet: 1 enrolled, 30 splits", percentages(errors), "", "", "")
+
+
 def percentages(shares: dict[str, float]) -> str:
     return ", ".join(f"{name} {100 * share:.1f} %" for name, share in shares.items())
 
@@ -113,6 +125,7 @@ ROWS = {
     "att-1": partial(at_random, "AT&T", sets.att, 400, 1, 9),
     "olivetti-1": partial(at_random, "Olivetti", sets.olivetti, 400, 1, 9),
     "georgia-1": partial(at_random, GEORGIA, sets.georgia_tech, 748, 1, 18),
+    "thirty": many_splits,
     "yale-b": by_light,
     "lfw": pairs,
 }
