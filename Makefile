@@ -7,7 +7,7 @@ run: .venv/installed
 	$(BIN)/eigendash
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n auto --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

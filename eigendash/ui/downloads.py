@@ -62,9 +62,10 @@ def collecting() -> Iterator[dict[str, Callable[[], bytes | str]]]:
 
 
 def menu(offered: dict[str, Callable[[], bytes | str]]) -> None:
-    with st.popover("Download", icon=":material/download:"):
-        for file, content in offered.items():
-            button(file, file, content, key=f"download-{file}")
+    with st.expander("Download", icon=":material/download:"):
+        with st.container(horizontal=True):
+            for file, content in offered.items():
+                button(file, file, content, key=f"download-{file}")
         st.caption("For a chart as a picture, use the camera in its top corner.")
 
 

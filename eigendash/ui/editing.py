@@ -139,7 +139,7 @@ def _change(lab: Lab) -> None:
             st.session_state.renamed = name = name.strip()
             said = f"Added to the photos of {name}." if name in people else f"Renamed to {name}."
             _apply(lab, lambda gallery: gallery.name_faces(positions(gallery), name), said)
-    with st.popover(f"Remove {what}", icon=":material/delete:", key=f"remove-{key}"):
+    with st.expander(f"Remove {what}", icon=":material/delete:", key=f"remove-{key}"):
         text.plain(f"Remove {what} of {person}, and all that was fitted from them, for good?")
         if st.button("Yes, remove", type="primary"):
             _apply(lab, lambda g: g.remove(positions(g)), f"Removed {what}.")
@@ -151,14 +151,14 @@ def _keep(lab: Lab) -> None:
         text.aside(f"Each change is saved in {lab.path}")
     elif own:
         text.warning("Reloading the page discards this gallery. Download it to keep it.")
-    with st.container(horizontal=True):
+    with st.container(width=420):
         if own or not lab.withheld:
             file = "gallery.eigendash"
             downloads.button(
                 "Download the gallery", file, lambda: catalogue.as_file(lab), "gallery"
             )
         if own:
-            with st.popover(
+            with st.expander(
                 "Delete the gallery", icon=":material/delete:", key=f"delete-{lab.key}"
             ):
                 text.plain(f"Delete {lab.title}, with {count(len(lab.faces), 'face')}, for good?")

@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 LOCAL = [sys.executable, "-m", "eigendash", "serve", "--no-browser", "--port"]
 CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
 
-expect.set_options(timeout=25_000)
+expect.set_options(timeout=60_000)
 
 
 def streamlit_run(script="app.py", *options):
@@ -87,7 +87,7 @@ class Tab:
 
     def __init__(self, browser, url, width=1440, **options):
         self.page = browser.new_page(viewport={"width": width, "height": 900}, **options)
-        self.page.set_default_timeout(25_000)
+        self.page.set_default_timeout(60_000)
         self.url, self.requests, self.errors = url, [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -75,7 +75,8 @@ def test_choosing_a_point_shows_that_face(visit, hosted):
 
 
 def test_an_array_can_be_downloaded(visit, hosted, att):
-    tab = visit(hosted).open("mean_faces").click("Download")
+    tab = visit(hosted).open("mean_faces")
+    tab.page.get_by_text("Download", exact=True).click()
     with tab.page.expect_download() as download:
         tab.page.get_by_role("button", name="mean-face.npy").click()
     assert np.load(download.value.path()) == pytest.approx(att.images.mean(axis=0), abs=1e-3)
