@@ -1,6 +1,6 @@
 import streamlit as st
 
-from eigendash.faces.summary import nearest, one_of_each, positions_by
+from eigendash.faces.summary import nearest, one_of_each
 from eigendash.figures import colours, pictures, spectrum
 from eigendash.figures.pictures import Picture
 from eigendash.ui import controls, downloads, live, probe, shell, show, text
@@ -60,7 +60,7 @@ text.notice(
 downloads.array("Weights", weights)
 
 st.subheader("Weights side by side", anchor=False)
-people = lab.cached("positions", lambda: positions_by(faces.identities))
+people = lab.positions
 examples = {
     "One person": people[faces.identities[position]][:4],
     "Different people": one_of_each(people, position, 4),

@@ -5,6 +5,7 @@ that is the camera, and whoever else stands before it would get their name. Such
 those of a small gallery, must also resemble the probe in the features as they are.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -43,8 +44,7 @@ class Likeness:
     def of_lone(
         cls, features: Features, images: Grey, owners: Array, lone: list[int], tail: Tail
     ) -> Self:
-        each = (np.flatnonzero(owners == person) for person in lone[:KEPT])
-        chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
+        chosen = _some_photos(owners, lone[:KEPT])
         fitting = np.cumsum([len(photos) for photos in chosen]) <= KEPT
         positions = np.concatenate([np.zeros(0, int), *chosen[: fitting.sum()]])
         return cls(tail, False, positions, features.plain(features(images[positions])))
@@ -53,8 +53,7 @@ class Likeness:
     def of_everybody(
         cls, features: Features, images: Grey, owners: Array, tail: Tail, named: Array
     ) -> Self:
-        each = (np.flatnonzero(owners == person) for person in np.unique(owners[named]))
-        chosen = [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
+        chosen = _some_photos(owners, np.unique(owners[named]))
         positions = np.concatenate([*chosen, np.flatnonzero(~named)])[:MOST]
         return cls(tail, True, positions, features.plain(features(images[positions])))
 
@@ -76,6 +75,11 @@ class Likeness:
         changes = np.zeros((len(rows), scores.shape[1]), np.float32)
         changes[tested] = np.minimum(shift, limits - scores)
         return changes
+
+
+def _some_photos(owners: Array, people: Iterable[int]) -> list[Array]:
+    each = (np.flatnonzero(owners == person) for person in people)
+    return [photos[evenly(len(photos), KEPT_EACH)] for photos in each]
 
 
 def pair_tail(plain: Array, owners: Array) -> Tail:

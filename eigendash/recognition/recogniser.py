@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eigendash.cores import in_parts
 from eigendash.faces.summary import evenly
@@ -100,6 +101,12 @@ class Recogniser:
     def score(self, images: Grey) -> Scores:
         parts = in_parts(lambda part: self._score(images[part]), len(images))
         return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
+
+    def nearest_photos(self, by_photo: Array, people: ArrayLike) -> Array:
+        """For each row of scores, the best enrolled photo of the person with that number."""
+        return np.where(self.owners == np.reshape(people, (-1, 1)), by_photo, -np.inf).argmax(
+            axis=1
+        )
 
     def threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
         """The score that this share of strangers pass for somebody."""

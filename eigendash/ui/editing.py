@@ -113,7 +113,7 @@ def _which(probe: Probe, number: int) -> Framed | None:
 
 def _change(lab: Lab) -> None:
     faces = lab.faces
-    people = lab.cached("positions", lambda: positions_by(faces.identities))
+    people = lab.positions
     if (renamed := st.session_state.pop("renamed", None)) in people:
         st.session_state[f"edited-{lab.key}"] = renamed
     person = st.selectbox("Person", people, key=f"edited-{lab.key}")

@@ -11,6 +11,7 @@ import streamlit as st
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.framing import Framer
 from eigendash.faces.sources import BUILT_IN
+from eigendash.faces.summary import positions_by
 from eigendash.recognition.fitting import SAMPLE
 from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.holdout import Holdout
@@ -88,6 +89,11 @@ class Lab:
             ("weights", self.standardize), lambda: full.project(self.faces.images), "Projecting"
         )
         return weights[:, : self.components]
+
+    @property
+    def positions(self) -> dict[str, list[int]]:
+        """Where each person's faces are. A face without a name goes by its file."""
+        return self.cached("positions", lambda: positions_by(self.faces.identities))
 
     @property
     def framer(self) -> Framer:

@@ -16,6 +16,7 @@ from eigendash.recognition.evaluation.pool import Pool
 from eigendash.recognition.evaluation.results import Evaluation
 from eigendash.recognition.evaluation.verification import MOST_FITTED, Verification
 from eigendash.recognition.methods import BASELINE, METHODS, Method
+from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.ui import controls, host, show, uploads, visitor
 from eigendash.ui.identify.settings import tolerance
 from eigendash.ui.lab import Lab
@@ -113,7 +114,7 @@ class Trial:
 def ask(lab: Lab) -> Trial:
     linked: dict[str, Any] = {"bind": "query-params"}
     number: dict[str, Any] = {"width": 150, **linked}
-    count, repeats, seed, strangers = None, None, 0, 0.01
+    count, repeats, seed, strangers = None, None, 0, DEFAULT_STRANGERS
     with st.container(horizontal=True, vertical_alignment="bottom"):
         protocol = st.selectbox(
             "Protocol",

@@ -71,11 +71,10 @@ def try_split(
     enrolled = split.enrolled
     recogniser = fit(pool, enrolled, method, calibrate=strangers is not None)
     column = {person: i for i, person in enumerate(recogniser.people)}
-    owners = np.array([column[label] for label in pool.labels[enrolled]])
     random = np.random.default_rng(number)
 
     def nearest(by_photo: Array, people: Array) -> Array:
-        return enrolled[np.where(owners == people[:, None], by_photo, -np.inf).argmax(axis=1)]
+        return enrolled[recogniser.nearest_photos(by_photo, people)]
 
     for probes in batches(split.probes, len(enrolled)):
         truth = np.array([column.get(label, NONE) for label in pool.labels[probes]])

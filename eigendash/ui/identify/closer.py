@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from eigendash.faces.framing import Framed
@@ -55,8 +54,7 @@ def _why(subject: Subject, asked: Asked) -> None:
     faces, recogniser = subject.lab.faces, subject.lab.recogniser(asked.method)
     image = subject.framed.image
     found = recogniser.score(image[None])
-    theirs = recogniser.owners == found.by_person[0].argmax()
-    nearest = int(np.where(theirs, found.by_photo[0], -np.inf).argmax())
+    nearest = int(recogniser.nearest_photos(found.by_photo, found.by_person.argmax(axis=1))[0])
     with memory.few_at_a_time():
         agreement = experiments.agreement(recogniser, image, faces.images[nearest])
     shown = [

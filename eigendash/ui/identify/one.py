@@ -44,13 +44,15 @@ def _verdict(subject: Subject, asked: Asked) -> Match:
     match = asked.match(lab, probes)[0]
     text.verdict(pictures.headline(match), match.message, colours.VERDICTS[match.verdict])
     recogniser = lab.recogniser(asked.method)
-    by_photo = recogniser.score(subject.framed.image[None]).by_photo[0]
+    by_photo = recogniser.score(subject.framed.image[None]).by_photo
     truth = "as it was framed" if subject.truth is None else f"truly {subject.truth}"
     if subject.truth is not None and subject.truth not in recogniser.people:
         truth += ", who is not enrolled"
     shown = [Picture(subject.framed.image, "The probe", truth, colours.PINK)]
     for candidate in match.candidates:
-        nearest = np.where(lab.faces.identities == candidate.person, by_photo, -np.inf).argmax()
+        (nearest,) = recogniser.nearest_photos(
+            by_photo, np.argmax(recogniser.people == candidate.person)
+        )
         accent = colours.BLUE if candidate.person == match.person else ""
         note = f"score {figure(candidate.score)}"
         shown.append(Picture(lab.faces.images[nearest], candidate.person, note, accent))
