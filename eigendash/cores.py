@@ -18,19 +18,28 @@ _lock, _limit, _users = threading.Lock(), ExitStack(), 0
 
 
 @contextmanager
-def pool() -> Iterator[ThreadPoolExecutor]:
-    """A thread for each core. BLAS keeps to one until the last such pool has closed."""
+def narrow() -> Iterator[None]:
+    """BLAS keeps to one thread until the last such context has closed.
+
+    Its other threads spin for a while after each product, on cores that others could use.
+    """
     global _users
     with _lock:
         if (_users := _users + 1) == 1:
             _limit.enter_context(_controller().limit(limits=1, user_api="blas"))
     try:
-        with ThreadPoolExecutor(COUNT) as threads:
-            yield threads
+        yield
     finally:
         with _lock:
             if (_users := _users - 1) == 0:
                 _limit.close()
+
+
+@contextmanager
+def pool() -> Iterator[ThreadPoolExecutor]:
+    """A thread for each core, in place of BLAS's."""
+    with narrow(), ThreadPoolExecutor(COUNT) as threads:
+        yield threads
 
 
 def in_parts(work: Callable[[slice], T], count: int, most: int = 128) -> list[T]:

@@ -36,7 +36,7 @@ class Centred:
 
     def spread(self) -> Array:
         """Each column's standard deviation."""
-        squares = sum(np.square(block).sum(axis=0, dtype=np.float64) for _, block in self.rows())
+        squares = sum(np.square(block).sum(axis=0, dtype=np.float64) for block in self.rows())
         return np.sqrt(squares / max(len(self.pixels) - 1, 1)).astype(np.float32)
 
     def block(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
@@ -46,8 +46,8 @@ class Centred:
             block /= self.scale[columns]
         return block
 
-    def rows(self, size: int = BLOCK // 4) -> Iterator[tuple[slice, Array]]:
-        return ((part, self.block(rows=part)) for part in _parts(*self.shape, size))
+    def rows(self) -> Iterator[Array]:
+        return map(self.block, _parts(*self.shape, BLOCK // 4))
 
     def uncentred(self) -> Iterator[Array]:
         """Rows with their mean still in, each block in the memory of the one before."""
@@ -60,9 +60,6 @@ class Centred:
             block = memory[: len(self.pixels[part])]
             block[:] = self.pixels[part]
             yield block if self.scale is None else np.divide(block, self.scale, out=block)
-
-    def columns(self, size: int = BLOCK // 4) -> Iterator[tuple[slice, Array]]:
-        return ((part, self.block(columns=part)) for part in _parts(*self.shape[::-1], size))
 
 
 def _parts(length: int, across: int, size: int) -> Iterator[slice]:

@@ -54,9 +54,8 @@ class FaceSpace:
 
         values, axes, total = decompose(data, count)
         # An eigenvector's sign is arbitrary; fixing it makes fits repeatable and comparable.
-        for axis in axes:
-            if axis.max() < -axis.min():
-                np.negative(axis, out=axis)
+        for i in np.flatnonzero(axes.max(axis=1) < -axes.min(axis=1)):
+            axes[i] *= -1
         return cls(
             mean=read_only(data.mean.reshape(shape)),
             scale=None if data.scale is None else read_only(data.scale.reshape(shape)),
@@ -95,7 +94,7 @@ class FaceSpace:
     def project(self, images: ArrayLike) -> Array:
         """Weights `(n, k)`: the dot product of each centred face with each eigenface."""
         data, stack = self._centred(images)
-        weights = np.concatenate([block @ self.axes.T for _, block in data.rows()])
+        weights = np.concatenate([block @ self.axes.T for block in data.rows()])
         return weights.reshape(*stack, self.n_components)
 
     def reconstruct(self, weights: ArrayLike) -> Array:
@@ -116,7 +115,7 @@ class FaceSpace:
         """Distance from face space: the norm of face − reconstruction, in grey levels."""
         data, stack = self._centred(images)
         norms = []
-        for _, block in data.rows():
+        for block in data.rows():
             block -= block @ self.axes.T @ self.axes
             if data.scale is not None:
                 block *= data.scale

@@ -10,6 +10,7 @@ from functools import reduce
 
 import numpy as np
 
+from eigendash import cores
 from eigendash.subspace.centred import BLOCK, Centred
 from eigendash.types import Array
 
@@ -17,6 +18,8 @@ NULL = 4e-7  # float32 products leave noise of about this share of the largest e
 LARGEST = 8192  # rows of the largest square matrix that is formed
 WIDTH = 48  # vectors a Lanczos step: narrower needs fewer in all, wider runs better on BLAS
 TOLERANCE = 5e-4  # Lanczos stops once a step moves no wanted eigenvalue by more than this share
+
+SETTLED = 2e-3  # the most that Av may differ from λv, as a share; λ is then within its square
 
 
 def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
@@ -26,27 +29,33 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     serves. Below, T is whichever of X and Xᵀ is tall, and the smaller matrix is TᵀT.
     """
     n, pixels = data.shape
-    side, by_gram = min(n, pixels), n <= pixels
-    whole = data.block() if n * pixels <= 5 * BLOCK else None
+    side, length, by_gram = min(n, pixels), max(n, pixels), n <= pixels
+    vectors_needed = 3 * count + 4 * WIDTH  # about what Lanczos takes on faces
+    streams = side > min(LARGEST, 5 * vectors_needed)
+    whole = data.block() if not streams and n * pixels <= 5 * BLOCK else None
 
-    def blocks() -> Iterable[Array]:
+    def blocks(step: int = BLOCK // side + 1, part: slice = slice(None)) -> Iterable[Array]:
         if whole is not None:
             return [whole.T if by_gram else whole]
-        if by_gram:
-            return (block.T for _, block in data.columns(BLOCK))
-        return (block for _, block in data.rows(BLOCK))
+        start, stop, _ = part.indices(length)
+        each = (slice(at, min(at + step, stop)) for at in range(start, stop, step))
+        return (data.block(columns=s).T if by_gram else data.block(rows=s) for s in each)
 
-    vectors_needed = 3 * count + 4 * WIDTH  # about what Lanczos takes on faces
-    if side > LARGEST or (whole is not None and side > 5 * vectors_needed):
-        total = sum(float(np.einsum("ij,ij->i", b, b).sum(dtype=np.float64)) for b in blocks())
-        values, vectors = lanczos(lambda v: _total(v @ b.T @ b for b in blocks()), side, count)
+    def summed(term: Callable[[Array], Array]) -> Array:
+        """Over all of T, in blocks that stay in a processor's cache."""
+        return _total(cores.in_parts(lambda p: _total(map(term, blocks(256, p))), length, length))
+
+    if streams:
+        with cores.narrow():
+            total = float(summed(lambda b: np.einsum("ij,ij->i", b, b).sum(dtype=np.float64)))
+            values, vectors = lanczos(lambda v: summed(lambda b: (b @ v.T).T @ b), side, count)
     else:
         scatter = _total(b.T @ b for b in blocks())
         total = float(scatter.trace(dtype=np.float64))
         if side > 1.5 * vectors_needed:
             values, vectors = lanczos(lambda v: v @ scatter, side, count)
         else:
-            values, vectors = _leading(scatter, count)
+            values, vectors = _by_powers(scatter, count) or _leading(scatter, count)
     if not by_gram:
         return values, vectors, total
 
@@ -84,7 +93,7 @@ def lanczos(multiply: Callable[[Array], Array], side: int, count: int) -> tuple[
     return values, mixtures @ basis
 
 
-def _new_directions(rows: Array, basis: Array, random: np.random.Generator) -> Array:
+def _new_directions(rows: Array, basis: Array, random: "np.random.Generator") -> Array:
     """Orthonormal rows that span what `rows` adds to the basis."""
     # A trace of noise supplies fresh directions once the matrix's own have run out.
     noise = random.random(rows.shape, np.float32) - np.float32(0.5)
@@ -94,6 +103,31 @@ def _new_directions(rows: Array, basis: Array, random: np.random.Generator) -> A
         values, vectors = np.linalg.eigh(wide @ wide.T)
         rows = ((vectors / np.sqrt(np.maximum(values, values[-1] * 1e-15))).T @ wide).astype("f4")
     return rows
+
+
+def _by_powers(matrix: Array, count: int) -> tuple[Array, Array] | None:
+    """A few eigenpairs of a small matrix, by subspace iteration. None if that does not settle."""
+    if not 0 < count <= len(matrix) // 8 or len(matrix) < 100:
+        return None
+    rows = np.random.default_rng(0).standard_normal((2 * count + 4, len(matrix)), np.float32)
+    product, shift = rows @ matrix, 0
+    for steps in (2, 4, 3):
+        for _ in range(steps):
+            wide = (product - shift * rows).astype(np.float64)
+            try:
+                rows = (np.linalg.inv(np.linalg.cholesky(wide @ wide.T)) @ wide).astype(np.float32)
+            except np.linalg.LinAlgError:  # the faces span fewer directions than there are rows
+                return None
+            product = rows @ matrix
+        values, mixtures = _leading(product @ rows.T, len(rows))
+        if len(values) < len(rows):
+            return None
+        rows, product = mixtures @ rows, mixtures @ product
+        off = np.linalg.norm(product / values[:, None] - rows, axis=1)
+        if off[:count].max() < SETTLED:
+            return values[:count], rows[:count]
+        shift = values[-1] / 2  # centres the unwanted eigenvalues on zero, which halves them
+    return None
 
 
 def _leading(matrix: Array, count: int) -> tuple[Array, Array]:

@@ -64,11 +64,26 @@ def test_agrees_with_scikit_learn(att, step):
     assert ours.project(images) == pytest.approx(theirs.transform(rows), abs=1)
 
 
-def test_the_block_solver_agrees_without_forming_a_square_matrix(att, monkeypatch):
+@pytest.mark.parametrize("step", [1, 6], ids=["gram", "covariance"])
+def test_the_block_solver_agrees_without_forming_a_square_matrix(att, monkeypatch, step):
+    images = np.concatenate([att.images, att.images[:333, :, ::-1]])[:, ::step, ::step]
+    whole = FaceSpace.fit(images).truncate(30)
     monkeypatch.setattr(solvers, "LARGEST", 100)
     monkeypatch.setattr(solvers, "BLOCK", 500_000)
-    found = FaceSpace.fit(att.images, 30).eigenvalues
-    assert found == pytest.approx(exact_eigenvalues(att.images)[:30], rel=1e-3)
+    found = FaceSpace.fit(images, 30)
+    assert found.eigenvalues == pytest.approx(exact_eigenvalues(images)[:30], rel=1e-3)
+    assert found.total_variance == pytest.approx(whole.total_variance, rel=1e-5)
+    assert found.axes[:10] == pytest.approx(whole.axes[:10], abs=1e-3)
+
+
+@given(st.integers(1, 12), st.integers(1, 130), st.sampled_from([0, 0.5, 1, 3]), st.integers(0, 99))
+def test_a_few_components_are_right_however_the_spectrum_falls(k, rank, fall, seed):
+    random = np.random.default_rng(seed)
+    sizes = np.arange(1.0, rank + 1) ** -fall
+    rows = (random.normal(size=(130, rank)) * sizes) @ random.normal(size=(rank, 150))
+    found, exact = FaceSpace.fit(rows, k).eigenvalues, exact_eigenvalues(rows)
+    assert len(found) >= (exact[:k] > 1e-5 * exact[0]).sum()
+    assert found == pytest.approx(exact[: len(found)], rel=1e-4, abs=1e-6 * exact[0])
 
 
 def test_fewer_components_are_a_slice_of_one_fit(att):
