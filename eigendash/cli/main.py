@@ -3,6 +3,8 @@
 Each command imports what it needs when it runs, so that none pays for the others.
 """
 
+import atexit
+import gc
 import os
 import sys
 from argparse import ArgumentParser
@@ -27,6 +29,9 @@ if TYPE_CHECKING:
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. The exit status is 0 when done, 1 for unusable input, 2 for a wrong call."""
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["serve"]
+    # Looking for garbage among the imports, and again at the exit, is a tenth of a short command.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     # A name that the terminal's encoding lacks is spelled out, and does not end the command.
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:

@@ -8,7 +8,7 @@ the maps from the bundled faces.
 import cmath
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
@@ -36,8 +36,11 @@ class Stage:
     face: float
 
     def patch(self, grey: Grey, pose: Pose) -> Grey:
-        home = Pose(self.side * (0.5 + 0.5j), self.face) @ Pose(-0.04j, 1)
-        return cut(grey, pose @ home.inverse(), (self.side, self.side))
+        return cut(grey, pose @ self._from_patch, (self.side, self.side))
+
+    @cached_property
+    def _from_patch(self) -> Pose:
+        return (Pose(self.side * (0.5 + 0.5j), self.face) @ Pose(-0.04j, 1)).inverse()
 
     def describe(self, patches: Sequence[Grey]) -> Array:
         return edge_cells(np.array(patches)).reshape(len(patches), -1)

@@ -96,6 +96,9 @@ def work_through(
                 done.append((entry, Skipped(entry.name, str(error))))
         return done
 
+    if len(files) == 1:  # a pool would cost more than a small photo does
+        yield from run([(files[0], files[0].read)])
+        return
     pending: deque[tuple[Future[list[tuple[Entry, T | Skipped]]], int]] = deque()
     with cores.pool() as pool:
         for chunk in _chunks(files, min(_CHUNK, 1 + len(files) // (4 * cores.COUNT))):

@@ -65,14 +65,14 @@ def cut(grey: Array, view: Pose, shape: Shape) -> Array:
     import cv2
 
     height, width = shape
-    corners = view.centre + view.axis * np.array([0, width, 1j * height, width + 1j * height])
     # Warps interpolate but do not average, so the region is first shrunk by whole pixels to
     # under twice the size wanted, then warped at twice that size and halved.
     step = max(1, math.ceil(view.size / 2))
     if step > 1:
         step = min(step, *grey.shape)
-        top, bottom = _span(corners.imag, step, grey.shape[0])
-        left, right = _span(corners.real, step, grey.shape[1])
+        corners = [view.centre + view.axis * complex(x, y) for x in (0, width) for y in (0, height)]
+        top, bottom = _span([z.imag for z in corners], step, grey.shape[0])
+        left, right = _span([z.real for z in corners], step, grey.shape[1])
         size = (right - left) // step, (bottom - top) // step
         grey = cv2.resize(grey[top:bottom, left:right], size, interpolation=cv2.INTER_AREA)
         view = Pose(view.centre - complex(left, top), view.axis).scaled(1 / step)
@@ -90,8 +90,8 @@ def cut(grey: Array, view: Pose, shape: Shape) -> Array:
     return cv2.resize(warped, (width, height), interpolation=cv2.INTER_AREA)
 
 
-def _span(points: Array, step: int, length: int) -> tuple[int, int]:
+def _span(points: list[float], step: int, length: int) -> tuple[int, int]:
     """A whole number of steps, at least one, that covers the points as far as the picture does."""
-    start = min(max(0, int(points.min()) - step), length - step)
-    stop = min(length, int(points.max()) + 2 * step)
+    start = min(max(0, int(min(points)) - step), length - step)
+    stop = min(length, int(max(points)) + 2 * step)
     return start, start + max(1, (stop - start) // step) * step

@@ -41,7 +41,7 @@ def enrol(faces: FaceSet, name: str, probes: Sequence[Probe], face: int | None =
     name = spelling(faces, name)
     labels = faces.labels.copy()
     new: dict[bytes, tuple[str, Framed]] = {}
-    twins, repeats, refused = Twins(faces), [], []
+    twins, repeats, refused = Twins.of(faces), [], []
     for probe in probes:
         try:
             framed = _chosen(probe, face, faces.shape)

@@ -48,6 +48,10 @@ class Features:
             pictures = pictures * gaussian_window(pictures.shape[1:])
         return pictures.reshape(len(images), images.shape[1] * images.shape[2])
 
+    @property
+    def are_pixels(self) -> bool:
+        return not (self.filters or self.method.window) and self.method.lighting == "none"
+
     def plain(self, rows: Array) -> Array:
         """Rows of unit length, whose dot products need nothing that was learned about people."""
         return rows if self.filters else standardised(rows)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from numbers import Real
 from typing import Any, Literal
 
@@ -100,15 +101,17 @@ def match_probes(
     probes: Sequence[Probe], faces: FaceSet, recogniser: Recogniser, *, top: int, strangers: float
 ) -> list[Match]:
     """A match for each face of each probe, all scored together, and one for each probe without."""
-    found = [(probe.file, face) for probe in probes for face in probe.faces]
-    judged = iter(_judge(found, faces, recogniser, top, strangers) if found else ())
-    matches = []
+    found = [probe for probe in probes if probe.faces]
+    judged = _judge(found, faces, recogniser, top, strangers) if found else []
+    if len(found) == len(probes):
+        return judged
+    matches, remaining = [], iter(judged)
     for probe in probes:
         if probe.error:
             matches.append(Match(probe.file, "error", message=probe.error))
         elif not probe.faces:
             matches.append(Match(probe.file, "no_face", message=NO_FACE))
-        matches.extend(next(judged) for _ in probe.faces)
+        matches.extend(islice(remaining, len(probe.faces)))
     return matches
 
 
@@ -143,42 +146,37 @@ def compare_probes(a: Probe, b: Probe, recogniser: Recogniser, *, strangers: flo
 
 
 def _judge(
-    found: list[tuple[str, Framed]],
-    faces: FaceSet,
-    recogniser: Recogniser,
-    top: int,
-    strangers: float,
+    probes: list[Probe], faces: FaceSet, recogniser: Recogniser, top: int, strangers: float
 ) -> list[Match]:
-    images = np.stack([face.image for _, face in found])
-    scores = recogniser.score(images)
+    files = [probe.file for probe in probes for _ in probe.faces]
+    framed = [face for probe in probes for face in probe.faces]
+    scores = recogniser.score([face.image for face in framed])
     verdicts = recogniser.verdicts(scores, strangers).tolist()
     threshold = float(recogniser.threshold(strangers))
     order = np.argsort(-scores.by_person, axis=1, kind="stable")[:, :top]
-    people = recogniser.people[order].tolist()
-    best = np.take_along_axis(scores.by_person, order, axis=1).tolist()
+    best = np.take_along_axis(scores.by_person, order, axis=1)
+    everybody = map(Candidate, recogniser.people[order].flat, best.ravel().tolist())
+    ranked = zip(*[everybody] * order.shape[1], strict=True)
     bar = (
         f"the threshold of {figure(threshold)}, which is set so that about "
         f"{_share(strangers)} strangers pass it."
     )
-    twins = Twins(faces)
+    twins = Twins.of(faces)
 
-    matches = []
-    for i, ((file, face), verdict) in enumerate(zip(found, verdicts, strict=True)):
-        candidates = () if verdict == "no_face" else tuple(map(Candidate, people[i], best[i]))
-        twin = twins.find(face)
-        identical_to = None if twin is None else faces.files[twin]
-        message = _explain(verdict, people[i][0], best[i][0], bar)
-        if identical_to is not None:
-            message += f" This is the enrolled photo {identical_to}, so it tests nothing."
-        person = people[i][0] if verdict == "known" else None
-        residual = float(scores.residual[i])
-        matches.append(
-            Match(
-                *(file, verdict, person, face.box, candidates, message),
-                *(threshold, residual, identical_to, face),
-            )
+    def match(
+        file: str, face: Framed, verdict: Verdict, closest: tuple[Candidate, ...], residual: float
+    ) -> Match:
+        message, same = _explain(verdict, closest[0].person, closest[0].score, bar), None
+        if (twin := twins.find(face)) is not None:
+            same = faces.files[twin]
+            message += f" This is the enrolled photo {same}, so it tests nothing."
+        person = closest[0].person if verdict == "known" else None
+        closest = () if verdict == "no_face" else closest
+        return Match(
+            file, verdict, person, face.box, closest, message, threshold, residual, same, face
         )
-    return matches
+
+    return list(map(match, files, framed, verdicts, ranked, scores.residual.tolist()))
 
 
 def _explain(verdict: Verdict, closest: str, score: float, bar: str) -> str:

@@ -1,6 +1,6 @@
 """From framed faces to scores and verdicts: features, face space, a matcher and thresholds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -98,8 +98,9 @@ class Recogniser:
     def similarity(self, a: Array, b: Array) -> Array:
         return self.matcher.similarity(a, b)
 
-    def score(self, images: Grey) -> Scores:
-        parts = in_parts(lambda part: self._score(images[part]), len(images))
+    def score(self, images: Grey | Sequence[Grey]) -> Scores:
+        most = 512 if self.features.are_pixels and not self.faceness else 128  # features are large
+        parts = in_parts(lambda part: self._score(np.asarray(images[part])), len(images), most)
         return Scores(*(np.concatenate(column) for column in zip(*parts, strict=True)))
 
     def nearest_photos(self, by_photo: Array, people: ArrayLike) -> Array:

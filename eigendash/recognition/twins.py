@@ -1,12 +1,15 @@
 """Telling that a photo is enrolled already."""
 
 from collections import defaultdict
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.framing import Framed
 from eigendash.types import Grey
+
+_made: "WeakKeyDictionary[FaceSet, Twins]" = WeakKeyDictionary()
 
 
 class Twins:
@@ -22,6 +25,13 @@ class Twins:
             for position, picture in enumerate(pictures):
                 if picture is not None:
                     self._by_row[_row(picture)].append((position, picture))
+
+    @classmethod
+    def of(cls, faces: FaceSet) -> "Twins":
+        """Made once for a set, and gone with it."""
+        if faces not in _made:
+            _made[faces] = cls(faces)
+        return _made[faces]
 
     def find(self, face: Framed) -> int | None:
         """The position of an enrolled face with the very same pixels, if there is one."""

@@ -18,6 +18,7 @@ from eigendash.progress import Progress, silent
 from eigendash.recognition.evaluation.files import read_pairs, read_splits
 from eigendash.recognition.evaluation.identification import Identification
 from eigendash.recognition.evaluation.listing import File
+from eigendash.recognition.evaluation.pairs import Pairs
 from eigendash.recognition.evaluation.pool import Pool
 from eigendash.recognition.evaluation.results import Evaluation
 from eigendash.recognition.evaluation.splits import (
@@ -61,7 +62,12 @@ def evaluate(
     """
     if not isinstance(faces, FaceSet):
         raise EigendashError("Give a FaceSet, from eigendash.load or FaceSet.from_arrays.")
-    ways = {"protocol": protocol, "probes": probes, "splits": splits, "pairs": pairs}
+    ways: dict[str, Any] = {
+        "protocol": protocol,
+        "probes": probes,
+        "splits": splits,
+        "pairs": pairs,
+    }
     if problem := clash({"train_per_person": train_per_person, "repeats": repeats} | ways):
         raise EigendashError(problem)
     check_options(strangers=strangers)
@@ -70,28 +76,43 @@ def evaluate(
     check_whole("seed", seed, least=0)
     chosen = named(methods, baseline=baseline)
 
-    if pairs is not None:
-        listed = read_pairs(pairs, Pool.of(faces), limits)
-        return Verification.run(listed, chosen, seed=seed, progress=progress)
+    trials = design(
+        faces, train_per_person, repeats, seed, **ways, limits=limits, progress=progress
+    )
+    if isinstance(trials, Pairs):
+        return Verification.run(trials, chosen, seed=seed, progress=progress)
+    return Identification.run(trials, chosen, strangers=strangers, progress=progress)
+
+
+def design(
+    faces: FaceSet,
+    count: int | None,
+    repeats: int | None,
+    seed: int,
+    *,
+    protocol: str | None = None,
+    probes: FaceSet | Source | None = None,
+    splits: File | Iterable[tuple[ArrayLike, ArrayLike]] | None = None,
+    pairs: File | None = None,
+    limits: Limits = LOCAL,
+    progress: Progress = silent,
+) -> Plan | Pairs:
+    """The trials that these options of `evaluate` ask for."""
     if probes is not None:
         if not isinstance(probes, FaceSet):
             probes = load(probes, framer=Framer.of(faces), limits=limits, progress=progress)
-        plan = with_probes(faces, probes)
-    elif isinstance(splits, str | PathLike | Upload):
-        plan = read_splits(splits, Pool.of(faces), limits)
-    elif splits is not None:
+        pool = Pool.with_probes(faces, probes)
+        only = {"1": (np.arange(len(faces)), np.arange(len(faces), len(pool)))}
+        return as_given(pool, only, "probes", "All photos enrolled, and a second set probed")
+    pool = Pool.of(faces)
+    if pairs is not None:
+        return read_pairs(pairs, pool, limits)
+    if isinstance(splits, str | PathLike | Upload):
+        return read_splits(splits, pool, limits)
+    if splits is not None:
         numbered = {str(i): split for i, split in enumerate(splits, 1)}
-        plan = as_given(Pool.of(faces), numbered, "splits", "Photos enrolled and probed as given")
-    else:
-        plan = by_protocol(Pool.of(faces), protocol or "random", train_per_person, repeats, seed)
-    return Identification.run(plan, chosen, strangers=strangers, progress=progress)
-
-
-def with_probes(faces: FaceSet, probes: FaceSet) -> Plan:
-    """One split: all of a set enrolled, and all of another probed."""
-    pool = Pool.with_probes(faces, probes)
-    split = np.arange(len(faces)), np.arange(len(faces), len(pool))
-    return as_given(pool, {"1": split}, "probes", "All photos enrolled, and a second set probed")
+        return as_given(pool, numbered, "splits", "Photos enrolled and probed as given")
+    return by_protocol(pool, protocol or "random", count, repeats, seed)
 
 
 def named(methods: Methods, *, baseline: bool = False) -> dict[str, Method]:

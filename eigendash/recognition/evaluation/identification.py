@@ -11,7 +11,7 @@ import numpy as np
 from eigendash.progress import Progress, silent
 from eigendash.recognition.evaluation.curves import Curves, against_components, against_photos
 from eigendash.recognition.evaluation.pool import Pool, listed
-from eigendash.recognition.evaluation.results import Evaluation, Result, aligned, figure
+from eigendash.recognition.evaluation.results import Evaluation, Result, aligned, score_cell
 from eigendash.recognition.evaluation.splits import Plan
 from eigendash.recognition.evaluation.statistics import Estimate, Roc, Sample
 from eigendash.recognition.evaluation.trials import NONE, Trials, is_stranger, try_split
@@ -224,6 +224,6 @@ class Identification(Evaluation[Ranking]):
                     *(name, self.plan.splits[t.split[i]].name, files[probe], labels[probe]),
                     int(t.stranger[i]),
                     *((None, None) if match == NONE else (labels[match], files[match])),
-                    *(figure(t.score[i]), figure(t.own_score[i]), int(t.rank[i]) or None),
+                    *(score_cell(t.score[i]), score_cell(t.own_score[i]), int(t.rank[i]) or None),
                     int(t.named[i]) if result.open_set else None,
                 )

@@ -134,6 +134,6 @@ def aligned(columns: Mapping[str, Sequence[str]]) -> list[str]:
     return ["   ".join(row).rstrip() for row in zip(*padded, strict=True)]
 
 
-def figure(score: float) -> float | None:
+def score_cell(score: float) -> float | None:
     """A score for a CSV cell, which is empty for a photo without a face."""
     return None if np.isnan(score) else float(f"{score:.7g}")

@@ -9,7 +9,7 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.progress import Progress, silent
 from eigendash.recognition.evaluation.pairs import Pairs
-from eigendash.recognition.evaluation.results import Evaluation, Result, figure
+from eigendash.recognition.evaluation.results import Evaluation, Result, score_cell
 from eigendash.recognition.evaluation.statistics import Roc, Sample, best_threshold
 from eigendash.recognition.evaluation.trials import fit
 from eigendash.recognition.methods import Method
@@ -120,7 +120,7 @@ class Verification(Evaluation[Judgement]):
 
     def scores_csv(self) -> str:
         rows = (
-            (name, *row, figure(score), figure(result.thresholds[fold]), int(right))
+            (name, *row, score_cell(score), score_cell(result.thresholds[fold]), int(right))
             for name, result in self.results.items()
             for row, score, fold, right in zip(
                 self._rows(), result.scores, result.split, result.right, strict=True
