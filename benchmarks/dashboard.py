@@ -28,18 +28,20 @@ PAGES = (
     *("Dataset", "Mean Faces", "PCA by Hand", "Eigenfaces", "Variance Explained"),
     *("Face Space", "Reconstruct", "Identify", "Evaluate"),
 )
+READING = 5000  # milliseconds that a visitor spends on the first page
 # From the next click or key until the script has ended and the page has stopped changing.
 WATCH = """() => { window.taken = new Promise(done => {
-    let start, last, ran;
+    let start, last;
+    const begin = () => { if (!start) start = last = performance.now(); };
     for (const kind of ["pointerdown", "keydown"])
-        addEventListener(kind, () => start ??= performance.now(), {once: true, capture: true});
+        addEventListener(kind, begin, {once: true, capture: true});
     const app = document.querySelector("[data-test-script-state]");
     const running = () => app.dataset.testScriptState !== "notRunning";
-    const watcher = new MutationObserver(() => { last = performance.now(); ran ||= running(); });
+    const watcher = new MutationObserver(() => { last = performance.now(); });
     const attributeFilter = ["data-test-script-state"];
     watcher.observe(app, {subtree: true, childList: true, attributeFilter});
     const timer = setInterval(() => {
-        if (!ran || running() || performance.now() - last < 400) return;
+        if (!start || running() || performance.now() - last < 400) return;
         clearInterval(timer), watcher.disconnect(), done((last - start) / 1000);
     }, 50);
 })}"""
@@ -64,15 +66,45 @@ def link(tab: Tab, title: str) -> Locator:
     return tab.page.get_by_test_id("stSidebarNav").get_by_role("link", name=title)
 
 
-def times(tab: Tab, title: str) -> list[float]:
-    """Seconds for the first visit to a page, for a later one, and for a step of the slider."""
-    visits = []
-    for _ in range(4):
-        timed(tab, link(tab, "Start").click)
-        visits.append(timed(tab, link(tab, title).click))
+def visit(tab: Tab, title: str) -> float:
+    timed(tab, link(tab, "Start").click)
+    return timed(tab, link(tab, title).click)
+
+
+def slide(tab: Tab) -> float:
     slider = tab.page.get_by_test_id("stSidebar").get_by_role("slider")
-    steps = [timed(tab, partial(slider.press, "ArrowRight")) for _ in range(3)]
-    return [visits[0], statistics.median(visits[1:]), statistics.median(steps)]
+    return timed(tab, partial(slider.press, "ArrowRight"))
+
+
+def in_turns(job: str, ours: Callable[[], float], bare: Callable[[], float], times: int = 5) -> Row:
+    """Each side in turn, so that both meet the same state of the machine."""
+    mine, theirs = map(
+        statistics.median, zip(*((ours(), bare()) for _ in range(times)), strict=True)
+    )
+    return Row(job, duration(mine), duration(theirs), f"{mine / theirs:.1f}x", "at most 1.5x")
+
+
+def page_rows(tab: Tab, bare: Tab, title: str) -> Iterator[Row]:
+    switch, control = partial(visit, bare, "Other"), partial(slide, bare)
+    yield in_turns(f"{title}: first visit", partial(visit, tab, title), switch, 1)
+    yield in_turns(f"{title}: later visit", partial(visit, tab, title), switch)
+    yield in_turns(f"{title}: components slider", partial(slide, tab), control)
+    main = tab.page.get_by_test_id("stMain")
+    if (steps := main.get_by_test_id("stNumberInputStepUp")).count():
+        step = steps.first if title == "Evaluate" else steps.last
+        yield in_turns(f"{title}: next number", partial(timed, tab, step.click), control, 3)
+    if (tabs := main.get_by_role("tablist").last.get_by_role("tab")).count():
+
+        def show_tab(number: int) -> float:
+            timed(tab, tabs.nth(not number).click)
+            return timed(tab, tabs.nth(number).click)
+
+        for number, name in reversed(list(enumerate(tabs.all_inner_texts()))):
+            yield in_turns(f"{title}: tab {name}", partial(show_tab, number), control, 3)
+    # Every page meets the slider where a new visitor would.
+    slider = tab.page.get_by_test_id("stSidebar").get_by_role("slider")
+    for _ in range(5):
+        timed(tab, partial(slider.press, "ArrowLeft"))
 
 
 def cold_start(browser: Browser, script: Path | str, home: Path) -> float:
@@ -86,38 +118,22 @@ def cold_start(browser: Browser, script: Path | str, home: Path) -> float:
     return taken
 
 
-def beside(job: str, ours: list[float], bare: list[float]) -> Row:
-    ratios = ", ".join(f"{a / b:.1f}x" for a, b in zip(ours, bare, strict=True))
-    return Row(job, *(", ".join(map(duration, each)) for each in (ours, bare)), ratios, "1.5x")
-
-
 def run() -> Iterator[Row]:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         home, browser = Path(folder), launch(playwright)
-        (bare := home / "bare.py").write_text(BARE)
-        starts = [
-            [cold_start(browser, script, home) for script in ("app.py", bare)] for _ in range(5)
-        ]
-        ours, theirs = ([statistics.median(each)] for each in zip(*starts, strict=True))
-        yield beside("Cold start to the first face", ours, theirs)
+        (script := home / "bare.py").write_text(BARE)
+        starts = (partial(cold_start, browser, each, home) for each in ("app.py", script))
+        yield in_turns("Cold start to the first face", *starts)
 
-        with serving(streamlit_run(bare), home) as server:
-            tab = Tab(browser, server.url).open("Other")
-            theirs = times(tab, "Other")
-            tab.page.close()
-        with serving(streamlit_run(), home) as server:
-            tab = Tab(browser, server.url).open("dataset")
+        with serving(streamlit_run(script), home) as other, serving(streamlit_run(), home) as ours:
+            bare, tab = Tab(browser, other.url).open("Other"), Tab(browser, ours.url).open()
+            tab.page.wait_for_timeout(READING)
             for title in PAGES:
-                yield beside(
-                    f"{title}: first visit, later visit, slider", times(tab, title), theirs
-                )
-            redraw = (
-                tab.go("Reconstruct").page.get_by_role("slider", name="Eigenfaces").evaluate(REDRAW)
-            )
-        ratio = f"{theirs[2] / redraw:.0f}x as quick"
-        yield Row(
-            "A live redraw", duration(redraw), f"st.slider: {duration(theirs[2])}", ratio, "10x"
-        )
+                yield from page_rows(tab, bare, title)
+            live = tab.go("Reconstruct").page.get_by_role("slider", name="Eigenfaces")
+            redraw, slider = live.evaluate(REDRAW), statistics.median(slide(bare) for _ in range(5))
+        ratio = f"{slider / redraw:.0f}x as quick"
+        yield Row("A live redraw", duration(redraw), f"st.slider: {duration(slider)}", ratio, "10x")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ def overview() -> None:
     sheet = st.container()
     runs = controls.page_of(lab.cached("runs", lambda: pictures.runs(faces)), 40, "dataset-page")
     with sheet:
-        show.strips("Faces", pictures.strips(faces, runs), width=46 if n > 60 else 92)
+        first = runs[0][1][0]
+        show.strips("Faces", lab.cached(("strips", first), lambda: pictures.strips(faces, runs)))
     if counts := faces.people.values():
         fewest, most = min(counts), max(counts)
         each = count(most, "photo") if fewest == most else f"{fewest:,} to {most:,} photos"

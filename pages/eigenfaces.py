@@ -25,8 +25,13 @@ def in_colour() -> bool:
 def grid() -> None:
     colour, sheet = in_colour(), st.container()
     which = controls.page_of(range(k), 40, "eigenfaces-page")
+    page = range(lab.full.n_components)[which[0] :][:40]
+    shown = lab.cached(
+        ("eigenfaces", lab.standardize, page, colour),
+        lambda: pictures.eigenfaces(lab.full, page, colour=colour),
+    )
     with sheet:
-        show.pictures("Eigenfaces", pictures.eigenfaces(space, which, colour=colour), width=96)
+        show.pictures("Eigenfaces", shown[: len(which)], width=96)
     text.notice(
         f"The first eigenface holds {pictures.percent(shares[0])} of the variance, and number {k} "
         f"holds {pictures.percent(shares[-1])}. Early ones are broad, like light and hair, and "

@@ -11,7 +11,8 @@ lab = shell.page("Evaluate", "How often is each method right, on photos that it 
 if len(lab.faces.people) < 2:
     show.needs("An evaluation needs at least two named people. Name them on the Dataset page.")
 asked = trial.ask(lab)
-result = asked.run(lab)
+with show.progress() as progress:
+    result = asked.run(lab, progress)
 best = max(reversed(list(result)), key=lambda name: result[name].accuracy.value)
 
 left, right = st.columns([2, 3], gap="large")
@@ -52,13 +53,14 @@ def mistakes(result: Identification) -> None:
     ranking = result[chosen_method()]
     if not ranking.mistakes:
         show.needs("This method made no mistakes here. Enrol fewer photos to make it harder.")
-    columns = st.columns(3, gap="large")
-    for i, mistake in enumerate(controls.page_of(ranking.mistakes, 12, "mistakes-page")):
-        with columns[i % 3]:
-            if mistake.match is None:
-                text.plain(f"No face was found in {ranking.pool.files[mistake.probe]}.")
-            else:
-                show.row(f"Mistake {i + 1}", pictures.mistake(ranking.pool, mistake), width=110)
+    sheet, shown = st.container(), {}
+    for i, mistake in enumerate(controls.page_of(ranking.mistakes, 12, "mistakes-page"), 1):
+        if mistake.match is None:
+            text.plain(f"No face was found in {ranking.pool.files[mistake.probe]}.")
+        else:
+            shown[f"Mistake {i}"] = pictures.mistake(ranking.pool, mistake)
+    with sheet:
+        show.rows(shown, width=110)
 
 
 def confusion(result: Identification) -> None:

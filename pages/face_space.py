@@ -35,7 +35,7 @@ centre = landed if landed is not None and of_upload else weights[position]
 near, distances = nearest(weights, centre, 6, without=None if of_upload else position)
 with plot:
     live.scatter(
-        faces,
+        lab,
         weights[:, axes] / deviations,
         axes,
         chosen=None if of_upload else position,

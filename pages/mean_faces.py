@@ -40,7 +40,8 @@ if faces.people:
     sheet = st.container()
     people = controls.page_of(list(faces.people), 8, "means-page")
     with sheet:
-        show.strips("Means and photos", pictures.means_and_photos(faces, people), width=72)
+        means = lab.cached(("means", people[0]), lambda: pictures.means_and_photos(faces, people))
+        show.strips("Means and photos", means)
 
 show.mathematics(
     rf"""

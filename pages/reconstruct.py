@@ -28,7 +28,7 @@ def build() -> None:
     top = st.container()
     face, position = chosen_face()
     with top:
-        live.rebuild(lab.full, face, k)
+        live.rebuild(lab, face, k)
     weights = space.project(face.image)
     rebuilt = space.reconstruct(weights)
     error = reconstruction.error_curve(space, face.image[None], [k])[0]

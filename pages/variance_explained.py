@@ -32,10 +32,8 @@ columns = {"eigenvalue": full.eigenvalues, "share": full.explained_variance_rati
 downloads.table("Spectrum", {"component": range(1, full.n_components + 1), **columns})
 
 st.subheader("Does it hold for new faces?", anchor=False)
-if len(lab.holdout.probes) and (space := lab.rehearsal.full).n_components:
-    counts, enrolled, held_out = lab.cached(
-        ("errors", lab.standardize), lambda: lab.holdout.errors(space)
-    )
+if len(lab.holdout.probes) and lab.rehearsal.full.n_components:
+    counts, enrolled, held_out = lab.errors
     show.chart(spectrum.errors(counts, enrolled, held_out, k), "Error against components kept")
     text.notice(
         f"With {count(counts[-1], 'component')} the error is {enrolled[-1]:.1f} grey levels on "

@@ -1,34 +1,55 @@
-"""Pictures as HTML, in which users' text stays text."""
+"""Pictures and small tables as HTML, in which users' text stays text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from eigendash.faces.pose import Box
-from eigendash.figures import tiles
 from eigendash.figures.pictures import Picture, Strip
 
-LONGEST = 1200  # pixels; no picture is shown larger
 
-
-def figure(picture: Picture, name: str, exact: bool = True) -> str:
+def captioned(picture: Picture, name: str, exact: bool = True) -> str:
     """A picture over its caption. `name` says in the text alternative what it is a part of."""
-    image = tiles.shrunk(picture.image, LONGEST if exact else 200)
+    height, width = picture.image.shape[:2]
     alt = ": ".join(filter(None, [name, picture.title, picture.note]))
     accent = f' class="ed-marked" style="--accent: {picture.accent}"' if picture.accent else ""
     return (
-        f'<figure{accent}><img src="{tiles.data_url(image, exact=exact)}" alt="{escape(alt)}" '
-        f'width="{image.shape[1]}" height="{image.shape[0]}">{_caption(picture)}</figure>'
+        f'<figure{accent}><img src="{picture.url if exact else picture.thumbnail_url}" '
+        f'alt="{escape(alt)}" width="{width}" height="{height}">{_caption(picture)}</figure>'
     )
 
 
-def strip(run: Strip, face_width: int) -> str:
-    width = face_width * len(run.faces)
-    image = tiles.shrunk(run.image, max(2 * width, 4 * face_width))
-    height = round(width * image.shape[0] / image.shape[1])
+def row(name: str, shown: Sequence[Picture], signs: Sequence[str], width: int) -> str:
+    before = ["", *(f'<span class="ed-sign">{escape(sign)}</span>' for sign in signs)]
+    before += [""] * (len(shown) - len(before))
+    cells = "".join(
+        sign + captioned(picture, name, exact=width > 130)
+        for sign, picture in zip(before, shown, strict=True)
+    )
+    wraps = " ed-wraps" if len(shown) > 4 else ""
+    return f'<div class="ed-row{wraps}" style="--width: {width}px">{cells}</div>'
+
+
+def strip(run: Strip) -> str:
+    height = round(run.width * run.image.shape[0] / run.image.shape[1])
     return (
-        f'<figure style="width: {width}px">{_caption(run)}'
-        f'<img src="{tiles.data_url(image, exact=False)}" width="{width}" height="{height}" '
+        f'<figure style="width: {run.width}px">{_caption(run)}'
+        f'<img src="{run.url}" width="{run.width}" height="{height}" '
         f'alt="{escape(f"{run.title}: {run.note}")}"></figure>'
+    )
+
+
+def table(name: str, columns: Mapping[str, Iterable[object]]) -> str:
+    """Text is set to the left, and numbers to the right."""
+    rows = list(zip(*columns.values(), strict=True))
+    sides = ["" if isinstance(cell, str) else ' class="ed-number"' for cell in rows[0]]
+
+    def line(tag: str, cells: Iterable[object]) -> str:
+        each = zip(sides, map(escape, map(str, cells)), strict=True)
+        return "<tr>" + "".join(f"<{tag}{side}>{cell}</{tag}>" for side, cell in each)
+
+    return (
+        f'<div class="ed-table" tabindex="0"><table aria-label="{escape(name)}">'
+        f"{line('th', columns)}{''.join(line('td', cells) for cells in rows)}</table></div>"
     )
 
 

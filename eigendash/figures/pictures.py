@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 from PIL import Image, ImageColor, ImageDraw
@@ -25,30 +26,48 @@ if TYPE_CHECKING:
     from eigendash.recognition.evaluation.pool import Pool
 
 NOBODY = "No name"
+LONGEST = 1200  # pixels; no picture is shown larger
 Run = tuple[str, list[int]]  # a person, and the positions of some of their faces
 
 
 @dataclass(frozen=True, eq=False)
 class Picture:
-    """An image with its caption. `accent` is the colour of a frame that ties it to a chart."""
+    """An image with its caption. `accent` is the colour of a frame that ties it to a chart.
+
+    A picture is encoded once, so a page that keeps its pictures is drawn again quickly.
+    """
 
     image: Grey
     title: str
     note: str = ""
     accent: str = ""
 
+    @cached_property
+    def url(self) -> str:
+        return tiles.data_url(tiles.shrunk(self.image, LONGEST))
+
+    @cached_property
+    def thumbnail_url(self) -> str:
+        return tiles.data_url(tiles.shrunk(self.image, 200), exact=False)
+
 
 @dataclass(frozen=True, eq=False)
 class Strip:
-    """Faces side by side, under one caption."""
+    """Faces side by side under one caption, to be shown `width` pixels wide in all."""
 
-    faces: Grey
+    image: Grey
     title: str
     note: str
+    width: int
 
-    @property
-    def image(self) -> Grey:
-        return tiles.sheet(self.faces, len(self.faces))
+    @classmethod
+    def of(cls, faces: Grey, title: str, note: str, each: int) -> Self:
+        return cls(tiles.sheet(faces, len(faces)), title, note, each * len(faces))
+
+    @cached_property
+    def url(self) -> str:
+        longest = 2 * self.width * max(self.image.shape) // self.image.shape[1]  # for sharp screens
+        return tiles.data_url(tiles.shrunk(self.image, min(longest, 2 * LONGEST)), exact=False)
 
 
 def face(faces: FaceSet, position: int, note: str | None = None, accent: str = "") -> Picture:
@@ -87,7 +106,10 @@ def strips(faces: FaceSet, shown: Iterable[Run]) -> list[Strip]:
         total = faces.people.get(person, size)
         return count(size, "photo") if size == total else f"{size} of {total:,} photos"
 
-    return [Strip(faces.images[at], name or NOBODY, note(name, len(at))) for name, at in shown]
+    each = 46 if len(faces) > 60 else 92
+    return [
+        Strip.of(faces.images[at], who or NOBODY, note(who, len(at)), each) for who, at in shown
+    ]
 
 
 def means_and_photos(faces: FaceSet, people: Sequence[str], most: int = 6) -> list[Strip]:
@@ -97,7 +119,7 @@ def means_and_photos(faces: FaceSet, people: Sequence[str], most: int = 6) -> li
         run = np.concatenate([clipped(mean)[None], faces.images[positions[person][:most]]])
         photos = "that photo" if len(run) == 2 else f"{len(run) - 1} of them"
         note = f"the mean of {count(faces.people[person], 'photo')}, then {photos}"
-        shown.append(Strip(run, person, note))
+        shown.append(Strip.of(run, person, note, 72))
     return shown
 
 
@@ -202,10 +224,10 @@ def overlaid(image: Grey, values: Array) -> Grey:
     return tiles.tinted(image, np.where(values[..., None] > 0, blue, orange), 0.75 * size)
 
 
-def atlas(images: Sequence[Grey], longest: int = 56) -> Grey:
+def atlas(images: Grey, longest: int = 56) -> Grey:
     """Thumbnails of these faces in one column."""
     shape = scaled_to(images[0].shape, longest)
-    return tiles.sheet(clipped(resize(np.array(images), shape)), 1)
+    return tiles.sheet(clipped(resize(images, shape)), 1)
 
 
 def percent(share: float) -> str:

@@ -61,12 +61,14 @@ def collecting() -> Iterator[dict[str, Callable[[], bytes | str]]]:
         _offered.reset(token)
 
 
+@st.fragment
 def menu(offered: dict[str, Callable[[], bytes | str]]) -> None:
-    with st.expander("Download", icon=":material/download:"):
-        with st.container(horizontal=True):
+    fold = st.expander("Download", icon=":material/download:", key="downloads", on_change="rerun")
+    if fold.open:
+        with fold.container(horizontal=True):
             for file, content in offered.items():
                 button(file, file, content, key=f"download-{file}")
-        st.caption("For a chart as a picture, use the camera in its top corner.")
+        fold.caption("For a chart as a picture, use the camera in its top corner.")
 
 
 def _stem(name: str) -> str:

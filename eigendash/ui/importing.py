@@ -65,7 +65,7 @@ def report(faces: FaceSet) -> None:
     if skipped := faces.skipped:
         with st.expander(f"{count(len(skipped), 'file')} skipped, and why"):
             columns = {"File": [s.file for s in skipped], "Reason": [s.reason for s in skipped]}
-            show.table("Skipped files", columns)
+            show.long_table("Skipped files", columns)
 
 
 def _ask() -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.framing import Framer
@@ -55,10 +56,16 @@ class Lab:
             with memory.one_at_a_time():
                 return compute()
 
-        if cache.has(self.owner, (self.faces.digest, key)):
+        unwatched = get_script_run_ctx(suppress_warning=True) is None
+        if unwatched or cache.has(self.owner, (self.faces.digest, key)):
             return self.cached(key, in_turn)
         with st.spinner(doing, show_time=True):
             return self.cached(key, in_turn)
+
+    @property
+    def small(self) -> bool:
+        """Whether every fit of these faces takes about a second, and little memory."""
+        return self.faces.images.size <= 5_000_000 and len(self.faces) <= 500
 
     @property
     def most_components(self) -> int:
@@ -117,6 +124,12 @@ class Lab:
     def rehearsal(self) -> "Lab":
         """The same settings without the held-out photos, which demonstrations probe with."""
         return replace(self, faces=self.holdout.enrolled, stored=None)
+
+    @property
+    def errors(self) -> tuple[list[int], Array, Array]:
+        """Numbers of components, and the rehearsal's errors on enrolled and held-out faces."""
+        space = self.rehearsal.full
+        return self.cached(("errors", self.standardize), lambda: self.holdout.errors(space))
 
     def recogniser(self, method: Method) -> Recogniser:
         doing = f"Fitting {method.name} to {len(self.faces):,} faces"

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from eigendash.faces.faceset import FaceSet
-from eigendash.faces.summary import evenly, positions_by
+from eigendash.faces.summary import evenly
 from eigendash.figures import colours, pictures, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.subspace.pca import FaceSpace
@@ -19,6 +18,7 @@ from eigendash.subspace.reconstruction import error_curve
 from eigendash.subspace.resample import resize, scaled_to
 from eigendash.subspace.worked import TwoPixels
 from eigendash.types import Array, Grey
+from eigendash.ui.lab import Lab
 
 LONGEST = 200  # pixels; a larger face is sent shrunk
 VALUES = 1_600_000  # in the layers that are sent beyond those that the sidebar asks for
@@ -26,14 +26,18 @@ MOST_LAYERS = 400
 SLIDERS = 12
 
 
-def rebuild(space: FaceSpace, face: Picture, k: int) -> None:
+def rebuild(lab: Lab, face: Picture, k: int) -> None:
     """A face that appears as more eigenfaces are used, starting at k."""
-    affordable = VALUES // min(space.mean.size, LONGEST**2)
-    space = space.truncate(min(max(k, affordable), MOST_LAYERS))
+    affordable = VALUES // min(lab.full.mean.size, LONGEST**2)
+    space = lab.full.truncate(min(max(k, affordable), MOST_LAYERS))
+    # The layers are megabytes. In a component of their own, they are not sent again for each face.
+    name = f"layers {lab.faces.digest} {lab.standardize} {space.n_components}"
+    layers = lab.cached(name, lambda: _packed(name=name, **_pixels(space.mean, _layers(space))))
+    with st.container(key="unseen-layers"):
+        _mount("shelf", "shelf", layers)
     _face(
         "rebuild",
-        space.mean,
-        _layers(space),
+        shelved=name,
         caption="Rebuilt from its weights",
         before=_still(face, "Original: "),
         weights=space.project(face.image).tolist(),
@@ -50,8 +54,7 @@ def mixer(space: FaceSpace, face: Grey) -> None:
     later = space.reconstruct(weights) - space.reconstruct(first)
     _face(
         "mixer",
-        space.mean,
-        np.concatenate([_layers(leading), later[None]]),
+        **_pixels(space.mean, np.concatenate([_layers(leading), later[None]])),
         caption="Your mixture",
         deviations=deviations.tolist(),
         face=(first / deviations).tolist(),
@@ -62,16 +65,14 @@ def morph(space: FaceSpace, start: Picture, end: Picture) -> None:
     """The straight line through face space from one face's weights to another's."""
     first, last = space.reconstruct(space.project([start.image, end.image]))
     stills = {"before": _still(start, "From "), "after": _still(end, "To ")}
-    _face("morph", first, (last - first)[None], caption="In between", **stills)
+    _face("morph", **_pixels(first, (last - first)[None]), caption="In between", **stills)
 
 
 def axis(pixels: TwoPixels) -> None:
     """Faces of two pixels, with an axis to turn."""
     points = pixels.points[evenly(len(pixels.points), 400)]
     brightness = np.argsort(points.sum(axis=1))
-    _mount(
-        "axis",
-        "axis",
+    data = _packed(
         points=points.tolist(),
         mean=pixels.points.mean(axis=0).tolist(),
         covariance=pixels.covariance.tolist(),
@@ -79,10 +80,11 @@ def axis(pixels: TwoPixels) -> None:
         pair=brightness[[-1 - len(points) // 20, len(points) // 20]].tolist(),
         colours={"points": colours.BLUE, "axis": colours.ORANGE, "pair": colours.PINK},
     )
+    _mount("axis", "axis", data)
 
 
 def scatter(
-    faces: FaceSet,
+    lab: Lab,
     points: Array,
     components: Sequence[int],
     *,
@@ -92,18 +94,15 @@ def scatter(
     on_pick: Callable[[int], None],
 ) -> None:
     """Every face at its point, with thumbnails of a sample. A probe is its face and its point."""
-    people = {name: number for number, name in enumerate(positions_by(faces.labels))}
-    shown = list(dict.fromkeys([chosen or 0, *evenly(len(faces), 400).tolist()]))
-    thumbnails = [*(faces.images[i] for i in shown), *([probe[0]] if probe else [])]
+    faces = lab.faces
+    people = {name: number for number, name in enumerate(dict.fromkeys(faces.labels))}
+    shown = evenly(len(faces), 400)
 
     def picked() -> None:
         if (position := st.session_state.scatter.get("picked")) in range(len(faces)):
             on_pick(int(position))
 
-    _mount(
-        "scatter",
-        "scatter",
-        picked,
+    data = _packed(
         alt=f"{len(faces):,} faces as points on {len(components)} eigenfaces, coloured by person",
         view=f"{faces.digest}{components}",
         points=points.astype(np.float32),
@@ -111,14 +110,19 @@ def scatter(
         owners=[people[name] for name in faces.labels],
         names=[name or pictures.NOBODY for name in people],
         palette=colours.SERIES,
-        atlas=tiles.data_url(pictures.atlas(thumbnails), exact=False),
-        slots=len(thumbnails),
-        thumbnails=shown,
+        atlas=lab.cached("atlas", lambda: _atlas(faces.images[shown])),
+        thumbnails=shown.tolist(),
+        featured=_atlas(np.array([faces.images[chosen or 0], *([probe[0]] if probe else [])])),
         chosen=chosen,
         neighbours=list(neighbours),
         probe=probe and probe[1].tolist(),
         probe_colour=colours.PINK,
     )
+    _mount("scatter", "scatter", data, picked)
+
+
+def _atlas(images: Grey) -> str:
+    return tiles.data_url(pictures.atlas(images), exact=False)
 
 
 def _layers(space: FaceSpace) -> Array:
@@ -130,33 +134,36 @@ def _still(picture: Picture, prefix: str) -> dict[str, str]:
     return {"url": url, "caption": prefix + picture.title}
 
 
-def _face(mode: str, base: Array, layers: Array, **data: Any) -> None:
+def _face(mode: str, **data: Any) -> None:
+    alt = f"{data['caption']}: a face that follows the sliders"
+    _mount("face", mode, _packed(mode=mode, alt=alt, **data))
+
+
+def _pixels(base: Array, layers: Array) -> dict[str, Any]:
     if (shape := scaled_to(base.shape, LONGEST)) != base.shape:
         base, layers = resize(base[None], shape)[0], resize(layers, shape)
     # A byte a pixel: the rounding of many layers averages out to a fraction of a grey level.
     units = np.maximum(np.abs(layers).max(axis=(1, 2)), 1e-9) / 127
-    _mount(
-        "face",
-        mode,
-        mode=mode,
-        alt=f"{data['caption']}: a face that follows the sliders",
-        height=base.shape[0],
-        width=base.shape[1],
-        base=base.astype(np.float32),
-        layers=np.rint(layers / units[:, None, None]).astype(np.int8),
-        units=units.tolist(),
-        **data,
-    )
+    return {
+        "height": base.shape[0],
+        "width": base.shape[1],
+        "base": base.astype(np.float32),
+        "layers": np.rint(layers / units[:, None, None]).astype(np.int8),
+        "units": units.tolist(),
+    }
 
 
-def _mount(
-    script: str, key: str, on_pick: Callable[[], None] | None = None, /, **data: Any
-) -> None:
+def _packed(**data: Any) -> bytes:
+    """A line of JSON, then the bytes of the arrays."""
     arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}
     fields = {name: value for name, value in data.items() if name not in arrays}
     fields["arrays"] = [(name, array.dtype.name, array.nbytes) for name, array in arrays.items()]
     body = b"".join(array.tobytes() for array in arrays.values())
     fields["stamp"] = str(zlib.crc32(body, zlib.crc32(json.dumps(fields).encode())))
+    return json.dumps(fields).encode() + b"\n" + body
+
+
+def _mount(script: str, key: str, data: bytes, on_pick: Callable[[], None] | None = None) -> None:
     component = st.components.v2.component(
         f"eigendash_{script}",
         html='<div class="live"></div>',
@@ -164,7 +171,7 @@ def _mount(
         js=_source("shared.js") + _source(f"{script}.js"),
     )
     events: dict[str, Any] = {"on_picked_change": on_pick} if on_pick else {}
-    component(key=key, data=json.dumps(fields).encode() + b"\n" + body, **events)
+    component(key=key, data=data, **events)
 
 
 @cache

@@ -11,6 +11,8 @@ from eigendash.faces.entries import Upload, about
 from eigendash.faces.framing import LONGEST, Framed
 from eigendash.figures import tiles
 from eigendash.recognition.match import NO_FACE
+from eigendash.recognition.methods import Method
+from eigendash.recognition.recogniser import Scores
 from eigendash.ui import controls, host, memory, show, text, uploads, visitor
 from eigendash.ui.lab import Lab
 
@@ -55,6 +57,12 @@ class Subject:
     file: str
     truth: str | None = None  # an example's identity
     number: int = 0  # and its place among those held out
+    _scores: dict[Method, Scores] = field(default_factory=dict, init=False)
+
+    def scores(self, method: Method) -> Scores:
+        if method not in self._scores:
+            self._scores[method] = self.lab.recogniser(method).score([self.framed.image])
+        return self._scores[method]
 
     def python(self) -> list[str]:
         """Lines that name the faces that were fitted `enrolled`, and the probe `photo`."""

@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NoReturn
@@ -12,8 +12,9 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from eigendash import cores
 from eigendash.errors import EigendashError
-from eigendash.ui import catalogue, downloads, host, memory, show, sidebar, text, uploads
+from eigendash.ui import ahead, catalogue, downloads, host, memory, show, sidebar, text, uploads
 from eigendash.ui.lab import Lab
 from eigendash.ui.server import APP
 
@@ -37,12 +38,14 @@ def run(page: StreamlitPage) -> None:
         lab = sidebar.settings(catalogue.open_set(key))
         token = _lab.set(lab)
         try:
-            with downloads.collecting() as offered:
+            # Beside BLAS's spinning threads, a browser on this machine would draw the page slowly.
+            with downloads.collecting() as offered, cores.narrow() if lab.small else nullcontext():
                 page.run()
         finally:
             _lab.reset(token)
         if offered and not lab.withheld:
             downloads.menu(offered)
+        ahead.prepare(lab)
     sidebar.footer()
 
 

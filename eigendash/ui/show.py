@@ -3,13 +3,12 @@
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from html import escape
 from textwrap import dedent
 from typing import TYPE_CHECKING, Any, NoReturn
 
 import streamlit as st
 
-from eigendash.figures.markup import figure, strip
+from eigendash.figures import markup
 from eigendash.figures.pictures import Picture, Strip
 from eigendash.progress import Progress
 from eigendash.ui import downloads
@@ -19,7 +18,8 @@ if TYPE_CHECKING:
 
 CHART = {
     "displaylogo": False,
-    "modeBarButtonsToRemove": ["select2d", "lasso2d", "autoScale2d", "zoomIn2d", "zoomOut2d"],
+    # Named outright: with Streamlit's own export of tables off, it would take the camera away too.
+    "modeBarButtons": [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
     "toImageButtonOptions": {"scale": 2},
 }
 
@@ -28,38 +28,57 @@ class Unmet(Exception):
     """A page needs something that the faces on show do not have."""
 
 
+class _Markup(str):
+    """HTML as Streamlit takes it without tidying, which is slow on a page of embedded pictures."""
+
+    def _repr_html_(self) -> str:
+        return self
+
+
 def pictures(name: str, shown: Sequence[Picture], width: int = 130) -> None:
     """A labelled grid, each picture about `width` pixels wide, that wraps on a narrow screen."""
     downloads.pictures(name, [picture.image for picture in shown])
-    cells = "".join(figure(picture, name, exact=len(shown) <= 16) for picture in shown)
-    st.html(f'<div class="ed-grid" style="--width: {width}px">{cells}</div>')
+    cells = "".join(markup.captioned(picture, name, exact=len(shown) <= 16) for picture in shown)
+    st.html(_Markup(f'<div class="ed-grid" style="--width: {width}px">{cells}</div>'))
 
 
 def row(name: str, shown: Sequence[Picture], signs: Sequence[str] = (), width: int = 190) -> None:
     """Pictures that are read from left to right, with a sign between each two if given."""
-    downloads.pictures(name, [picture.image for picture in shown])
-    before = ["", *(f'<span class="ed-sign">{escape(sign)}</span>' for sign in signs)]
-    before += [""] * (len(shown) - len(before))
-    cells = "".join(
-        s + figure(p, name, exact=width > 130) for s, p in zip(before, shown, strict=True)
-    )
-    wraps = " ed-wraps" if len(shown) > 4 else ""
-    st.html(f'<div class="ed-row{wraps}" style="--width: {width}px">{cells}</div>')
+    rows({name: shown}, signs, width)
 
 
-def strips(name: str, shown: Sequence[Strip], width: int = 50) -> None:
-    """Labelled runs of faces, each face about `width` pixels wide, set like words in a line."""
+def rows(
+    shown: Mapping[str, Sequence[Picture]], signs: Sequence[str] = (), width: int = 190
+) -> None:
+    """Such rows by their names, as many abreast as there is room for."""
+    drawn = []
+    for name, each in shown.items():
+        downloads.pictures(name, [picture.image for picture in each])
+        drawn.append(markup.row(name, each, signs, width))
+    several = f'<div class="ed-rows">{"".join(drawn)}</div>'
+    st.html(_Markup(drawn[0] if len(drawn) == 1 else several))
+
+
+def strips(name: str, shown: Sequence[Strip]) -> None:
+    """Labelled runs of faces, set like words in a line."""
     downloads.pictures(name, [run.image for run in shown])
-    st.html(f'<div class="ed-strips">{"".join(strip(run, width) for run in shown)}</div>')
+    st.html(_Markup(f'<div class="ed-strips">{"".join(map(markup.strip, shown))}</div>'))
 
 
 def chart(drawn: "Figure", alt: str) -> None:
     st.plotly_chart(drawn, alt=alt, config=CHART, key=f"chart-{alt}")
 
 
-def table(name: str, columns: dict[str, Any], **options: Any) -> Any:
+def table(name: str, columns: dict[str, Any]) -> None:
+    """A few rows."""
     downloads.table(name, columns)
-    return st.dataframe(columns, hide_index=True, alt=name, **options)
+    st.html(markup.table(name, columns))
+
+
+def long_table(name: str, columns: dict[str, Any]) -> None:
+    """Any number of rows, to scroll, sort and search."""
+    downloads.table(name, columns)
+    st.dataframe(columns, hide_index=True, alt=name, placeholder="")
 
 
 def figures(*metrics: tuple[str, str]) -> None:
@@ -83,11 +102,14 @@ def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
                     st.info(str(need), icon=":material/info:")
 
 
+@st.fragment
 def mathematics(explanation: str, code: str) -> None:
-    """The mathematics of the page, folded away, and the Python that gives its result."""
-    with st.expander("The mathematics, and the Python", icon=":material/function:"):
-        st.markdown(dedent(explanation).replace("$$", "\n$$\n"))  # alone, they set it apart
-        st.code(code, language="python")
+    """The mathematics of the page and the Python that gives its result, drawn once unfolded."""
+    title = "The mathematics, and the Python"
+    fold = st.expander(title, icon=":material/function:", key="mathematics", on_change="rerun")
+    if fold.open:
+        fold.markdown(dedent(explanation).replace("$$", "\n$$\n"))  # alone, they set it apart
+        fold.code(code, language="python")
 
 
 def printing(expression: str, value: object, form: str = "") -> str:

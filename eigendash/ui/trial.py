@@ -1,19 +1,20 @@
 """The Evaluate page's form, and the evaluation that it asks for."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, Self
 
 import streamlit as st
 
 from eigendash.faces.entries import Upload
-from eigendash.faces.sources import load
 from eigendash.progress import Progress
-from eigendash.recognition.evaluation import api, files, sampling, splits
+from eigendash.recognition.evaluation import api, sampling, splits
 from eigendash.recognition.evaluation.identification import Identification
-from eigendash.recognition.evaluation.pool import Pool
+from eigendash.recognition.evaluation.pairs import Pairs
 from eigendash.recognition.evaluation.results import Evaluation
+from eigendash.recognition.evaluation.splits import Plan
 from eigendash.recognition.evaluation.verification import MOST_FITTED, Verification
 from eigendash.recognition.methods import BASELINE, METHODS, Method
 from eigendash.recognition.recogniser import DEFAULT_STRANGERS
@@ -46,25 +47,30 @@ class Trial:
     protocol: str
     methods: tuple[Method, ...]
     count: int | None
-    repeats: int | None
-    seed: int
-    strangers: float
-    whole: bool
+    repeats: int | None = None
+    seed: int = 0
+    strangers: float = DEFAULT_STRANGERS
+    whole: bool = False
     sent: str = ""
+
+    @classmethod
+    def usual(cls, lab: Lab) -> Self:
+        """What the form asks for until it is changed."""
+        count = splits.usual_count(lab.faces.people.values())
+        return cls(next(iter(PROTOCOLS)), _methods(lab, METHODS), count)
 
     def holder(self, lab: Lab) -> Lab:
         """The lab whose cache may hold the results: the visitor's, if their files went in."""
         return replace(lab, owner=visitor.current().token) if self.sent else lab
 
-    def run(self, lab: Lab) -> Evaluation[Any]:
+    def run(self, lab: Lab, progress: Progress) -> Evaluation[Any]:
         """Each method's result is kept on its own, so that changing one refits no other."""
-        parts = []
-        with show.progress() as progress:
-            for method in (Method(BASELINE), *self.methods):
-                one = replace(self, methods=(method,))
-                parts.append(
-                    self.holder(lab).fitted(one, partial(one._run, lab, progress), "Evaluating")
-                )
+        holder, parts = self.holder(lab), []
+        design = partial(self._design, lab, progress)
+        trials = holder.fitted(replace(self, methods=()), design, "Choosing the photos")
+        for method in (Method(BASELINE), *self.methods):
+            one = replace(self, methods=(method,))
+            parts.append(holder.fitted(one, partial(one._run, trials, progress), "Evaluating"))
         return replace(parts[0], results={name: part[name] for part in parts for name in part})
 
     def python(self) -> str:
@@ -85,30 +91,27 @@ class Trial:
         listed = f"methods = [{', '.join(methods)}]"
         return f"{listed}\nresult = eigendash.evaluate(faces, methods, {given})"
 
-    def _run(self, lab: Lab, progress: Progress) -> Evaluation[Any]:
-        pool, methods = Pool.of(lab.faces), api.named(self.methods)
-        limits, sent = host.current().limits, visitor.current().own.lists.get(self.protocol, [])
-        if self.protocol == "pairs":
-            pairs = files.read_pairs(sent[0], pool, limits)
-            return Verification.run(
-                pairs
-                if self.whole or len(pairs.same) <= 600
-                else sampling.sample_pairs(pairs, 100, 3),
-                methods,
-                seed=self.seed,
-                most_fitted=MOST_FITTED if self.whole else MOST,
-                progress=progress,
-            )
-        if self.protocol == "probes":
-            read = partial(load, sent, framer=lab.framer, limits=limits, progress=progress)
-            probes = self.holder(lab).cached(("probes", self.sent), read)
-            plan = api.with_probes(lab.faces, probes)
-        elif self.protocol == "splits":
-            plan = files.read_splits(sent[0], pool, limits)
-        else:
-            plan = splits.by_protocol(pool, self.protocol, self.count, self.repeats, self.seed)
-        plan = plan if self.whole else sampling.sample_plan(plan, MOST, IN_ALL)
-        return Identification.run(plan, methods, strangers=self.strangers, progress=progress)
+    def _design(self, lab: Lab, progress: Progress) -> Plan | Pairs:
+        way: dict[str, Any] = {"protocol": self.protocol}
+        if self.sent:
+            sent = visitor.current().own.lists[self.protocol]
+            way = {self.protocol: sent if self.protocol == "probes" else sent[0]}
+        way |= {"limits": host.current().limits, "progress": progress}
+        trials = api.design(lab.faces, self.count, self.repeats, self.seed, **way)
+        if self.whole:
+            return trials
+        if isinstance(trials, Pairs):
+            return trials if len(trials.same) <= 600 else sampling.sample_pairs(trials, 100, 3)
+        return sampling.sample_plan(trials, MOST, IN_ALL)
+
+    def _run(self, trials: Plan | Pairs, progress: Progress) -> Evaluation[Any]:
+        methods = api.named(self.methods)
+        if isinstance(trials, Plan):
+            return Identification.run(trials, methods, strangers=self.strangers, progress=progress)
+        most = MOST_FITTED if self.whole else MOST
+        return Verification.run(
+            trials, methods, seed=self.seed, most_fitted=most, progress=progress
+        )
 
 
 def ask(lab: Lab) -> Trial:
@@ -142,9 +145,12 @@ def ask(lab: Lab) -> Trial:
         )
     if not names:
         show.needs("Choose at least one method.")
-    methods = tuple(lab.classic if n == "eigenfaces" else Method(n) for n in METHODS if n in names)
-    trial = Trial(protocol, methods, count, repeats, seed, strangers, whole)
+    trial = Trial(protocol, _methods(lab, names), count, repeats, seed, strangers, whole)
     return replace(trial, sent=_digest(_files(protocol))) if protocol in FROM_FILES else trial
+
+
+def _methods(lab: Lab, names: Sequence[str]) -> tuple[Method, ...]:
+    return tuple(lab.classic if n == "eigenfaces" else Method(n) for n in METHODS if n in names)
 
 
 def _files(protocol: str) -> list[Upload]:

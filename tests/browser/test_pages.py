@@ -30,6 +30,9 @@ def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(vi
     for page in TABS:
         main = tab.open(page.removeprefix("start")).page.get_by_test_id("stMain")
         assert main.evaluate("main => main.scrollWidth <= main.clientWidth"), page
+        if page != "start":
+            main.get_by_text("The mathematics, and the Python").click()
+            expect(main.locator(".katex").first).to_be_attached()
         expect(main.locator(".katex-error")).to_have_count(0)
         expect(main.locator("img:not([alt]), img[alt='']")).to_have_count(0)
     assert {
@@ -80,3 +83,25 @@ def test_an_array_can_be_downloaded(visit, hosted, att):
     with tab.page.expect_download() as download:
         tab.page.get_by_role("button", name="mean-face.npy").click()
     assert np.load(download.value.path()) == pytest.approx(att.images.mean(axis=0), abs=1e-3)
+
+
+def test_a_chart_can_be_saved_as_a_picture(visit, hosted):
+    chart = visit(hosted).open("variance_explained").page.get_by_test_id("stPlotlyChart").first
+    chart.hover()
+    with chart.page.expect_download() as download:
+        chart.get_by_role("button", name="Download plot").click()
+    assert len(Image.open(download.value.path()).getcolors(10**6)) > 10
+
+
+def test_another_face_is_rebuilt_without_sending_the_eigenfaces_again(visit, hosted, att):
+    tab, sizes = visit(hosted), []
+    tab.page.on("websocket", lambda ws: ws.on("framereceived", lambda m: sizes.append(len(m))))
+    tab.open("reconstruct")
+    assert max(sizes) > 1_000_000
+    sizes.clear()
+    tab.page.get_by_test_id("stNumberInputStepUp").click()
+    expect(tab.page.get_by_label("Face", exact=True)).to_have_value("2")
+    space = FaceSpace.fit(att.images, 40)
+    expected = clipped(space.reconstruct(space.project(att.images[1])))
+    assert np.abs(canvas(tab.settled()) - expected).mean() < 2
+    assert sum(sizes) < 300_000

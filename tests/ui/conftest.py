@@ -28,6 +28,8 @@ class Dashboard:
         return self.run()
 
     def run(self):
+        for fold in ("mathematics", "downloads"):
+            self.app.session_state[fold] = True
         self.app.run()
         assert not self.app.exception
         assert shell.UNEXPECTED not in self.errors

@@ -1,7 +1,12 @@
 // A face as a base plus weighted layers, redrawn while a slider moves.
 
 function build(root, data) {
-  const { width, height, base, layers, units } = data;
+  if (data.shelved && globalThis.eigendashShelf?.name !== data.shelved) {
+    const again = () => root.dataset.stamp === data.stamp && (root.redraw = build(root, data))();
+    addEventListener("eigendash-shelf", again, { once: true });
+    return () => {};
+  }
+  const { width, height, base, layers, units } = data.shelved ? eigendashShelf : data;
   const canvas = make("canvas", { width, height, class: "face", role: "img", "aria-label": data.alt });
   const context = canvas.getContext("2d");
   const image = context.createImageData(width, height);

@@ -9,8 +9,9 @@ function build(root, data, send) {
   const canvas = make("canvas", { tabindex: 0, role: "img", "aria-label": data.alt, class: "cloud" });
   const tip = make("div", { class: "tip", dir: "auto", hidden: "" });
   const holder = make("div", { class: "wide" }, canvas, tip);
-  const atlas = Object.assign(new Image(), { src: data.atlas, onload: () => redraw() });
-  const slots = new Map(data.thumbnails.map((face, slot) => [face, slot]));
+  // Columns of thumbnails: a sample of the faces, and the chosen face with the probe.
+  const [atlas, featured] = [data.atlas, data.featured].map((src) => Object.assign(new Image(), { src }));
+  Promise.all([atlas.decode(), featured.decode()]).then(() => redraw());
   const point = (i) => points.subarray(i * axes.length, (i + 1) * axes.length);
   const reach = Math.ceil(points.reduce((most, value) => Math.max(most, Math.abs(value)), 1) * 2) / 2;
   let spots = [];
@@ -34,23 +35,23 @@ function build(root, data, send) {
     spots.forEach((spot, i) => mark(plot, spot, radius, colourOf(i), Math.floor(owners[i] / palette.length)));
     for (const i of neighbours) plot.line(spots[chosen] ?? at(probe), spots[i], plot.ink, 1.5, 0.7);
 
-    const thumbnail = (slot, [x, y], longest, colour, frame) => {
-      const [w, h] = [atlas.width, atlas.height / data.slots];
+    const thumbnail = (column, slot, [x, y], longest, colour, frame) => {
+      const [w, h] = [atlas.width, atlas.height / data.thumbnails.length];
       const [dw, dh] = [w, h].map((side) => (side * longest) / Math.max(w, h));
       plot.fillStyle = colour;
       plot.fillRect(x - dw / 2 - frame, y - dh / 2 - frame, dw + 2 * frame, dh + 2 * frame);
-      plot.drawImage(atlas, 0, slot * h, w, h, x - dw / 2, y - dh / 2, dw, dh);
+      plot.drawImage(column, 0, slot * h, w, h, x - dw / 2, y - dh / 2, dw, dh);
     };
-    if (atlas.complete) {
+    if (atlas.complete && featured.complete) {
       // Thumbnails keep their distance, so zooming in brings out more of them.
       const [size, taken] = [width < 500 ? 28 : 38, [spots[chosen] ?? at(probe)]];
-      if (showFaces.checked) for (const [i, slot] of slots) {
+      if (showFaces.checked) for (const [slot, i] of data.thumbnails.entries()) {
         if (taken.some(([x, y]) => Math.hypot(x - spots[i][0], y - spots[i][1]) < 1.9 * size)) continue;
         taken.push(spots[i]);
-        thumbnail(slot, spots[i], size, colourOf(i), 2);
+        thumbnail(atlas, slot, spots[i], size, colourOf(i), 2);
       }
-      if (chosen !== null) thumbnail(slots.get(chosen), spots[chosen], 54, plot.ink, 3);
-      if (probe) thumbnail(data.slots - 1, at(probe), 54, data.probe_colour, 4);
+      if (chosen !== null) thumbnail(featured, 0, spots[chosen], 54, plot.ink, 3);
+      if (probe) thumbnail(featured, 1, at(probe), 54, data.probe_colour, 4);
     }
     (solid ? solidAxes : flatAxes)(plot, at, axes, reach, width, height);
   }

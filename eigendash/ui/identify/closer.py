@@ -31,7 +31,7 @@ def panel(lab: Lab, subject: Subject, asked: Asked) -> None:
 
 def _scores(subject: Subject, asked: Asked) -> None:
     faces, recogniser = subject.lab.faces, subject.lab.recogniser(asked.method)
-    found = recogniser.score(subject.framed.image[None])
+    found = subject.scores(asked.method)
     threshold = recogniser.threshold(asked.strangers)
     photos = [f"{i}: {name}" for i, name in enumerate(faces.identities, 1)]
     charts = {
@@ -52,8 +52,7 @@ def _scores(subject: Subject, asked: Asked) -> None:
 
 def _why(subject: Subject, asked: Asked) -> None:
     faces, recogniser = subject.lab.faces, subject.lab.recogniser(asked.method)
-    image = subject.framed.image
-    found = recogniser.score(image[None])
+    image, found = subject.framed.image, subject.scores(asked.method)
     nearest = int(recogniser.nearest_photos(found.by_photo, found.by_person.argmax(axis=1))[0])
     with memory.few_at_a_time():
         agreement = experiments.agreement(recogniser, image, faces.images[nearest])

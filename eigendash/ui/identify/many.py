@@ -36,7 +36,7 @@ def panel(lab: Lab, asked: Asked) -> None:
             show.pictures("The faces", [_picture(match) for match in page], width=96)
     rows = map(reports.match_row, matches)
     columns = dict(zip(reports.MATCH_COLUMNS, zip(*rows, strict=True), strict=True))
-    show.table("Matches", columns, placeholder="")
+    show.long_table("Matches", columns)
     with st.container(horizontal=True):
         downloads.button("Download CSV", "matches.csv", lambda: reports.matches_csv(matches), "csv")
         st.button("Clear these photos", on_click=editing.drop_batch, args=(lab, "batch"))

@@ -44,7 +44,7 @@ def _verdict(subject: Subject, asked: Asked) -> Match:
     match = asked.match(lab, probes)[0]
     text.verdict(pictures.headline(match), match.message, colours.VERDICTS[match.verdict])
     recogniser = lab.recogniser(asked.method)
-    by_photo = recogniser.score(subject.framed.image[None]).by_photo
+    by_photo = subject.scores(asked.method).by_photo
     truth = "as it was framed" if subject.truth is None else f"truly {subject.truth}"
     if subject.truth is not None and subject.truth not in recogniser.people:
         truth += ", who is not enrolled"
