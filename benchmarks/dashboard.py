@@ -93,10 +93,11 @@ def page_rows(tab: Tab, bare: Tab, title: str) -> Iterator[Row]:
     if (steps := main.get_by_test_id("stNumberInputStepUp")).count():
         step = steps.first if title == "Evaluate" else steps.last
         yield in_turns(f"{title}: next number", partial(timed, tab, step.click), control, 3)
-    if (tabs := main.get_by_role("tablist").last.get_by_role("tab")).count():
+    if bars := main.get_by_role("tablist").all():
+        tabs = bars[-1].get_by_role("tab")
 
         def show_tab(number: int) -> float:
-            timed(tab, tabs.nth(not number).click)
+            timed(tab, tabs.nth(0 if number else 1).click)
             return timed(tab, tabs.nth(number).click)
 
         for number, name in reversed(list(enumerate(tabs.all_inner_texts()))):
