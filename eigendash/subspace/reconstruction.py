@@ -9,16 +9,22 @@ from eigendash.types import Array
 
 
 def error_curve(space: FaceSpace, images: Array, counts: Sequence[int]) -> Array:
-    """The root mean square error in grey levels, with each ascending number of components."""
+    """The root mean square error in grey levels, with each of these numbers of components.
+
+    It is summed backwards from what the most components leave, which keeps small errors exact.
+    """
+    space = space.truncate(max(counts, default=0))
     weights = space.project(images)
-    left = (images - space.mean).reshape(len(images), -1)
-    scale = 1 if space.scale is None else space.scale.ravel()
-    errors, done = [], 0
-    for k in counts:
-        left -= weights[:, done:k] @ space.axes[done:k] * scale
-        errors.append(np.sqrt(np.vecdot(left, left).mean() / left.shape[1]))
-        done = k
-    return np.array(errors)
+    left = (images - space.reconstruct(weights)).reshape(len(images), -1)
+    if space.scale is None:
+        gains = np.vecdot(weights, weights, axis=0)
+    else:  # in grey levels, the eigenfaces are no longer at right angles
+        layers = space.axes * space.scale.ravel()
+        pairs = (weights.T @ weights) * (layers @ layers.T)
+        gains = 2 * (np.triu(pairs).sum(axis=1) + np.vecdot(left @ layers.T, weights, axis=0))
+        gains -= pairs.diagonal()
+    squares = np.cumsum([np.vecdot(left, left).sum(), *gains[::-1]], dtype=np.float64)[::-1]
+    return np.sqrt(np.maximum(squares, 0) / left.size).take(counts, mode="clip")
 
 
 def ladder(most: int, steps: int) -> list[int]:

@@ -32,7 +32,9 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     side, length, by_gram = min(n, pixels), max(n, pixels), n <= pixels
     vectors_needed = 3 * count + 4 * WIDTH  # about what Lanczos takes on faces
     streams = side > min(LARGEST, 5 * vectors_needed)
-    whole = data.block() if not streams and n * pixels <= 5 * BLOCK else None
+    few = side > 1.5 * vectors_needed
+    # Making T twice costs little beside a whole decomposition, which needs the memory itself.
+    whole = data.block() if not streams and n * pixels <= (5 if few else 1) * BLOCK else None
 
     def blocks(step: int = BLOCK // side + 1, part: slice = slice(None)) -> Iterable[Array]:
         if whole is not None:
@@ -52,7 +54,7 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     else:
         scatter = _total(b.T @ b for b in blocks())
         total = float(scatter.trace(dtype=np.float64))
-        if side > 1.5 * vectors_needed:
+        if few:
             values, vectors = lanczos(lambda v: v @ scatter, side, count)
         else:
             values, vectors = _by_powers(scatter, count) or _leading(scatter, count)

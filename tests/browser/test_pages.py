@@ -77,6 +77,11 @@ def test_choosing_a_point_shows_that_face(visit, hosted):
     assert "face=" in tab.settled().page.url
 
 
+def test_own_photos_opens_its_tab_whichever_the_link_names(visit, hosted):
+    tab = visit(hosted).open("dataset", dataset_tab="Edit").click("Use your own photos")
+    expect(tab.page.get_by_text("Bring photos as they are")).to_be_visible()
+
+
 def test_an_array_can_be_downloaded(visit, hosted, att):
     tab = visit(hosted).open("mean_faces")
     tab.page.get_by_text("Download", exact=True).click()

@@ -6,8 +6,10 @@ from eigendash.recognition import experiments, facemap
 from eigendash.subspace import reconstruction, worked
 
 
-def test_the_error_curve_is_the_error_of_each_reconstruction(att):
-    space, probes = FaceSpace.fit(att.images[:100], standardize=True), att.images[200:210]
+@pytest.mark.parametrize("standardize", [False, True])
+def test_the_error_curve_is_the_error_of_each_reconstruction(att, standardize):
+    space, probes = FaceSpace.fit(att.images[:100], standardize=standardize), att.images[200:210]
+    assert reconstruction.error_curve(space, att.images[:5], [1, 99])[1] < 0.01
     expected = [
         np.sqrt(np.mean((space.reconstruct(space.project(probes)[:, :k]) - probes) ** 2))
         for k in (0, 3, 50)

@@ -25,7 +25,11 @@ class Dashboard:
         self.app.switch_page(f"pages/{page}.py")
         for key, value in link.items():
             self.app.session_state[key] = value
-        return self.run()
+            self.app.query_params.pop(key, None)  # or the link would overrule the new value
+        self.run()
+        drawn = {tab.label for tab in self.app.tabs if tab.children}
+        assert {tab.label for tab in self.app.tabs} & set(link.values()) <= drawn
+        return self
 
     def run(self):
         for fold in ("mathematics", "downloads"):
