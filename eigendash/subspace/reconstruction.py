@@ -17,11 +17,11 @@ def error_curve(space: FaceSpace, images: Array, counts: Sequence[int]) -> Array
     weights = space.project(images)
     left = (images - space.reconstruct(weights)).reshape(len(images), -1)
     if space.scale is None:
-        gains = np.vecdot(weights, weights, axis=0)
+        gains = np.square(weights).sum(axis=0)
     else:  # in grey levels, the eigenfaces are no longer at right angles
         layers = space.axes * space.scale.ravel()
         pairs = (weights.T @ weights) * (layers @ layers.T)
-        gains = 2 * (np.triu(pairs).sum(axis=1) + np.vecdot(left @ layers.T, weights, axis=0))
+        gains = 2 * (np.triu(pairs).sum(axis=1) + (left @ layers.T * weights).sum(axis=0))
         gains -= pairs.diagonal()
     squares = np.cumsum([np.vecdot(left, left).sum(), *gains[::-1]], dtype=np.float64)[::-1]
     return np.sqrt(np.maximum(squares, 0) / left.size).take(counts, mode="clip")

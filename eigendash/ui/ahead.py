@@ -21,8 +21,9 @@ def prepare(lab: Lab) -> None:
         # A browser takes about a second to load Plotly, and does so for a chart that nobody sees.
         st.session_state.charts_loaded = True
         st.container(key="unseen-chart").plotly_chart(chart([{"type": "bar"}], {}, {}))
+    small = len(lab.faces) <= 500 and lab.faces.images.size <= 5_000_000  # a few seconds in all
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
-    if lab.owner == cache.SHARED and lab.small:
+    if lab.owner == cache.SHARED and small:
         lab.cached("ahead", lambda: _worker.submit(_fit, lab))
 
 

@@ -6,7 +6,8 @@ Locally a gallery is a file in the user's data folder. Hosted, it is in the visi
 import hashlib
 import re
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -20,7 +21,7 @@ from eigendash.faces.limits import LOCAL
 from eigendash.faces.sources import BUILT_IN, load
 from eigendash.progress import Progress
 from eigendash.recognition.gallery import Gallery
-from eigendash.ui import cache, host, memory, show, visitor
+from eigendash.ui import cache, host, resources, show, visitor
 from eigendash.ui.lab import Lab
 
 TITLES = {"att": "AT&T faces", "olivetti": "Olivetti faces", "lfw": "Labeled Faces in the Wild"}
@@ -57,7 +58,7 @@ def open_set(key: str) -> Lab:
 
 def publish(key: str, progress: Progress) -> Lab:
     """Load a built-in set or the host's source for all visitors."""
-    with memory.one_at_a_time():
+    with resources.one_at_a_time():
         if key not in _published:
             _published[key] = _read(key, progress)
     return _published[key]
@@ -83,7 +84,7 @@ def create(
     """Keep a new gallery, replacing none, and open it."""
     if folder := host.current().folder:
         path = _free_path(folder, title)
-        with show.progress() as progress, st.spinner("Saving the gallery", show_time=True):
+        with show.progress() as progress, _saving():
             gallery.prepare(progress)
             gallery.save(path)
         choose(_file_key(path))
@@ -99,7 +100,7 @@ def create(
 def change(lab: Lab, edit: Callable[[Gallery], Gallery]) -> None:
     """Apply an edit to a gallery, or to a copy of a set that is not the visitor's own."""
     if lab.path:
-        with st.spinner("Saving the gallery", show_time=True):
+        with _saving():
             Gallery.update(lab.path, edit)
         cache.drop(lab.owner)
         return
@@ -135,6 +136,12 @@ def as_file(lab: Lab) -> bytes:
 def choose(key: str) -> None:
     """Have the sidebar show this set from the next run on."""
     st.session_state.next_set = key
+
+
+@contextmanager
+def _saving() -> Iterator[None]:
+    with st.spinner("Saving the gallery", show_time=True), resources.one_at_a_time():
+        yield
 
 
 def _source_key() -> str | None:

@@ -11,7 +11,17 @@ from eigendash.figures.pictures import Picture
 from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.match import NO_FACE
 from eigendash.recognition.probes import Probe, read_probes
-from eigendash.ui import catalogue, controls, downloads, host, memory, show, text, uploads, visitor
+from eigendash.ui import (
+    catalogue,
+    controls,
+    downloads,
+    host,
+    resources,
+    show,
+    text,
+    uploads,
+    visitor,
+)
 from eigendash.ui.lab import Lab
 from eigendash.words import count
 
@@ -39,7 +49,7 @@ def batch(lab: Lab, key: str, *, keep_earlier: bool = False) -> list[Probe]:
             limits, framer = host.current().limits, lab.framer
             limits.check_sent(sum(len(upload.data) for upload in sent))
             probes = list(batches.get(slot, [])) if keep_earlier else []
-            with show.progress() as progress, memory.one_at_a_time():
+            with show.progress() as progress, resources.one_at_a_time():
                 for part in read_probes(sent, framer, limits=limits, progress=progress):
                     probes += part
                     limits.check_photos(len(probes))

@@ -18,7 +18,7 @@ from eigendash.faces.summary import evenly, positions_by
 from eigendash.figures import pictures
 from eigendash.recognition.gallery import Gallery
 from eigendash.recognition.methods import Method
-from eigendash.ui import catalogue, host, memory, show, text, uploads, visitor
+from eigendash.ui import catalogue, host, resources, show, text, uploads, visitor
 from eigendash.words import count, parse_size
 
 RELOAD = "Reloading the page discards them, so download the gallery under Edit to keep it."
@@ -94,7 +94,7 @@ def _read(source: list[Upload] | str, options: LoadOptions) -> None:
     own, limits = visitor.current().own, host.current().limits
     draft = Draft(source, options)
     try:
-        with show.progress() as progress, st.spinner("Reading"), memory.one_at_a_time():
+        with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
             faces = load(source, **vars(options), limits=limits, progress=progress)
             draft = replace(draft, faces=faces)
             if not isinstance(source, str) and container.is_gallery(source[0].data):

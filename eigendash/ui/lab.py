@@ -20,7 +20,7 @@ from eigendash.recognition.methods import Method
 from eigendash.recognition.recogniser import Recogniser
 from eigendash.subspace.pca import FaceSpace, affordable_components
 from eigendash.types import Array
-from eigendash.ui import cache, host, memory
+from eigendash.ui import cache, host, resources
 
 T = TypeVar("T")
 HOSTED_SAMPLE = 1000  # faces that a fit learns from; its memory grows with them
@@ -53,7 +53,7 @@ class Lab:
         """A slow result. `compute` must not ask for another, since they take turns."""
 
         def in_turn() -> T:
-            with memory.one_at_a_time():
+            with resources.one_at_a_time():
                 return compute()
 
         unwatched = get_script_run_ctx(suppress_warning=True) is None
@@ -61,11 +61,6 @@ class Lab:
             return self.cached(key, in_turn)
         with st.spinner(doing, show_time=True):
             return self.cached(key, in_turn)
-
-    @property
-    def small(self) -> bool:
-        """Whether every fit of these faces takes about a second, and little memory."""
-        return self.faces.images.size <= 5_000_000 and len(self.faces) <= 500
 
     @property
     def most_components(self) -> int:

@@ -13,7 +13,7 @@ from eigendash.figures import tiles
 from eigendash.recognition.match import NO_FACE
 from eigendash.recognition.methods import Method
 from eigendash.recognition.recogniser import Scores
-from eigendash.ui import controls, host, memory, show, text, uploads, visitor
+from eigendash.ui import controls, host, resources, show, text, uploads, visitor
 from eigendash.ui.lab import Lab
 
 KEPT, PREVIEW = 1000, 640  # pixels on the longer side
@@ -32,7 +32,7 @@ class Shot:
     @classmethod
     def of(cls, upload: Upload, lab: Lab) -> Self:
         limits, framer = host.current().limits, lab.framer
-        with about(upload.name), memory.few_at_a_time():
+        with about(upload.name), resources.few_at_a_time():
             photo = decode(upload.data, limits=limits, longest=LONGEST)
             framed = framer.frame(photo)
             photo = replace(photo, grey=tiles.shrunk(photo.grey, KEPT))

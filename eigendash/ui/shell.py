@@ -3,7 +3,7 @@
 import logging
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import NoReturn
@@ -12,9 +12,8 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from eigendash import cores
 from eigendash.errors import EigendashError
-from eigendash.ui import ahead, catalogue, downloads, host, memory, show, sidebar, text, uploads
+from eigendash.ui import ahead, catalogue, downloads, host, resources, show, sidebar, text, uploads
 from eigendash.ui.lab import Lab
 from eigendash.ui.server import APP
 
@@ -29,7 +28,7 @@ def run(page: StreamlitPage) -> None:
     st.html(STYLE)
     st.logo(ICON, size="large")
     with _messages():
-        memory.share_one_heap()
+        resources.share_one_heap()
         if not host.current().local:
             uploads.guard()
         key = sidebar.choose_set()
@@ -38,8 +37,7 @@ def run(page: StreamlitPage) -> None:
         lab = sidebar.settings(catalogue.open_set(key))
         token = _lab.set(lab)
         try:
-            # Beside BLAS's spinning threads, a browser on this machine would draw the page slowly.
-            with downloads.collecting() as offered, cores.narrow() if lab.small else nullcontext():
+            with downloads.collecting() as offered, resources.one_core():
                 page.run()
         finally:
             _lab.reset(token)

@@ -13,7 +13,7 @@ from streamlit.runtime import Runtime
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from eigendash.errors import LimitError
-from eigendash.ui import cache, host, memory
+from eigendash.ui import cache, host, resources
 
 if TYPE_CHECKING:
     from eigendash.faces.entries import Upload
@@ -104,6 +104,6 @@ def _start_sweeping() -> None:
             if type(runtime := Runtime._instance) is Runtime:
                 sweep(runtime, time.monotonic())
                 gc.collect()
-                memory.give_back()
+                resources.give_back()
 
     threading.Thread(target=keep_sweeping, name="sweep", daemon=True).start()

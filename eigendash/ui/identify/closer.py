@@ -11,7 +11,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.recognition import experiments, facemap
 from eigendash.recognition.methods import Method
 from eigendash.recognition.probes import Probe
-from eigendash.ui import downloads, memory, show, text, visitor
+from eigendash.ui import downloads, resources, show, text, visitor
 from eigendash.ui.identify.settings import Asked
 from eigendash.ui.lab import Lab
 from eigendash.ui.probe import Subject
@@ -54,7 +54,7 @@ def _why(subject: Subject, asked: Asked) -> None:
     faces, recogniser = subject.lab.faces, subject.lab.recogniser(asked.method)
     image, found = subject.framed.image, subject.scores(asked.method)
     nearest = int(recogniser.nearest_photos(found.by_photo, found.by_person.argmax(axis=1))[0])
-    with memory.few_at_a_time():
+    with resources.few_at_a_time():
         agreement = experiments.agreement(recogniser, image, faces.images[nearest])
     shown = [
         Picture(image, "The probe"),
@@ -125,7 +125,7 @@ def _face_map(subject: Subject, _: Asked) -> None:
     space = lab.fitted("windows", lambda: facemap.window_space(lab.faces), "Fitting small faces")
     if not space.n_components:
         show.needs("A face map needs a face space, and so a few different faces.")
-    with memory.few_at_a_time():
+    with resources.few_at_a_time():
         found = facemap.FaceMap.of(scene, space)
     closeness = (found.least.max() - found.least) ** 2
     shown = [

@@ -7,7 +7,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.recognition import reports
 from eigendash.recognition.match import Match
 from eigendash.recognition.strangers import group_unknown
-from eigendash.ui import controls, downloads, editing, memory, probe, show, text, uploads
+from eigendash.ui import controls, downloads, editing, probe, resources, show, text, uploads
 from eigendash.ui.identify.settings import Asked
 from eigendash.ui.lab import Lab
 from eigendash.words import count
@@ -22,7 +22,7 @@ def panel(lab: Lab, asked: Asked) -> None:
     if not probes:
         show.needs("Upload some photos to get a verdict for each face, as a table and a CSV file.")
     recogniser = lab.recogniser(asked.method)
-    with memory.one_at_a_time():
+    with resources.one_at_a_time():
         matches = asked.match(lab, probes)
         groups = group_unknown(recogniser, matches[:GROUPED], strangers=asked.strangers)
     verdicts: list[str] = [match.verdict for match in matches]
