@@ -45,7 +45,10 @@ def curves(found: Curves) -> Figure:
         _line(list(curve), np.array([point.value for point in curve.values()]), name)
         for name, curve in found.accuracy.items()
     ]
-    return chart(traces, axis(f"{found.what} (count)"), axis("Accuracy (%)"), hovermode="x unified")
+    whole = {"dtick": 1} if max(max(trace["x"], default=0) for trace in traces) < 15 else {}
+    return chart(
+        traces, axis(f"{found.what} (count)", **whole), axis("Accuracy (%)"), hovermode="x unified"
+    )
 
 
 def ranks(results: Mapping[str, Ranking]) -> Figure:

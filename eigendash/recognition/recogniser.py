@@ -153,18 +153,16 @@ class Recogniser:
         added = replace(self, people=people, space=space, matcher=matcher, residuals=residuals)
         return added._guarded(images, self.likeness.tail)
 
-    def with_components(self, k: int) -> Self:
-        """The same fit with only its leading components, to rank with."""
-        method, space, old = (
-            replace(self.method, components=k),
-            self.space.truncate(k),
-            self.matcher,
-        )
-        matcher = Matcher.learn(
-            method, old.weights[:, :k], old.owners, old.photos, space.eigenvalues
-        )
-        features = replace(self.features, method=method)
-        return type(self)(self.people, features, space, matcher, self.residuals, self.learned_from)
+    def closest_by_components(self, images: Grey, counts: Sequence[int]) -> Array:
+        """A row for each count: the people that a fit of so many components would find closest."""
+        old, (weights, residuals) = self.matcher, located(self.space, self.features, images)
+        closest = []
+        for k in counts:
+            method, variances = replace(self.method, components=k), self.space.eigenvalues[:k]
+            matcher = Matcher.learn(method, old.weights[:, :k], old.owners, old.photos, variances)
+            beyond = np.hypot(residuals, np.linalg.norm(weights[:, k:], axis=1))
+            closest.append(matcher.score(weights[:, :k], beyond)[0].argmax(axis=1))
+        return self.people[np.array(closest)]
 
     def fisherfaces(self, shape: tuple[int, ...]) -> Array:
         """For the method of that name: the pictures that tell its people apart best."""

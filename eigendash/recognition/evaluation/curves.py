@@ -1,6 +1,6 @@
 """Accuracy as one thing varies, on the same probes throughout."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -58,7 +58,7 @@ def against_components(
     *,
     progress: Progress = silent,
 ) -> Curves:
-    """Accuracy by the number of components. Eigenfaces are fitted once a split, then sliced."""
+    """Accuracy by the number of components. Each method is fitted once a split, then sliced."""
     pool, probes = plan.pool, _known_probes(plan)
     if steps is None:
         rank = min(min(len(split.enrolled) for split in plan.splits) - 1, pool.faces.images[0].size)
@@ -73,13 +73,8 @@ def against_components(
         hits = []
         for i, split in enumerate(plan.splits):
             progress(f"Varying the components of {name}", i, len(plan.splits))
-            fits: Iterable[Recogniser]
-            if method.name == "eigenfaces":
-                whole = fit(pool, split.enrolled, Method.of(method, components=counts[-1]))
-                fits = map(whole.with_components, counts)
-            else:
-                fits = (fit(pool, split.enrolled, Method.of(method, components=k)) for k in counts)
-            hits.append([_hits(pool, each, probes[i], len(split.photos)) for each in fits])
+            whole = fit(pool, split.enrolled, Method.of(method, components=counts[-1]))
+            hits.append(list(_hits(pool, whole, probes[i], counts)))
         curves[name] = _curve(pool, probes, counts, hits)
     return Curves("Components", curves)
 
@@ -100,7 +95,9 @@ def against_photos(
                 steps = len(plan.splits) * len(counts)
                 progress(f"Varying the photos of {name}", i * len(counts) + j, steps)
                 enrolled = np.concatenate([own[:count] for own in people])
-                hits[i].append(_hits(pool, fit(pool, enrolled, method), probes[i], len(enrolled)))
+                fitted = fit(pool, enrolled, method)
+                all_of_them = max(fitted.space.n_components, method.drop + 1)
+                hits[i].extend(_hits(pool, fitted, probes[i], [all_of_them]))
         curves[name] = _curve(pool, probes, counts, hits)
     return Curves("Photos enrolled", curves)
 
@@ -113,14 +110,12 @@ def _known_probes(plan: Plan) -> list[Array]:
     return [split.probes[~is_stranger(plan.pool, split)] for split in plan.splits]
 
 
-def _hits(pool: Pool, recogniser: Recogniser, probes: Array, enrolled: int) -> Array:
-    closest = [
-        recogniser.people[recogniser.score(pool.faces.images[batch]).by_person.argmax(axis=1)]
-        for batch in batches(probes[pool.has_face(probes)], enrolled)
-    ]
-    hits = pool.has_face(probes)
-    if closest:
-        hits[hits] = np.concatenate(closest) == pool.labels[probes[hits]]
+def _hits(pool: Pool, recogniser: Recogniser, probes: Array, counts: Sequence[int]) -> Array:
+    """For each number of components, which probes get the right name."""
+    hits = np.zeros((len(counts), len(probes)), bool)
+    for batch in batches(np.flatnonzero(pool.has_face(probes)), len(recogniser.owners)):
+        closest = recogniser.closest_by_components(pool.faces.images[probes[batch]], counts)
+        hits[:, batch] = closest == pool.labels[probes[batch]]
     return hits
 
 

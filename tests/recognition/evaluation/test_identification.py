@@ -136,6 +136,7 @@ def test_accuracy_against_components_is_that_of_a_scikit_learn_loop(small):
         Method("eigenfaces", distance="cosine", lighting="tantriggs"),
         Method("eigenfaces", standardize=True),
         Method("fisherfaces"),
+        Method("pcanet"),
     ],
     ids=str,
 )
