@@ -13,7 +13,18 @@ from streamlit.navigation.page import StreamlitPage
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from eigendash.errors import EigendashError
-from eigendash.ui import ahead, catalogue, downloads, host, resources, show, sidebar, text, uploads
+from eigendash.ui import (
+    ahead,
+    catalogue,
+    downloads,
+    host,
+    resources,
+    show,
+    sidebar,
+    text,
+    uploads,
+    visitor,
+)
 from eigendash.ui.lab import Lab
 from eigendash.ui.server import APP
 
@@ -45,6 +56,7 @@ def run(page: StreamlitPage) -> None:
             downloads.menu(offered)
         ahead.prepare(lab)
     sidebar.footer()
+    visitor.release_callbacks()
 
 
 def page(title: str, question: str, *, faces: int = 1) -> Lab:

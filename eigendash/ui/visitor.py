@@ -5,7 +5,7 @@ import secrets
 import threading
 import time
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -67,6 +67,17 @@ def current() -> Visitor:
         _visitors[visitor.token] = visitor
         _start_sweeping()
     return st.session_state.visitor
+
+
+def release_callbacks() -> None:
+    """Streamlit keeps the callbacks of widgets that are gone, and so the faces that they hold."""
+    if context := get_script_run_ctx():
+        drawn = context.shared.widget_ids_this_run.snapshot()
+        widgets = context.session_state._state._new_widget_state.widget_metadata
+        for key, widget in list(widgets.items()):
+            # A component's events have a key of their own, which contains the component's.
+            if (widget.callback or widget.callbacks) and not any(own in key for own in drawn):
+                widgets[key] = replace(widget, callback=None, callbacks=None, callback_args=None)
 
 
 def room() -> float:

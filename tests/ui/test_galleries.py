@@ -1,3 +1,5 @@
+import gc
+import weakref
 from unittest.mock import MagicMock
 
 import numpy as np
@@ -6,6 +8,7 @@ import pytest
 from eigendash import Gallery
 from eigendash.ui import cache, catalogue, visitor
 from tests.photographs import album, jpeg
+from tests.ui.views import VIEWS
 
 
 def faces_of(app):
@@ -90,6 +93,23 @@ def test_hosted_visitors_are_apart_and_leave_nothing(dashboard, att, folder):
     assert not any(owner == token for owner, _ in cache._entries)
     assert not folder.exists()
     assert not one.go("dataset", dataset_tab="Use your own photos").text_input  # no path to type
+
+
+def test_removed_photos_are_freed_whatever_pages_showed_them(dashboard, att):
+    app = dashboard().bring(team=album(att, {"Ada": 4, "Grace": 20}))
+    app.go("identify").upload("Your photo", me=jpeg(att.images[45]))
+    app.go("identify", identify_tab="Many photos").upload("Photos, or", me=jpeg(att.images[46]))
+    for page, link in [*VIEWS, ("identify", {"identify_tab": "One photo"})]:
+        app.go(page, **link)
+    own = app.session_state.visitor.own
+    held = [lab.faces for lab in own.galleries.values()]
+    held += [*own.shots.values(), *(probes[0] for probes in own.batches.values())]
+    alive = list(map(weakref.ref, held))
+    del own, held
+    app.click("Remove my photos")
+    app._fragment_storage.clear()  # as a server does after each run, and AppTest does not
+    gc.collect()
+    assert [each() for each in alive] == [None] * 3
 
 
 def test_past_the_shared_budget_an_upload_is_refused(dashboard, monkeypatch, att):
