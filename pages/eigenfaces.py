@@ -6,6 +6,8 @@ from eigendash.recognition.methods import Method
 from eigendash.ui import controls, downloads, live, shell, show, text
 from eigendash.words import count
 
+PER_PAGE = 40
+
 lab = shell.page("Eigenfaces", "In which ways do these faces differ most?", faces=2)
 faces, space = lab.faces, lab.space
 k, shares = space.n_components, space.explained_variance_ratio
@@ -24,8 +26,8 @@ def in_colour() -> bool:
 
 def grid() -> None:
     colour, sheet = in_colour(), st.container()
-    which = controls.page_of(range(k), 40, "eigenfaces-page")
-    page = range(lab.full.n_components)[which[0] :][:40]
+    which = controls.page_of(range(k), PER_PAGE, "eigenfaces-page")
+    page = range(lab.full.n_components)[which[0] :][:PER_PAGE]
     shown = lab.cached(
         ("eigenfaces", lab.standardize, page, colour),
         lambda: pictures.eigenfaces(lab.full, page, colour=colour),

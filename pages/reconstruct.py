@@ -3,6 +3,7 @@ import streamlit as st
 from eigendash.figures import pictures, spectrum, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.recognition import experiments
+from eigendash.recognition.twins import Twins
 from eigendash.subspace import reconstruction
 from eigendash.types import clipped
 from eigendash.ui import controls, downloads, live, probe, shell, show, text
@@ -47,7 +48,7 @@ def build() -> None:
         ("Numbers kept", f"{k:,} of {pixels:,}"),
         ("Compression", f"{pixels / k:,.0f} to 1"),
     )
-    enrolled = faces.find(face.image) is not None
+    enrolled = Twins.of(faces).find(face.image) is not None
     text.notice(
         "This face helped to make the eigenfaces, so it comes back better than a new one would. "
         * enrolled

@@ -91,7 +91,7 @@ def _files(faces: FaceSet, space: FaceSpace) -> Iterator[tuple[str, bytes]]:
     np.savez(
         archive,
         mean=space.mean,
-        scale=np.ones_like(space.mean) if space.scale is None else space.scale,
+        scale=np.ones_like(space.mean) * space.unit,
         eigenfaces=space.eigenfaces,
         eigenvalues=space.eigenvalues,
         explained_variance_ratio=ratios,

@@ -121,12 +121,6 @@ class FaceSet:
             surrounds=self.surrounds + other.surrounds,
         )
 
-    def find(self, face: Grey) -> int | None:
-        """The position of a face with exactly these pixels, if there is one."""
-        middle = len(face) // 2  # one row rules out nearly every face at little cost
-        alike = np.flatnonzero((self.images[:, middle] == face[middle]).all(axis=1))
-        return next((int(i) for i in alike if np.array_equal(self.images[i], face)), None)
-
 
 def as_grey_levels(values: ArrayLike) -> Grey:
     """A uint8 copy of pixel values that run over 0-1 or 0-255."""

@@ -18,7 +18,7 @@ from eigendash.recognition.methods import Method
 from eigendash.subspace.filters import respond
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.resample import resize, scaled_to
-from eigendash.types import Array, Grey, clipped
+from eigendash.types import Array, Grey, clipped, read_only
 from eigendash.words import count
 
 if TYPE_CHECKING:
@@ -56,18 +56,17 @@ class Strip:
     """Faces side by side under one caption, to be shown `width` pixels wide in all."""
 
     image: Grey
+    url: str
     title: str
     note: str
     width: int
 
     @classmethod
     def of(cls, faces: Grey, title: str, note: str, each: int) -> Self:
-        return cls(tiles.sheet(faces, len(faces)), title, note, each * len(faces))
-
-    @cached_property
-    def url(self) -> str:
-        longest = 2 * self.width * max(self.image.shape) // self.image.shape[1]  # for sharp screens
-        return tiles.data_url(tiles.shrunk(self.image, min(longest, 2 * LONGEST)), exact=False)
+        image, width = read_only(tiles.sheet(faces, len(faces))), each * len(faces)
+        longest = min(width * max(image.shape) // image.shape[1], LONGEST)
+        url = tiles.data_url(tiles.shrunk(image, 2 * longest), exact=False)  # for sharp screens
+        return cls(image, url, title, note, width)
 
 
 def face(faces: FaceSet, position: int, note: str | None = None, accent: str = "") -> Picture:

@@ -18,9 +18,9 @@ def signed(image: Array, *, colour: bool = False, limit: float | None = None) ->
     return _scale(colours.DIVERGING)[levels] if colour else levels
 
 
-def heat(image: Array, limit: float | None = None) -> Grey:
-    """Values from zero up to `limit`, dark to bright."""
-    return _scale(colours.SEQUENTIAL)[clipped(255.0 * image / (limit or image.max() or 1))]
+def heat(image: Array) -> Grey:
+    """Values from zero up, dark to bright."""
+    return _scale(colours.SEQUENTIAL)[clipped(255.0 * image / (image.max() or 1))]
 
 
 def tinted(face: Grey, colour: Grey, strength: Array | float = 0.5) -> Grey:

@@ -45,7 +45,7 @@ def enrol(faces: FaceSet, name: str, probes: Sequence[Probe], face: int | None =
     for probe in probes:
         try:
             framed = _chosen(probe, face, faces.shape)
-            twin = twins.find(framed)
+            twin = twins.find(framed.image, framed.surround)
             if twin is not None and labels[twin] not in ("", name):
                 raise EigendashError(
                     f"This picture is enrolled already as {labels[twin]}. "

@@ -84,9 +84,7 @@ def located(space: FaceSpace, features: Features, images: Grey) -> tuple[Array, 
 
 def widened(space: FaceSpace, rows: Array) -> FaceSpace:
     """The space with more axes, for what it leaves out of these new faces."""
-    left = (rows - space.reconstruct(space.project(rows))) / (
-        1 if space.scale is None else space.scale
-    )
+    left = (rows - space.reconstruct(space.project(rows))) / space.unit
     more = FaceSpace.fit(np.concatenate([left, -left]), len(rows))  # both signs keep the mean zero
     # What is left of a face that the space already holds is rounding.
     more = more.truncate(int((more.eigenvalues > 1e-6 * space.total_variance).sum()))

@@ -8,6 +8,7 @@ import numpy as np
 
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import positions_by
+from eigendash.recognition.twins import Twins
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.reconstruction import error_curve, ladder
 from eigendash.types import Array
@@ -38,8 +39,9 @@ class Holdout:
             kept += photos[:keep]
             held += [(turn, number, photo) for turn, photo in enumerate(photos[keep:])]
         enrolled = faces.take(kept)
+        twins = Twins.of(enrolled)
         # One photo of everybody comes before a second of anybody.
-        unseen = [photo for *_, photo in sorted(held) if enrolled.find(faces.images[photo]) is None]
+        unseen = [photo for *_, photo in sorted(held) if twins.find(faces.images[photo]) is None]
         return cls(enrolled, faces.take(unseen))
 
     @cached_property

@@ -167,7 +167,7 @@ def _judge(
         file: str, face: Framed, verdict: Verdict, closest: tuple[Candidate, ...], residual: float
     ) -> Match:
         message, same = _explain(verdict, closest[0].person, closest[0].score, bar), None
-        if (twin := twins.find(face)) is not None:
+        if (twin := twins.find(face.image, face.surround)) is not None:
             same = faces.files[twin]
             message += f" This is the enrolled photo {same}, so it tests nothing."
         person = closest[0].person if verdict == "known" else None

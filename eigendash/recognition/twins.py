@@ -6,7 +6,6 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.framing import Framed
 from eigendash.types import Grey
 
 _made: "WeakKeyDictionary[FaceSet, Twins]" = WeakKeyDictionary()
@@ -33,9 +32,9 @@ class Twins:
             _made[faces] = cls(faces)
         return _made[faces]
 
-    def find(self, face: Framed) -> int | None:
+    def find(self, image: Grey, surround: Grey | None = None) -> int | None:
         """The position of an enrolled face with the very same pixels, if there is one."""
-        for picture in (face.image, face.surround):
+        for picture in (image, surround):
             if picture is not None:
                 for position, enrolled in self._by_row.get(_row(picture), ()):
                     if np.array_equal(enrolled, picture):

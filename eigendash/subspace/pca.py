@@ -77,6 +77,11 @@ class FaceSpace:
         return self.eigenfaces.reshape(self.n_components, self.mean.size)
 
     @property
+    def unit(self) -> Array | float:
+        """The grey levels in one unit of each pixel of the fit."""
+        return 1.0 if self.scale is None else self.scale
+
+    @property
     def explained_variance_ratio(self) -> Array:
         """Each component's share of the total variance, whatever k is."""
         return self.eigenvalues / (self.total_variance or 1)
@@ -128,7 +133,7 @@ class FaceSpace:
         This is quicker than `residual`, less exact near zero, and in the units of the fit.
         """
         data, axes = self._centred(images)[0], self.axes
-        mean = data.mean if data.scale is None else data.mean / data.scale
+        mean = (self.mean / self.unit).ravel()
         weights, squares = [], []
         # The mean is taken from the products, which spares a pass over every pixel.
         for block in data.uncentred():
@@ -140,7 +145,7 @@ class FaceSpace:
 
     @cached_property
     def _mean_weights(self) -> Array:
-        return self.axes @ (self.mean / (1 if self.scale is None else self.scale)).ravel()
+        return self.axes @ (self.mean / self.unit).ravel()
 
     def _centred(self, images: ArrayLike) -> tuple[Centred, tuple[int, ...]]:
         images = np.asarray(images)

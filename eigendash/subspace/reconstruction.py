@@ -40,7 +40,7 @@ def recall(space: FaceSpace, face: Array, visible: Array) -> Array:
     leaves out (probabilistic PCA).
     """
     seen = visible.ravel()
-    centred = (face - space.mean) / (1 if space.scale is None else space.scale)
+    centred = (face - space.mean) / space.unit
     axes = space.axes[:, seen].astype(np.float64)
     # What is left out is smooth, not white noise, so it acts through few directions: about k.
     left_out = max(space.total_variance - space.eigenvalues.sum(), 1e-3 * space.total_variance)

@@ -1,7 +1,7 @@
 """Work that later pages need, done while the visitor reads the first."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from eigendash.ui.lab import Lab
 PAUSE = 1  # seconds in which the browser draws the first page undisturbed
 
 _worker = ThreadPoolExecutor(1, "ahead")
+_begun: dict[str, Future[None]] = {}
 
 
 def prepare(lab: Lab) -> None:
@@ -23,8 +24,8 @@ def prepare(lab: Lab) -> None:
         st.container(key="unseen-chart").plotly_chart(chart([{"type": "bar"}], {}, {}))
     small = len(lab.faces) <= 500 and lab.faces.images.size <= 5_000_000  # a few seconds in all
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
-    if lab.owner == cache.SHARED and small:
-        lab.cached("ahead", lambda: _worker.submit(_fit, lab))
+    if lab.owner == cache.SHARED and small and lab.faces.digest not in _begun:
+        _begun[lab.faces.digest] = _worker.submit(_fit, lab)
 
 
 def _fit(lab: Lab) -> None:

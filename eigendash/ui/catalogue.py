@@ -21,6 +21,7 @@ from eigendash.faces.limits import LOCAL
 from eigendash.faces.sources import BUILT_IN, load
 from eigendash.progress import Progress
 from eigendash.recognition.gallery import Gallery
+from eigendash.recognition.twins import Twins
 from eigendash.ui import cache, host, resources, show, visitor
 from eigendash.ui.lab import Lab
 
@@ -127,7 +128,7 @@ def as_file(lab: Lab) -> bytes:
     """The gallery file, without any of the faces that the host withholds."""
     faces = lab.faces
     if lab.withheld:
-        published = _published[SOURCE].faces
+        published = Twins.of(_published[SOURCE].faces)
         faces = faces.take([published.find(image) is None for image in faces.images])
         faces = replace(faces, skipped=(), notes=())
     return Gallery(faces, lab.method).to_bytes(fitted=False)

@@ -1,7 +1,6 @@
 """Whether the dashboard is local or hosted, and what its host allows."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -28,7 +27,9 @@ class Host:
         return cls(True, source, options, BUILT_IN, True, LOCAL, None, 500 * MB)
 
     @classmethod
-    def from_environment(cls, env: Mapping[str, str] = os.environ) -> "Host":
+    def from_environment(cls) -> "Host":
+        env = os.environ
+
         def number(name: str, default: int | None, unit: int = MB) -> int:
             if not (value := env.get(f"EIGENDASH_{name}", "")):
                 return default or 0

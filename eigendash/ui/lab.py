@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -67,7 +67,7 @@ class Lab:
         images, (height, width) = self.faces.images, self.faces.shape
         return min(len(images) - 1, affordable_components(images) or height * width)
 
-    @cached_property
+    @property
     def full(self) -> FaceSpace:
         """The one fit of these faces, which the number of components only slices."""
         images = self.faces.images
@@ -111,11 +111,11 @@ class Lab:
         """Plain eigenfaces, under the sidebar's settings."""
         return Method("eigenfaces", self.components, standardize=self.standardize)
 
-    @cached_property
+    @property
     def holdout(self) -> Holdout:
         return self.cached("holdout", lambda: Holdout.of(self.faces))
 
-    @cached_property
+    @property
     def rehearsal(self) -> "Lab":
         """The same settings without the held-out photos, which demonstrations probe with."""
         return replace(self, faces=self.holdout.enrolled, stored=None)

@@ -32,7 +32,9 @@ def rebuild(lab: Lab, face: Picture, k: int) -> None:
     space = lab.full.truncate(min(max(k, affordable), MOST_LAYERS))
     # The layers are megabytes. In a component of their own, they are not sent again for each face.
     name = f"layers {lab.faces.digest} {lab.standardize} {space.n_components}"
-    layers = lab.cached(name, lambda: _packed(name=name, **_pixels(space.mean, _layers(space))))
+    layers = lab.cached(
+        name, lambda: _packed(name=name, **_pixels(space.mean, space.eigenfaces * space.unit))
+    )
     with st.container(key="unseen-layers"):
         _mount("shelf", "shelf", layers)
     _face(
@@ -54,7 +56,7 @@ def mixer(space: FaceSpace, face: Grey) -> None:
     later = space.reconstruct(weights) - space.reconstruct(first)
     _face(
         "mixer",
-        **_pixels(space.mean, np.concatenate([_layers(leading), later[None]])),
+        **_pixels(space.mean, np.concatenate([leading.eigenfaces * space.unit, later[None]])),
         caption="Your mixture",
         deviations=deviations.tolist(),
         face=(first / deviations).tolist(),
@@ -123,10 +125,6 @@ def scatter(
 
 def _atlas(images: Grey) -> str:
     return tiles.data_url(pictures.atlas(images), exact=False)
-
-
-def _layers(space: FaceSpace) -> Array:
-    return space.eigenfaces if space.scale is None else space.eigenfaces * space.scale
 
 
 def _still(picture: Picture, prefix: str) -> dict[str, str]:

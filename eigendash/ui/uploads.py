@@ -19,12 +19,10 @@ from eigendash.ui import host, text, visitor
 _REFUSED = "eigendash/refused"  # the type of a stand-in whose bytes are the reason
 
 
-def files(
-    label: str, key: str, *, many: bool | Literal["directory"] = False, help: str = ""
-) -> None:
+def files(label: str, key: str, *, many: bool | Literal["directory"] = False) -> None:
     """A file chooser. What it is given arrives in `received(key)`."""
-    widget = _widget_key(key)
-    sent = host.current().limits.sent_bytes
+    widget, limits = _widget_key(key), host.current().limits
+    sent = limits.sent_bytes or (None if many else limits.photo_bytes)
     st.file_uploader(
         label,
         accept_multiple_files=many,
@@ -32,7 +30,6 @@ def files(
         on_change=_collect,
         args=(key, widget),
         max_upload_size=sent and min(sent // MB, st.get_option("server.maxUploadSize")),
-        help=help or None,
     )
 
 

@@ -32,7 +32,7 @@ def photos(*names):
     return {name: encoded(FACES[i]) for i, name in enumerate(names)}
 
 
-def scene(*placed, size=(640, 480)):
+def wall_with(*placed, size=(640, 480)):
     """An uncropped photo of some (face, enlargement, left edge)."""
     page = Image.new("L", size, 60)
     for face, scale, left in placed:

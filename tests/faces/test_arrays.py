@@ -12,8 +12,8 @@ from tests.faces.making import (
     npz,
     reasons,
     resized,
-    scene,
     sent,
+    wall_with,
     written,
     zipped,
 )
@@ -145,7 +145,7 @@ def test_of_two_label_files_neither_is_guessed(tmp_path):
 
 
 def test_faces_can_be_found_in_an_array_of_photos():
-    scenes = np.stack([scene((face, 2, 100)) for face in IMAGES[:2]] + [scene()])
+    scenes = np.stack([wall_with((face, 2, 100)) for face in IMAGES[:2]] + [wall_with()])
     faces = sent({"a.npz": npz(x=scenes, y=[7, 8, 9])}, frame="detect")
     assert (faces.frame, faces.labels.tolist()) == ("detect", ["7", "8"])
 

@@ -6,10 +6,10 @@ import pytest
 import eigendash
 from eigendash import EigendashError
 from eigendash.faces.framing import Framer
-from tests.faces.making import FACES, difference, encoded, photos, reasons, resized, scene, sent
+from tests.faces.making import FACES, difference, encoded, photos, reasons, resized, sent, wall_with
 
 CROPS = photos(*(f"Ada/{i}.png" for i in range(4)), *(f"Grace/{i}.png" for i in range(4)))
-SCENES = {f"p{i}/1.png": encoded(scene((FACES[10 * i], 2, 100 + 60 * i))) for i in range(3)}
+SCENES = {f"p{i}/1.png": encoded(wall_with((FACES[10 * i], 2, 100 + 60 * i))) for i in range(3)}
 
 
 def test_crops_keep_their_pixels_and_the_note_says_so():
@@ -27,13 +27,13 @@ def test_crops_of_other_sizes_and_proportions_are_never_stretched():
 
 
 def test_an_uncropped_photo_among_crops_is_framed_like_them_and_keeps_its_place():
-    faces = sent(CROPS | {"Ada/9.png": encoded(scene((FACES[3], 2.5, 200)))})
+    faces = sent(CROPS | {"Ada/9.png": encoded(wall_with((FACES[3], 2.5, 200)))})
     assert faces.files[4] == "Ada/9.png"
     assert difference(faces.images[4], FACES[3]) < difference(FACES[20], FACES[3])
 
 
 def test_uncropped_photos_of_any_size_are_framed_alike():
-    tall = scene((FACES[0], 3, 40), size=(400, 900))
+    tall = wall_with((FACES[0], 3, 40), size=(400, 900))
     faces = sent(SCENES | {"p0/2.png": encoded(tall)})
     assert (faces.frame, len(faces)) == ("detect", 4)
     assert all(surround is not None for surround in faces.surrounds)
@@ -42,9 +42,9 @@ def test_uncropped_photos_of_any_size_are_framed_alike():
 
 def test_a_photo_with_no_face_or_no_plain_subject_is_skipped():
     doubtful = {
-        "q/wall.png": scene(),
-        "q/pair.png": scene((FACES[0], 2, 50), (FACES[10], 2, 350)),
-        "q/main.png": scene((FACES[30], 3, 20), (FACES[10], 1.3, 420)),
+        "q/wall.png": wall_with(),
+        "q/pair.png": wall_with((FACES[0], 2, 50), (FACES[10], 2, 350)),
+        "q/main.png": wall_with((FACES[30], 3, 20), (FACES[10], 1.3, 420)),
     }
     faces = sent(SCENES | {name: encoded(grey) for name, grey in doubtful.items()})
     assert "No face" in reasons(faces)["q/wall.png"]
@@ -57,7 +57,7 @@ def test_the_framing_can_be_overruled():
     assert sent(SCENES, frame="keep").shape == (480, 640)
     assert sent(CROPS, frame="detect").frame == "detect"
     with pytest.raises(EigendashError, match="--frame keep"):
-        sent({"wall.png": encoded(scene())})
+        sent({"wall.png": encoded(wall_with())})
 
 
 def test_probes_are_framed_as_another_set_is(att):

@@ -67,5 +67,5 @@ def test_a_demonstration_never_probes_with_an_enrolled_photo(att):
     twice = att.take([*range(60), *range(60)])
     for faces in (att, twice):
         held = Holdout.of(faces)
-        assert all(held.enrolled.find(image) is None for image in held.probes.images)
+        assert not set(map(bytes, held.enrolled.images)) & set(map(bytes, held.probes.images))
     assert 0 < Holdout.of(att).known.mean() < 1

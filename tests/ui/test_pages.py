@@ -5,7 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from eigendash import FaceSet
+from eigendash import FaceSet, FaceSpace
+from eigendash.ui import ahead, cache
 from tests.ui.views import TABS, VIEWS
 
 ODD = {
@@ -58,6 +59,18 @@ def test_a_small_set_leaves_no_small_defaults_behind(dashboard, att):
     app = dashboard("evaluate").bring_faces(att.take([0, 1, 10, 11, 20, 21])).go("evaluate")
     assert (app.slider(key="k").value, app.errors) == (5, [])
     assert app.go("start", next_set="att").slider(key="k").value == 40
+
+
+def test_the_bundled_faces_are_fitted_ahead_and_a_visitors_are_not(dashboard, att, monkeypatch):
+    monkeypatch.setattr(ahead, "_begun", {})
+    cache.drop(cache.SHARED)
+    app = dashboard().bring_faces(att.take(range(30)))
+    (work,) = ahead._begun.values()
+    work.result()
+    app.go("start", next_set="att")
+    monkeypatch.setattr(FaceSpace, "fit", None)
+    for page in ("variance_explained", "face_space", "identify", "evaluate"):
+        assert app.go(page).get("plotly_chart")
 
 
 def test_identify_opens_on_a_held_out_example(dashboard):

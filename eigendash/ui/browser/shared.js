@@ -105,5 +105,5 @@ export default function ({ data, parentElement, setTriggerValue }) {
   root.redraw();
   const watcher = new ResizeObserver(() => root.redraw());
   watcher.observe(root);
-  return () => watcher.disconnect();
+  return () => (watcher.disconnect(), root.leave?.());
 }

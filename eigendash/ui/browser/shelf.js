@@ -1,7 +1,9 @@
 // Draws nothing: it holds the layers of a face, which change far less often than the rest.
 
-function build(_, data) {
-  globalThis.eigendashShelf = data;
-  dispatchEvent(new Event("eigendash-shelf"));
-  return () => {};
+function build(root, data) {
+  root.leave = () => globalThis.eigendashShelf === data && delete globalThis.eigendashShelf;
+  return () => {
+    globalThis.eigendashShelf = data;
+    dispatchEvent(new Event("eigendash-shelf"));
+  };
 }

@@ -5,7 +5,7 @@ import streamlit as st
 from eigendash.figures import colours, pictures
 from eigendash.figures.pictures import Picture
 from eigendash.recognition import reports
-from eigendash.recognition.match import Match
+from eigendash.recognition.match import Match, match_probes
 from eigendash.recognition.strangers import group_unknown
 from eigendash.ui import controls, downloads, editing, probe, resources, show, text, uploads
 from eigendash.ui.identify.settings import Asked
@@ -21,9 +21,9 @@ def panel(lab: Lab, asked: Asked) -> None:
     probe.privacy()
     if not probes:
         show.needs("Upload some photos to get a verdict for each face, as a table and a CSV file.")
-    recogniser = lab.recogniser(asked.method)
+    recogniser = lab.recogniser(asked.method)  # before the turn, which its fit would wait for
     with resources.one_at_a_time():
-        matches = asked.match(lab, probes)
+        matches = match_probes(probes, lab.faces, recogniser, top=1, strangers=asked.strangers)
         groups = group_unknown(recogniser, matches[:GROUPED], strangers=asked.strangers)
     verdicts: list[str] = [match.verdict for match in matches]
     kinds = {"Known": "known", "Unknown": "unknown", "No face": "no_face", "Unreadable": "error"}
