@@ -128,7 +128,7 @@ def learned_filters(images: Grey) -> list[tuple[list[Picture], list[Picture]]]:
     assert features.filters
     seen, stages = features.pictures(images[:1])[0], []
     for kernels in (features.filters.first, features.filters.second):
-        responses = respond(kernels, seen[:, None])[:, :, 0].swapaxes(0, 1)
+        responses = respond(kernels, seen[None, :, None])[0, :, :, 0].swapaxes(0, 1)
         drawn = (tiles.enlarged(tiles.signed(kernel, colour=True), 20) for kernel in kernels)
         stages.append(
             (

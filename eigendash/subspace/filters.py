@@ -9,7 +9,7 @@ from functools import cache, cached_property
 from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import as_strided, sliding_window_view
+from numpy.lib.stride_tricks import sliding_window_view
 
 from eigendash.subspace.lighting import gaussian_window
 from eigendash.types import Array
@@ -22,6 +22,7 @@ CELL = 8
 AREA = 4096  # pixels of a face, about
 MIRROR = 0.5  # a face counts with so much of its mirror image, so pose and light lean less
 FLAT = 1e-5  # smaller responses are rounding, and must not set a bit
+TOGETHER = 3  # faces; more leave the processor's cache, and fewer keep threads waiting
 PATTERNS = FIRST << SECOND
 _BITS = 1 << np.arange(SECOND, dtype=np.uint8)
 
@@ -47,10 +48,10 @@ class Filters:
     @classmethod
     def learn(cls, faces: Array) -> Self:
         first = _principal_patches(faces, SLOPES + FIRST)[SLOPES:]
-        responses = respond(first, faces.swapaxes(0, 1)).transpose(1, 2, 0, 3)
+        responses = respond(first, faces.swapaxes(0, 1)[None])[0].transpose(1, 2, 0, 3)
         second = _principal_patches(responses.reshape(-1, *responses.shape[2:]), SECOND)
         every = cls(first, second, np.arange(PATTERNS))
-        counts = sum(every._cells(face).sum(axis=(0, 1)) for face in _padded(faces))
+        counts = sum(every._cells(face[None]).sum(axis=(0, 1, 2)) for face in faces)
         common = np.argsort(-(counts + np.take(counts, every._mirrored)), kind="stable")[:BINS]
         return cls(first, second, np.union1d(common, every._mirrored[common]))
 
@@ -59,24 +60,28 @@ class Filters:
         n, height, width = faces.shape
         shape = height // CELL - 1, width // CELL - 1, len(self.bins)
         out = np.empty((n, *shape), np.float32)
-        for face, blocks in zip(_padded(faces), out, strict=True):
-            cells = self._cells(face)
-            cells = cells[1:] + cells[:-1]
-            np.sqrt(cells[:, 1:] + cells[:, :-1], out=blocks)
-            blocks += MIRROR * blocks.take(self._mirrored, axis=2)[:, ::-1]
+        for start in range(0, n, TOGETHER):
+            part = slice(start, start + TOGETHER)
+            cells, blocks = self._cells(faces[part]), out[part]
+            cells = cells[:, 1:] + cells[:, :-1]
+            np.sqrt(cells[:, :, 1:] + cells[:, :, :-1], out=blocks)
+            blocks += MIRROR * blocks.take(self._mirrored, axis=3)[:, :, ::-1]
             if window:
                 blocks *= gaussian_window(shape[:2])[..., None]
-            blocks /= np.linalg.norm(blocks) or 1
+            for face in blocks:
+                face /= np.linalg.norm(face) or 1
         return out.reshape(n, math.prod(shape))
 
-    def _cells(self, padded: Array) -> Array:
-        """How often each pattern occurs in each cell of one face."""
-        height, width = (side - 2 * (SIDE - 1) for side in padded.shape)
-        responses = respond(self.second, respond(self.first, padded[:, None])[:, :, 0])
-        signs = (responses > FLAT).view(np.uint8).reshape(height, SECOND, FIRST * width)
-        places = _first_bins(height, width) + np.einsum("s,ysx->yx", _BITS, signs)
-        counts = np.bincount(places.ravel(), minlength=height * width // CELL**2 * PATTERNS)
-        return counts.reshape(height // CELL, -1, PATTERNS).take(self.bins, axis=2).astype("f4")
+    def _cells(self, faces: Array) -> Array:
+        """How often each pattern occurs in each cell: `(n, rows, columns, bins)`."""
+        n, height, width = faces.shape
+        down, across = (np.arange(1 - SIDE, side + SIDE - 1) for side in (height, width))
+        padded = faces.take(down, 1, mode="clip").take(across, 2, mode="clip")
+        responses = respond(self.second, respond(self.first, padded[:, :, None])[:, :, :, 0])
+        signs = (responses > FLAT).view(np.uint8).reshape(n * height, SECOND, FIRST * width)
+        places = _first_bins(n * height, width) + np.einsum("s,ysx->yx", _BITS, signs)
+        counts = np.bincount(places.ravel(), minlength=faces.size // CELL**2 * PATTERNS)
+        return counts.reshape(n, height // CELL, -1, PATTERNS).take(self.bins, axis=3).astype("f4")
 
     @cached_property
     def _mirrored(self) -> Array:
@@ -89,19 +94,21 @@ class Filters:
 def respond(filters: Array, pictures: Array) -> Array:
     """Each filter's response to each picture, wherever it fits inside.
 
-    Pictures lie side by side as `(height, pictures, width)`, and give `(height, filters, pictures,
-    width)`. With each row laid out at every sideways shift, the patches of one row of pixels are
-    one run of memory, and none need be copied.
+    A face's pictures lie side by side as `(n, height, pictures, width)`, and give `(n, height,
+    filters, pictures, width)`. With each row laid out at every sideways shift, the patches of one
+    row of pixels are one run of memory, and none need be copied.
     """
-    height, count, width = np.subtract(pictures.shape, (SIDE - 1, 0, SIDE - 1)).tolist()
-    shifted = np.ascontiguousarray(sliding_window_view(pictures, width, axis=2).swapaxes(1, 2))
-    strides = *shifted.strides[:2], shifted.itemsize
-    patches = as_strided(shifted, (height, SIDE * SIDE, count * width), strides)
-    return (filters.reshape(len(filters), -1) @ patches).reshape(height, -1, count, width)
+    n, rows, count, columns = pictures.shape
+    height, width = rows - SIDE + 1, columns - SIDE + 1
+    *outer, beside, along = (pictures := np.ascontiguousarray(pictures)).strides
+    shifted = _view(pictures, (n, rows, SIDE, count, width), (*outer, along, beside, along)).copy()
+    patches = _view(shifted, (n, height, SIDE * SIDE, count * width), (*shifted.strides[:3], along))
+    return (filters.reshape(len(filters), -1) @ patches).reshape(n, height, -1, count, width)
 
 
-def _padded(faces: Array) -> Array:
-    return np.pad(faces, ((0, 0), (SIDE - 1,) * 2, (SIDE - 1,) * 2), "edge")
+def _view(array: Array, shape: tuple[int, ...], strides: tuple[int, ...]) -> Array:
+    """As `as_strided`, whose own Python would keep the other threads waiting."""
+    return np.ndarray(shape, array.dtype, array, strides=strides)
 
 
 @cache

@@ -110,3 +110,12 @@ def test_another_face_is_rebuilt_without_sending_the_eigenfaces_again(visit, hos
     expected = clipped(space.reconstruct(space.project(att.images[1])))
     assert np.abs(canvas(tab.settled()) - expected).mean() < 2
     assert sum(sizes) < 300_000
+
+
+def test_a_live_picture_is_drawn_again_at_a_new_width(visit, hosted):
+    page = visit(hosted).open("face_space").page
+    sharp = "canvas => canvas.width === canvas.clientWidth * devicePixelRatio && canvas.width"
+    before = page.locator("canvas.cloud").evaluate(sharp)
+    page.set_viewport_size({"width": 1000, "height": 900})
+    page.wait_for_timeout(500)
+    assert 0 < page.locator("canvas.cloud").evaluate(sharp) < before

@@ -35,7 +35,12 @@ def test_patterns_are_counted_as_plain_correlations_would_give_them(learned, fac
         signs = [correlate2d(once, second, "valid") > filters.FLAT for second in learned.second]
         patterns = sum(sign << bit for bit, sign in enumerate(np.int64(signs))) + (i << 8)
         counts += np.bincount(patterns.ravel(), minlength=len(counts))
-    assert abs(learned._cells(padded).sum(axis=(0, 1)) - counts[learned.bins]).sum() < 20
+    assert abs(learned._cells(faces[:1]).sum(axis=(0, 1, 2)) - counts[learned.bins]).sum() < 20
+
+
+def test_a_face_has_the_same_histograms_in_any_company(learned, faces):
+    alone = [learned.histograms(face[None])[0] for face in faces]
+    assert np.array_equal(learned.histograms(faces), alone)
 
 
 def test_the_mirror_image_is_derived_without_filtering_it(learned, faces, monkeypatch):

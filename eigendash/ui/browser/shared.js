@@ -103,7 +103,11 @@ export default function ({ data, parentElement, setTriggerValue }) {
     root.redraw = build(root, unpacked, setTriggerValue);
   }
   root.redraw();
-  const watcher = new ResizeObserver(() => root.redraw());
+  let width = root.clientWidth; // drawing changes the height, which must not draw again
+  const watcher = new ResizeObserver(() => {
+    if (root.clientWidth !== width) root.redraw();
+    width = root.clientWidth;
+  });
   watcher.observe(root);
   return () => (watcher.disconnect(), root.leave?.());
 }
