@@ -45,9 +45,12 @@ def race(
     target: str,
     repeats: int = 5,
 ) -> Row:
-    """Time us and each peer, and compare with the fastest."""
-    mine = seconds(ours, repeats)
-    best, name = min((seconds(peer, repeats), name) for name, peer in peers.items())
+    """Time us and the fastest peer in turns, so that both meet the same state of the machine."""
+    name = next(iter(peers))
+    if len(peers) > 1:
+        name = min(peers, key=lambda name: seconds(peers[name], repeats))
+    rounds = [(seconds(ours, repeats), seconds(peers[name], repeats)) for _ in range(3)]
+    mine, best = map(statistics.median, zip(*rounds, strict=True))
     return Row(job, duration(mine), f"{name}: {duration(best)}", f"{best / mine:.1f}x", target)
 
 
