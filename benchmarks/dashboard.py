@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import Browser, Locator, sync_playwright
 
-from benchmarks.harness import Row, duration, show
+from benchmarks.harness import Row, duration, medians, show
 from tests.browser.driving import Tab, launch, serving, streamlit_run
 
 BARE = """
@@ -71,16 +71,13 @@ def visit(tab: Tab, title: str) -> float:
     return timed(tab, link(tab, title).click)
 
 
-def slide(tab: Tab) -> float:
+def slide(tab: Tab, key: str = "ArrowRight") -> float:
     slider = tab.page.get_by_test_id("stSidebar").get_by_role("slider")
-    return timed(tab, partial(slider.press, "ArrowRight"))
+    return timed(tab, partial(slider.press, key))
 
 
 def in_turns(job: str, ours: Callable[[], float], bare: Callable[[], float], times: int = 5) -> Row:
-    """Each side in turn, so that both meet the same state of the machine."""
-    mine, theirs = map(
-        statistics.median, zip(*((ours(), bare()) for _ in range(times)), strict=True)
-    )
+    mine, theirs = medians(ours, bare, rounds=times)
     return Row(job, duration(mine), duration(theirs), f"{mine / theirs:.1f}x", "at most 1.5x")
 
 
@@ -103,9 +100,8 @@ def page_rows(tab: Tab, bare: Tab, title: str) -> Iterator[Row]:
         for number, name in reversed(list(enumerate(tabs.all_inner_texts()))):
             yield in_turns(f"{title}: tab {name}", partial(show_tab, number), control, 3)
     # Every page meets the slider where a new visitor would.
-    slider = tab.page.get_by_test_id("stSidebar").get_by_role("slider")
     for _ in range(5):
-        timed(tab, partial(slider.press, "ArrowLeft"))
+        slide(tab, "ArrowLeft")
 
 
 def cold_start(browser: Browser, script: Path | str, home: Path) -> float:

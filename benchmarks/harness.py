@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 DATA = Path(os.environ.get("EIGENDASH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
@@ -38,6 +39,12 @@ def seconds(job: Callable[[], object], repeats: int = 5) -> float:
     return statistics.median(times[1:])
 
 
+def medians(*sides: Callable[[], float], rounds: int) -> list[float]:
+    """Each side measures itself in turn, so that all meet the same state of the machine."""
+    taken = [[side() for side in sides] for _ in range(rounds)]
+    return [statistics.median(each) for each in zip(*taken, strict=True)]
+
+
 def race(
     job: str,
     ours: Callable[[], object],
@@ -45,12 +52,11 @@ def race(
     target: str,
     repeats: int = 5,
 ) -> Row:
-    """Time us and the fastest peer in turns, so that both meet the same state of the machine."""
+    """Time us beside the fastest peer."""
     name = next(iter(peers))
     if len(peers) > 1:
         name = min(peers, key=lambda name: seconds(peers[name], repeats))
-    rounds = [(seconds(ours, repeats), seconds(peers[name], repeats)) for _ in range(3)]
-    mine, best = map(statistics.median, zip(*rounds, strict=True))
+    mine, best = medians(*(partial(seconds, f, repeats) for f in (ours, peers[name])), rounds=3)
     return Row(job, duration(mine), f"{name}: {duration(best)}", f"{best / mine:.1f}x", target)
 
 
