@@ -102,16 +102,14 @@ def match_probes(
 ) -> list[Match]:
     """A match for each face of each probe, all scored together, and one for each probe without."""
     found = [probe for probe in probes if probe.faces]
-    judged = _judge(found, faces, recogniser, top, strangers) if found else []
-    if len(found) == len(probes):
-        return judged
-    matches, remaining = [], iter(judged)
+    judged = iter(_judge(found, faces, recogniser, top, strangers) if found else ())
+    matches = []
     for probe in probes:
         if probe.error:
             matches.append(Match(probe.file, "error", message=probe.error))
         elif not probe.faces:
             matches.append(Match(probe.file, "no_face", message=NO_FACE))
-        matches.extend(islice(remaining, len(probe.faces)))
+        matches.extend(islice(judged, len(probe.faces)))
     return matches
 
 

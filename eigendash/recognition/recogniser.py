@@ -155,13 +155,11 @@ class Recogniser:
 
     def closest_by_components(self, images: Grey, counts: Sequence[int]) -> Array:
         """A row for each count: the people that a fit of so many components would find closest."""
-        old, (weights, residuals) = self.matcher, located(self.space, self.features, images)
+        weights, residuals = located(self.space, self.features, images)
         closest = []
         for k in counts:
-            method, variances = replace(self.method, components=k), self.space.eigenvalues[:k]
-            matcher = Matcher.learn(method, old.weights[:, :k], old.owners, old.photos, variances)
             beyond = np.hypot(residuals, np.linalg.norm(weights[:, k:], axis=1))
-            closest.append(matcher.score(weights[:, :k], beyond)[0].argmax(axis=1))
+            closest.append(self._matcher_of(k).score(weights[:, :k], beyond)[0].argmax(axis=1))
         return self.people[np.array(closest)]
 
     def fisherfaces(self, shape: tuple[int, ...]) -> Array:
@@ -169,6 +167,14 @@ class Recogniser:
         matcher = self.matcher
         directions = most_telling(matcher.embed(matcher.weights), matcher.owners)
         return (directions @ np.asarray(matcher.matrix).T @ self.space.axes).reshape(-1, *shape)
+
+    def _matcher_of(self, k: int) -> Matcher:
+        """For the leading k components alone."""
+        whole = self.matcher
+        if k >= self.space.n_components:
+            return whole
+        method, variances = replace(self.method, components=k), self.space.eigenvalues[:k]
+        return Matcher.learn(method, whole.weights[:, :k], whole.owners, whole.photos, variances)
 
     def _score(self, images: Grey) -> tuple[Array, ...]:
         rows = self.features(images)

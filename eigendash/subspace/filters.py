@@ -75,6 +75,7 @@ class Filters:
     def _cells(self, faces: Array) -> Array:
         """How often each pattern occurs in each cell: `(n, rows, columns, bins)`."""
         n, height, width = faces.shape
+        # The edges repeat, as with `np.pad`, whose own Python would keep the other threads waiting.
         down, across = (np.arange(1 - SIDE, side + SIDE - 1) for side in (height, width))
         padded = faces.take(down, 1, mode="clip").take(across, 2, mode="clip")
         responses = respond(self.second, respond(self.first, padded[:, :, None])[:, :, :, 0])

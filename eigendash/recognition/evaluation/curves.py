@@ -96,8 +96,7 @@ def against_photos(
                 progress(f"Varying the photos of {name}", i * len(counts) + j, steps)
                 enrolled = np.concatenate([own[:count] for own in people])
                 fitted = fit(pool, enrolled, method)
-                all_of_them = max(fitted.space.n_components, method.drop + 1)
-                hits[i].extend(_hits(pool, fitted, probes[i], [all_of_them]))
+                hits[i].extend(_hits(pool, fitted, probes[i], [fitted.space.n_components]))
         curves[name] = _curve(pool, probes, counts, hits)
     return Curves("Photos enrolled", curves)
 
