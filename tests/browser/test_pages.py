@@ -91,7 +91,8 @@ def test_an_array_can_be_downloaded(visit, hosted, att):
 
 
 def test_a_chart_can_be_saved_as_a_picture(visit, hosted):
-    chart = visit(hosted).open("variance_explained").page.get_by_test_id("stPlotlyChart").first
+    charts = visit(hosted).open("variance_explained").page.get_by_test_id("stPlotlyChart")
+    chart = charts.filter(visible=True).first  # the unseen one that loads Plotly may come first
     chart.hover()
     with chart.page.expect_download() as download:
         chart.get_by_role("button", name="Download plot").click()
