@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -14,6 +15,7 @@ from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 MAX_WORKERS = 8  # Each worker may hold a decoded photo, so memory grows with their number.
+FEW = 8  # For so few items, starting threads would cost more than it saves.
 
 
 def worker_count(root: Path = Path("/")) -> int:
@@ -62,6 +64,7 @@ COUNT = worker_count()
 
 _controller = cache(ThreadpoolController)
 _lock, _blas_limit, _open_contexts = threading.Lock(), ExitStack(), 0
+_is_worker = ContextVar("is_worker", default=False)
 
 
 @contextmanager
@@ -85,12 +88,15 @@ def single_blas_thread() -> Iterator[None]:
 @contextmanager
 def pool() -> Iterator[ThreadPoolExecutor]:
     """Open a pool of `COUNT` worker threads, and limit BLAS to one thread meanwhile."""
-    with single_blas_thread(), ThreadPoolExecutor(COUNT) as threads:
+    threads = ThreadPoolExecutor(COUNT, initializer=lambda: _is_worker.set(True))
+    with single_blas_thread(), threads:
         yield threads
 
 
 def in_parts(work: Callable[[slice], T], count: int, most: int = 128) -> list[T]:
     """Split `range(count)` into slices, and run a function on each of them in parallel.
+
+    A worker of `pool` runs them one after another, since the other cores have work already.
 
     Parameters
     ----------
@@ -106,9 +112,16 @@ def in_parts(work: Callable[[slice], T], count: int, most: int = 128) -> list[T]
     list
         The result for each slice, in order.
     """
-    if count <= 8:  # Starting threads would cost more than it saves.
-        return [work(slice(0, count))]
-    rounds = math.ceil(count / (COUNT * most))
-    step = math.ceil(count / (COUNT * rounds))
+    if count <= FEW or _is_worker.get():
+        return [work(part) for part in _slices(count, most, 1)]
     with pool() as threads:
-        return list(threads.map(work, (slice(at, at + step) for at in range(0, count, step))))
+        return list(threads.map(work, _slices(count, most, COUNT)))
+
+
+def _slices(count: int, most: int, workers: int) -> list[slice]:
+    """Split `range(count)` into slices of about one size, equally many for each worker."""
+    if not count:
+        return [slice(0, 0)]
+    rounds = math.ceil(count / (workers * most))
+    step = math.ceil(count / (workers * rounds))
+    return [slice(start, start + step) for start in range(0, count, step)]

@@ -140,7 +140,7 @@ def _comparer(faces: FaceSet) -> Compare:
         from eigendash.recognition.learned.space import learned_space, likeness
 
         if new := [i for i in positions if i not in embeddings]:
-            rows, _ = learned_space().embed(faces.images[new], framer.placement)
+            rows = learned_space().embed(faces.images[new], framer.placement).rows
             embeddings.update(zip(new, rows, strict=True))
         rows = np.array([embeddings[i] for i in positions])
         return likeness(rows, rows)

@@ -128,7 +128,7 @@ def train(faces: Grey, owners: Array) -> dict[str, Array]:
     space = LearnedSpace(arrays)
 
     def view_weights(some: Grey) -> list[Array]:
-        parts = in_parts(lambda part: space.block_weights(space.frontal(some[part])), len(some))
+        parts = in_parts(lambda part: space.locate(space.frontal(some[part]))[0], len(some))
         return [np.concatenate(view) for view in zip(*parts, strict=True)]
 
     plain = view_weights(faces)

@@ -73,7 +73,7 @@ def compare_probes(a: Probe, b: Probe, embedder: Embedder, *, strangers: float) 
         if not probe.faces:
             raise EigendashError(f"{probe.file}: {probe.error or NO_FACE}", code="no_face")
     pair = np.stack([a.faces[0].image, b.faces[0].image])
-    embeddings, faceness = embedder(pair)
+    embeddings, faceness, _ = embedder(pair)
     for probe, odds, is_blank in zip((a, b), faceness, are_blank(pair), strict=True):
         if odds < LEAST_FACENESS or is_blank:
             raise EigendashError(f"{probe.file}: {NOT_A_FACE}", code="no_face")

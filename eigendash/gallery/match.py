@@ -62,7 +62,7 @@ class Match(Displayable):
     threshold : float or None
         The score that a name needs.
     residual : float or None
-        The distance from the gallery's face space, if it has one.
+        The distance from the method's face space. An embedding from outside has none.
     identical_to : str or None
         The file of an enrolled face with the very same pixels.
     framed : Framed or None
@@ -160,7 +160,7 @@ def _judge(
     best = np.take_along_axis(scores.by_person, order, axis=1)
     rows = zip(recogniser.people[order].tolist(), best.tolist(), strict=True)
     ranked = [tuple(map(Candidate, names, values)) for names, values in rows]
-    residuals = scores.residual.tolist() if recogniser.model else [None] * len(framed)
+    residuals = [None] * len(framed) if recogniser.method.is_outside else scores.residual.tolist()
     enrolled, bar = PictureIndex.of(faces), f"the threshold of {figure(threshold)}."
 
     def match(

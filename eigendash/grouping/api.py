@@ -91,6 +91,6 @@ def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) 
 def _embed(embedder: Embedder, images: Grey, progress: Progress) -> Array:
     batches = []
     for start in range(0, len(images), _BATCH):
-        batches.append(embedder(images[start : start + _BATCH])[0])
+        batches.append(embedder(images[start : start + _BATCH]).rows)
         progress("Describing faces", start + len(batches[-1]), len(images))
     return np.concatenate(batches, dtype=np.float32)

@@ -30,7 +30,7 @@ def common_likeness(embedder: Embedder) -> Likeness:
 
     known = bundled_faces()
     known = known.take(np.arange(len(known)) % 10 < _PHOTOS_EACH)
-    rows, _ = embedder(np.stack([fit_to(face, embedder.shape) for face in known.images]))
+    rows = embedder(np.stack([fit_to(face, embedder.shape) for face in known.images])).rows
     pairs = np.triu_indices(len(rows), 1)
     scores, same = closeness(rows, rows)[pairs], np.equal.outer(known.labels, known.labels)[pairs]
     strangers, look_alikes = np.quantile(scores[~same], [0.5, 0.999]).tolist()

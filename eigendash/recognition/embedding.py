@@ -15,6 +15,7 @@ from eigendash.recognition.calibration import Prior
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.features import unit
 from eigendash.recognition.learned import space as learned
+from eigendash.recognition.learned.space import Embedded
 from eigendash.recognition.methods import Method
 from eigendash.recognition.projection import background
 from eigendash.subspace.discriminant import group_means
@@ -47,10 +48,10 @@ class Embedder:
         """Return the method's own embedding if it has one, and otherwise the learned face space."""
         return embedder_at(method, framer.placement, framer.shape, cache)
 
-    def __call__(self, images: Faces) -> tuple[Array, Array]:
-        """Return a row for each face, and the log-odds that each picture shows a face."""
+    def __call__(self, images: Faces) -> Embedded:
+        """Embed some faces."""
         rows = self._remembered(self.placement, self._embed, images)
-        return rows[:, :-1], rows[:, -1]
+        return Embedded(rows[:, :-2], rows[:, -2], rows[:, -1])
 
     def faceness(self, images: Faces) -> Array:
         """Return the log-odds that each picture shows a face, without embedding it."""
@@ -92,8 +93,8 @@ class Embedder:
 
     def _embed(self, images: Faces) -> Array:
         # A gallery file keeps half precision, and a gallery must score alike once it is saved.
-        embeddings, faceness = learned.learned_space().embed(images, self.placement)
-        return np.column_stack([embeddings.astype(np.float16), faceness])
+        rows, faceness, residual = learned.learned_space().embed(images, self.placement)
+        return np.column_stack([rows.astype(np.float16), faceness, residual])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -111,9 +112,10 @@ class OutsideEmbedder(Embedder):
     method: Method
     shape: tuple[int, int]
 
-    def __call__(self, images: Faces) -> tuple[Array, Array]:
+    def __call__(self, images: Faces) -> Embedded:
         rows = self._remembered(self.method, self._embed_outside, images)
-        return rows, self._remembered(("faceness", self.placement), self.faceness, images)
+        faceness = self._remembered(("faceness", self.placement), self.faceness, images)
+        return Embedded(rows, faceness, np.zeros_like(faceness))
 
     def likeness(self, a: Array, b: Array) -> Array:
         return a @ b.T
@@ -127,7 +129,7 @@ class OutsideEmbedder(Embedder):
     @cached_property
     def prior(self) -> Prior:
         """How the bundled people score with each other. They share a camera, so it is cautious."""
-        rows = self(background(self.shape))[0]
+        rows = self(background(self.shape)).rows
         prior = Prior.of(self.likeness(rows, rows)[np.triu_indices(len(rows), 1)])
         return replace(prior, falling_weight=8)
 

@@ -167,15 +167,15 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         rows, stacked_shape = _as_rows(X)
         rows = validate_data(self, rows, reset=False)
-        return self._fold(self._scale_of(rows).grey_levels(rows), stacked_shape)
+        if rows.dtype != np.uint8 or self.scale_ != GreyScale():
+            rows = self._scale_of(rows).grey_levels(rows)
+        return self._fold(rows, stacked_shape)
 
     def _scale_of(self, probes: Array) -> GreyScale:
         """Return the scale of `fit`, unless that was 0-1 and the probes are 0-255, or the reverse.
 
         A scaler's output can overshoot 1 by any amount, but it does not consist of whole numbers.
         """
-        if probes.dtype == np.uint8 and self.scale_.is_usual and self.scale_.white == 255:
-            return self.scale_
         own = GreyScale.of(probes)
         if own == self.scale_ or not (own.is_usual and self.scale_.is_usual):
             return self.scale_

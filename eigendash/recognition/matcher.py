@@ -9,7 +9,7 @@ import numpy as np
 from eigendash.faces.summary import spaced_indices
 from eigendash.recognition.features import unit
 from eigendash.recognition.methods import BASELINES, Method
-from eigendash.subspace.discriminant import discriminant, group_means
+from eigendash.subspace.discriminant import discriminant, group_means, reduce_groups
 from eigendash.types import Array
 
 
@@ -112,6 +112,4 @@ class Matcher:
 
 def best_of_each(scores: Array, owners: Array) -> Array:
     """Turn a column for each photo into a column for each person, with their best photo's score."""
-    counts = np.bincount(owners)
-    ordered = scores[:, np.argsort(owners, kind="stable")]
-    return np.maximum.reduceat(ordered, np.cumsum(counts) - counts, axis=1)
+    return reduce_groups(np.maximum, scores.T, owners).T

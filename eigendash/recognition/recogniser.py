@@ -4,20 +4,19 @@ A recogniser has up to two parts. Its `model` is learned from the gallery alone,
 `templates` lie in a fixed embedding. Either part can lead, and the other then helps it:
 
 - "learned" and embeddings from outside lead with the templates. For "learned", the model helps to
-  choose among the people.
+  choose between people who score nearly alike.
 - The classic methods lead with the model. They cannot tell a person from a stranger who shares
   that person's camera, so the templates must confirm a name.
 """
 
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigendash.cores import single_blas_thread
+from eigendash.cores import in_parts, single_blas_thread
 from eigendash.detection.framing import Framer
 from eigendash.faces.summary import are_blank
 from eigendash.progress import Progress, silent
@@ -32,6 +31,8 @@ from eigendash.recognition.thresholds import Thresholds
 from eigendash.types import Array, Faces, Grey
 
 LIKELY_STRANGERS = 0.1  # A near miss is a score that fewer strangers than this would reach.
+CLEAR_LEAD = 0.15  # If the closest person leads by this much, the model is not asked.
+PART = 512  # probes that one thread scores at a time
 MANY_PEOPLE = 300  # Among more people than this, the model adds nothing to the learned face space.
 MOST_GROWTH = 1.2  # A model keeps its face space until the gallery has grown by this factor.
 REFIT_BELOW = 1000  # But a classic method with fewer photos than this is always fitted again.
@@ -46,7 +47,7 @@ class Scores:
     by_person : array of shape (probes, people)
     by_photo : array of shape (probes, enrolled photos)
     residual : array of shape (probes,)
-        The distance from the gallery's face space, or 0 if it has none.
+        The distance from the leading part's face space, or 0 for an embedding from outside.
     faceness : array of shape (probes,)
         The log-odds of showing a face, or infinity where the residual must tell instead.
     lowered : array of shape (probes,)
@@ -61,6 +62,19 @@ class Scores:
     faceness: Array
     lowered: Array
     confirmed: Array
+
+    @classmethod
+    def unconfirmed(
+        cls, by_person: Array, by_photo: Array, residual: Array, faceness: Array
+    ) -> Self:
+        """Return scores that no second part was asked to confirm."""
+        lowered, confirmed = np.zeros_like(residual), np.full_like(residual, np.inf)
+        return cls(by_person, by_photo, residual, faceness, lowered, confirmed)
+
+    @classmethod
+    def joined(cls, parts: Sequence["Scores"]) -> Self:
+        """Return the scores of several groups of probes as one."""
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     @property
     def unlowered(self) -> Array:
@@ -221,9 +235,11 @@ class Recogniser:
         -------
         Scores
         """
-        # Idle BLAS threads would slow our own. A function from outside may need them, though.
-        with nullcontext() if self.method.is_outside else single_blas_thread():
+        if self.method.is_outside:  # Its function may want whole batches, and threads of its own.
             return self._score(images, strangers)
+        with single_blas_thread():
+            parts = in_parts(lambda part: self._score(images[part], strangers), len(images), PART)
+        return Scores.joined(parts)
 
     def threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
         """Return the score that this share of strangers pass, for one person or another."""
@@ -263,7 +279,7 @@ class Recogniser:
     def embed(self, images: Grey) -> Array:
         """Return the vectors by which the leading part compares faces, whoever they show."""
         if self.templates and self.templates_lead:
-            return self.templates.embedder(images)[0]
+            return self.templates.embedder(images).rows
         assert self.model
         return self.model.matcher.embed(self.model.locate(images)[0])
 
@@ -282,27 +298,44 @@ class Recogniser:
         return self.people[np.argmax(scores, axis=2)]
 
     def _score(self, images: Faces, strangers: float) -> Scores:
-        residual, lowered = np.zeros((2, len(images)), np.float32)
-        faceness, confirmed = np.full((2, len(images)), np.inf, np.float32)
-        if self.model:
-            weights, residual = self.model.locate(images)
-            by_person, by_photo = self.model.matcher.score(weights, residual)
-        if self.templates and self.templates_lead:
-            embeddings, faceness = self.templates.embedder(images)
-            leading, by_photo = self.templates.score(embeddings)
-            votes = self._votes(leading, by_person) if self.model else np.zeros_like(leading)
-            by_person, by_photo = leading + votes, by_photo + votes[:, self.owners]
-        elif self.templates and self.thresholds:
-            closest = by_person.argmax(axis=1)
-            if unsure := np.flatnonzero(self.thresholds.unsure[closest]).tolist():
-                embeddings, faceness[unsure] = self.templates.embedder([images[i] for i in unsure])
-                second = self.templates.score(embeddings)[0][range(len(unsure)), closest[unsure]]
-                confirmed[unsure] = self.thresholds.ceiling(second)
-                excess = np.maximum(by_person.max(axis=1) - confirmed, 0)
-                lowered = np.where(confirmed > self.threshold(strangers), 0, excess)
-                by_person, by_photo = by_person - lowered[:, None], by_photo - lowered[:, None]
-        faceness = np.where(are_blank(images), -np.inf, faceness)
-        return Scores(by_person, by_photo, residual, faceness, lowered, confirmed)
+        if self.templates_lead:
+            scores = self._score_by_templates(images)
+        else:
+            scores = self._confirmed(images, self._score_by_model(images), strangers)
+        return replace(scores, faceness=np.where(are_blank(images), -np.inf, scores.faceness))
+
+    def _score_by_templates(self, images: Faces) -> Scores:
+        assert self.templates
+        embeddings, faceness, residual = self.templates.embedder(images)
+        by_person, by_photo = self.templates.score(embeddings)
+        rivals = by_person > by_person.max(axis=1, keepdims=True) - CLEAR_LEAD
+        if self.model and (close := np.flatnonzero(rivals.sum(axis=1) > 1).tolist()):
+            votes = self._votes(by_person[close], self.model.score([images[i] for i in close])[0])
+            by_person[close] += votes
+            by_photo[close] += votes[:, self.owners]
+        return Scores.unconfirmed(by_person, by_photo, residual, faceness)
+
+    def _score_by_model(self, images: Faces) -> Scores:
+        assert self.model
+        return Scores.unconfirmed(*self.model.score(images), np.full(len(images), np.inf, "f4"))
+
+    def _confirmed(self, images: Faces, scores: Scores, strangers: float) -> Scores:
+        """Ask the learned face space about each name that the model cannot give on its own."""
+        if not (self.templates and self.thresholds):
+            return scores
+        closest = scores.by_person.argmax(axis=1)
+        if not (unsure := np.flatnonzero(self.thresholds.unsure[closest]).tolist()):
+            return scores
+        faceness, confirmed = scores.faceness.copy(), scores.confirmed.copy()
+        embeddings, faceness[unsure], _ = self.templates.embedder([images[i] for i in unsure])
+        second = self.templates.person_scores(embeddings)[range(len(unsure)), closest[unsure]]
+        confirmed[unsure] = self.thresholds.ceiling(second)
+        excess = np.maximum(scores.by_person.max(axis=1) - confirmed, 0)
+        lowered = np.where(confirmed > self.threshold(strangers), 0, excess)
+        by_person, by_photo = (
+            each - lowered[:, None] for each in (scores.by_person, scores.by_photo)
+        )
+        return Scores(by_person, by_photo, scores.residual, faceness, lowered, confirmed)
 
     def _can_grow_to(self, owners: Array) -> bool:
         """Return whether the model's face space will do for a larger gallery, without a new fit."""

@@ -71,10 +71,15 @@ class SubspaceModel:
         """Return the weights and the residuals of faces."""
         return locate(self.space, self.features, images)
 
-    def score_enrolled(self, positions: Array) -> tuple[Array, Array]:
-        """Return some enrolled photos' scores for each person and for each photo."""
+    def score(self, images: Faces) -> tuple[Array, Array, Array]:
+        """Return the scores of faces for each person and for each photo, and their residuals."""
+        weights, residuals = self.locate(images)
+        return *self.matcher.score(weights, residuals), residuals
+
+    def score_enrolled(self, positions: Array) -> Array:
+        """Return some enrolled photos' scores for each person."""
         rows = np.unique(self.matcher.photos, return_index=True)[1][positions]
-        return self.matcher.score(self.matcher.weights[rows], self.residuals[positions])
+        return self.matcher.score(self.matcher.weights[rows], self.residuals[positions])[0]
 
     def score_leading(self, weights: Array, residuals: Array, k: int) -> Array:
         """Return the scores for each person that a fit of only k components would give."""

@@ -50,7 +50,7 @@ class Templates:
         parts = [] if known is None else [known]
         for start in range(sum(map(len, parts)), len(images), STEP):
             progress("Describing the faces", start, len(images))
-            parts.append(embedder(images[start : start + STEP])[0])
+            parts.append(embedder(images[start : start + STEP]).rows)
         progress("Describing the faces", len(images), len(images))
         return cls(embedder, np.concatenate(parts), owners, match)
 
@@ -66,9 +66,15 @@ class Templates:
             return best_of_each(by_photo, self.owners), by_photo
         return self.embedder.likeness(embeddings, self.by_person), by_photo
 
-    def score_enrolled(self, positions: Array) -> tuple[Array, Array]:
-        """Return some enrolled photos' scores for each person and for each photo."""
-        return self.score(self.embeddings[positions])
+    def person_scores(self, embeddings: Array) -> Array:
+        """Return the probes' scores for each person alone, which is quicker."""
+        if self.match == "photo":
+            return self.score(embeddings)[0]
+        return self.embedder.likeness(embeddings, self.by_person)
+
+    def score_enrolled(self, positions: Array) -> Array:
+        """Return some enrolled photos' scores for each person."""
+        return self.person_scores(self.embeddings[positions])
 
     def own_scores(self) -> Array:
         """Return the scores of photos with the next photo of the same person."""

@@ -61,8 +61,7 @@ class Thresholds:
     @classmethod
     def for_model(cls, model: SubspaceModel, images: Grey, named: Array) -> Self:
         """Calibrate a classic method. The bundled faces, as strangers, give its prior."""
-        matcher, (weights, residuals) = model.matcher, model.locate(background(images.shape[1:]))
-        bundled = matcher.score(weights, residuals)[0]
+        matcher, (bundled, _, residuals) = model.matcher, model.score(background(images.shape[1:]))
         impostors, scores = _calibrate(Prior.of(bundled), model, matcher.owners, named)
         unsure = np.ones(matcher.owners.max() + 1, bool)
         if matcher.by_angle:
@@ -101,7 +100,7 @@ def _calibrate(
     if len(people) < 2:
         return prior.updated(np.zeros(0), len(people)), np.zeros((0, 0))
     photos = photos[spaced_indices(len(photos), IMPOSTOR_PHOTOS)]
-    scores, whose = part.score_enrolled(photos)[0], owners[photos]
+    scores, whose = part.score_enrolled(photos), owners[photos]
     scores[:, owners[~named]] = scores[range(len(photos)), whose] = np.nan
     first = prior.updated(scores[~np.isnan(scores)], len(people))
     # Two people who get each other's name share a misfiled photo, or are one. They do not count.

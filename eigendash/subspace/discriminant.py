@@ -8,11 +8,24 @@ TOTAL = 0.01  # the share of the total scatter that is added to the scatter with
 RIDGE = 0.01  # a share of the mean squared length of a face's weights
 
 
+def reduce_groups(reduction: np.ufunc, rows: Array, owners: Array) -> Array:
+    """Reduce each owner's rows to one. Owners are numbered from 0, and each has a row.
+
+    Owners with equally many rows are reduced together, which is much quicker than `reduceat`.
+    """
+    counts, in_order = np.bincount(owners), np.argsort(owners, kind="stable")
+    starts = np.cumsum(counts) - counts
+    reduced = np.empty((len(counts), *rows.shape[1:]), rows.dtype)
+    for count in set(counts.tolist()):
+        alike = np.flatnonzero(counts == count)
+        positions = in_order[starts[alike] + np.arange(count)[:, None]]
+        reduced[alike] = reduction.reduce(rows[positions])
+    return reduced
+
+
 def group_means(rows: Array, owners: Array) -> Array:
-    """Return the mean row of each owner. Owners are numbered from 0, and each has a row."""
-    counts = np.bincount(owners)
-    sums = np.add.reduceat(rows[np.argsort(owners, kind="stable")], np.cumsum(counts) - counts)
-    return sums / counts[:, None].astype(np.float32)
+    """Return the mean row of each owner."""
+    return reduce_groups(np.add, rows, owners) / np.bincount(owners)[:, None].astype(np.float32)
 
 
 def discriminant(weights: Array, owners: Array) -> Array:

@@ -81,6 +81,8 @@ def check_replaceable(path: str | PathLike[str], revisions: Mapping[Path, str] |
 
 def _answers(recogniser: Recogniser, faces: FaceSet) -> list[float]:
     """Return some answers of a fit. Code that gives others from the same arrays must fit again."""
-    scores = recogniser.score(np.roll(faces.images[:1], 1, axis=2))
-    answers = [scores.by_person.max(), scores.residual[0], recogniser.threshold()]
+    face = np.roll(faces.images[:1], 1, axis=2)
+    # The model is asked on its own too, since it need not take part in every score.
+    residual = recogniser.model.locate(face)[1][0] if recogniser.model else 0
+    answers = [recogniser.score(face).by_person.max(), residual, recogniser.threshold()]
     return np.nan_to_num(np.array(answers, np.float64)).tolist()

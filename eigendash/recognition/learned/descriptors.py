@@ -63,7 +63,7 @@ class BlockSpaces:
         return cls(mean, axes, np.column_stack([kept, left.sum(axis=1)]))
 
     def project(self, blocks: Array) -> tuple[Array, Array]:
-        """Return the weights `(n, blocks * k)` of faces, and the trust `(n, blocks)` in each block.
+        """Return the weights `(n, blocks * k)` of faces, and their squared residuals `(n,)`.
 
         A block that is unlike that part of any face shows a mask, sunglasses, deep shadow or the
         edge of a crop. Two people can share those, so they must not count as likeness. Its trust
@@ -71,8 +71,9 @@ class BlockSpaces:
         """
         centred = blocks - self.mean
         weights = (centred.swapaxes(0, 1) @ self.axes).swapaxes(0, 1)
+        squares = np.vecdot(centred, centred) - np.vecdot(weights, weights)
         # Both distances are about 1 in a usual block: that within its space, and that from it.
         within = (weights**2 / self.variances[:, :-1]).mean(axis=2)
-        beyond = (np.vecdot(centred, centred) - np.vecdot(weights, weights)) / self.variances[:, -1]
+        beyond = squares / self.variances[:, -1]
         trust = 1 / (1 + ((within + beyond) / (2 * HALF_TRUST)) ** 4)
-        return (weights * trust[..., None]).reshape(len(blocks), -1), trust
+        return (weights * trust[..., None]).reshape(len(blocks), -1), squares.sum(axis=1)

@@ -56,7 +56,9 @@ def gaussian_blur(pictures: Array, sigma: float, radius: int = 3) -> Array:
     """Blur each picture of a stack, in one call to OpenCV."""
     import cv2
 
-    padded = np.pad(pictures, ((0, 0), (radius, radius), (0, 0)), mode="reflect")
+    last = pictures.shape[1] - 1
+    reflected_rows = last - abs(last - abs(np.arange(-radius, last + radius + 1)))
+    padded = pictures.take(reflected_rows, axis=1)
     tall = cv2.GaussianBlur(padded.reshape(-1, padded.shape[2]), (2 * radius + 1,) * 2, sigma)
     return tall.reshape(padded.shape)[:, radius:-radius]
 

@@ -8,6 +8,7 @@ nuisance part lies along the leading principal components, which mostly hold pos
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -26,11 +27,29 @@ NUISANCE = 60
 NUISANCE_PENALTY = 0.11
 IDENTITY_SIZE = len(VIEWS) * IDENTITY
 EMBEDDING_SIZE = len(VIEWS) * (IDENTITY + NUISANCE)
-BATCH = 10  # faces whose channels fit in the processor's cache
-PART = 50  # faces that one thread takes at a time
+BATCH = 8  # faces whose channels fit in the processor's cache
+PART = 64  # faces that one thread takes at a time
 WELL_ALIGNED = 5.0  # the log-odds of showing a face above which a warp has surely found it
 
 _SIGNS = np.where(np.arange(EMBEDDING_SIZE) < IDENTITY_SIZE, 1, -NUISANCE_PENALTY).astype("f4")
+
+
+class Embedded(NamedTuple):
+    """Some faces in a fixed embedding.
+
+    Attributes
+    ----------
+    rows : array of shape (n, d)
+        The embeddings.
+    faceness : array of shape (n,)
+        The log-odds that each picture shows a face.
+    residual : array of shape (n,)
+        The distance from the learned face space, or 0 in an embedding from outside.
+    """
+
+    rows: Array
+    faceness: Array
+    residual: Array
 
 
 class LearnedSpace:
@@ -49,7 +68,7 @@ class LearnedSpace:
             for view in VIEWS
         ]
 
-    def embed(self, faces: Faces, placement: Pose = PLACEMENT) -> tuple[Array, Array]:
+    def embed(self, faces: Faces, placement: Pose = PLACEMENT) -> Embedded:
         """Place faces in the learned space.
 
         Parameters
@@ -61,14 +80,11 @@ class LearnedSpace:
 
         Returns
         -------
-        embeddings : array of shape (n, EMBEDDING_SIZE)
-            What `likeness` compares.
-        faceness : array of shape (n,)
-            The log-odds that each picture shows a face.
+        Embedded
+            Its rows are what `likeness` compares.
         """
         parts = in_parts(lambda part: self._embed(faces[part], placement), len(faces), PART)
-        embeddings, faceness = zip(*parts, strict=True)
-        return np.concatenate(embeddings), np.concatenate(faceness)
+        return Embedded(*map(np.concatenate, zip(*parts, strict=True)))
 
     def faceness(self, faces: Faces, placement: Pose = PLACEMENT) -> Array:
         """Return the log-odds that each picture shows a face, as `embed` does but more quickly."""
@@ -80,19 +96,21 @@ class LearnedSpace:
         framed = standard_frame(faces, placement)
         return warped(framed, find_warps(framed, self.arrays["stages"]))
 
-    def block_weights(self, frontal: Grey) -> list[Array]:
-        """Return each view's weights for faces that look straight ahead, a row for each face."""
+    def locate(self, frontal: Grey) -> tuple[list[Array], Array]:
+        """Return each view's weights, and the residuals, of faces that look straight ahead."""
         batches = [describe(frontal[at : at + BATCH]) for at in range(0, len(frontal), BATCH)]
         views = map(np.concatenate, zip(*batches, strict=True))
-        return [space.project(view)[0] for space, view in zip(self.blocks, views, strict=True)]
+        weights, squares = zip(*map(BlockSpaces.project, self.blocks, views), strict=True)
+        return list(weights), np.sqrt(np.maximum(sum(squares), 0))
 
-    def _embed(self, faces: Faces, placement: Pose) -> tuple[Array, Array]:
+    def _embed(self, faces: Faces, placement: Pose) -> Embedded:
         if not len(faces):
-            return np.zeros((0, EMBEDDING_SIZE), np.float32), np.zeros(0, np.float32)
+            return Embedded(np.zeros((0, EMBEDDING_SIZE), np.float32), *np.zeros((2, 0), "f4"))
         frontal, faceness = self._aligned(faces, placement)
+        weights, residual = self.locate(frontal)
         views = [
-            weights @ self.arrays[f"{view}_projection"]
-            for view, weights in zip(VIEWS, self.block_weights(frontal), strict=True)
+            own @ self.arrays[f"{view}_projection"]
+            for view, own in zip(VIEWS, weights, strict=True)
         ]
         identity = np.hstack([view[:, :IDENTITY] for view in views])
         nuisance = np.hstack([view[:, IDENTITY:] for view in views])
@@ -102,7 +120,7 @@ class LearnedSpace:
         identity = (
             _at_most_unit(identity) * ((np.vecdot(identity, identity) + 1e-9) / commonness)[:, None]
         )
-        return np.hstack([identity, _at_most_unit(nuisance)]), faceness
+        return Embedded(np.hstack([identity, _at_most_unit(nuisance)]), faceness, residual)
 
     def _aligned(self, faces: Faces, placement: Pose) -> tuple[Grey, Array]:
         """Return the frontal faces and their faceness, with a second try where the warp failed.
