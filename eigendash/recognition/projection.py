@@ -102,10 +102,7 @@ def is_augmented(method: Method, owners: Array) -> bool:
 
 def locate(space: FaceSpace, features: Features, images: Faces) -> tuple[Array, Array]:
     """Return the weights and the residuals of faces."""
-    most = 128 if features.filters else 512  # Histograms take much more memory than pixels.
-    parts = in_parts(
-        lambda part: space.locate(features(np.asarray(images[part]))), len(images), most
-    )
+    parts = in_parts(lambda part: space.locate(features(np.asarray(images[part]))), len(images))
     weights, residuals = zip(*parts, strict=True)
     return np.concatenate(weights), np.concatenate(residuals)
 
