@@ -73,14 +73,16 @@ def mistakes(result: Identification) -> None:
         advice = " Enrol fewer photos to make the test harder." if can_enrol_fewer else ""
         show.needs(f"This method made no mistakes here.{advice}")
     sheet = st.container()
-    page = controls.page_of(ranking.mistakes, 12, "mistakes-page")
+    numbers = controls.page_of(range(len(ranking.mistakes)), 12, "mistakes-page")
+    page = [ranking.mistakes[number] for number in numbers]
     found = [mistake for mistake in page if mistake.match is not None]
     shown = {f"Mistake {i}": pictures.mistake(ranking.pool, m) for i, m in enumerate(found, 1)}
-    with sheet:
-        show.rows(shown, width=110)
     listed = ranking.mistakes_frame().fillna({"closest": "no face found", "closest_file": ""})
     listed.columns = ["Probe", "Person", "Taken for", "Their photo", "Times"]
-    show.long_table("Mistakes", listed.to_dict("list"))
+    with sheet:
+        show.rows(shown, width=110)
+        show.table("Mistakes", listed.iloc[numbers].to_dict("list"))
+    downloads.table("Mistakes", listed.to_dict("list"))  # The file holds those of every page.
 
 
 def confusion(result: Identification) -> None:

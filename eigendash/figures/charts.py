@@ -26,7 +26,8 @@ def chart(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 340, **layout:
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        "margin": {"l": 0, "r": 8, "t": TOOLBAR, "b": 0},
+        # Room for usual labels. If Plotly must widen a margin, it draws the whole chart again.
+        "margin": {"l": 72, "r": 8, "t": TOOLBAR, "b": 60},
         "showlegend": sum(bool(trace.get("name")) for trace in traces) > 1,
         "legend": {
             "orientation": "h",

@@ -17,18 +17,33 @@ _started: dict[str, Future[None]] = {}
 
 
 def start(dataset: OpenDataset) -> None:
-    """Have the browser load Plotly, and fit a small shared data set in the background."""
-    if "charts_loaded" not in st.session_state:
-        from eigendash.figures.charts import chart
-
-        # A browser takes about a second to load Plotly, and a hidden chart makes it start now.
-        st.session_state.charts_loaded = True
-        st.container(key="unseen-chart").plotly_chart(chart([{"type": "bar"}], {}, {}))
+    """Have the browser load what later pages use, and fit a small shared set in the background."""
+    if "preloaded" not in st.session_state:
+        st.session_state.preloaded = True
+        with st.container(key="preload"):
+            _draw_one_of_each()
     faces = dataset.faces
     small = len(faces) <= 500 and faces.images.size <= 5_000_000  # a few seconds in all
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
     if dataset.owner == cache.SHARED and small and faces.digest not in _started:
         _started[faces.digest] = _worker.submit(_fill_cache, dataset)
+
+
+def _draw_one_of_each() -> None:
+    """Draw unseen elements, since a browser fetches the code of each kind when it first meets it.
+
+    That takes about a second for Plotly, and a tenth for the others.
+    """
+    from eigendash.figures.charts import axis, bars, chart, line, rule
+
+    traces = [bars([1], [1], "", "grey"), line([1, 2], [1, 2], "", "grey")]
+    st.plotly_chart(chart(traces, axis("x"), axis("y"), shapes=[rule("x", 1, "x")]))
+    st.metric("Unseen", 0)
+    st.number_input("Unseen", disabled=True)
+    st.file_uploader("Unseen", disabled=True)
+    st.segmented_control("Unseen", [0], disabled=True)
+    st.pagination(2, disabled=True)
+    st.tabs(["Unseen"])
 
 
 def _fill_cache(dataset: OpenDataset) -> None:

@@ -65,7 +65,7 @@ def test_uploaded_probes_are_listed_reported_on_and_cleared(dashboard, att):
     assert "Uploaded: broken.png, new.zip" in app.html
     assert "Probes left out: broken.png" in app.html
     app.go("evaluate", shown="pixels")
-    assert app.dataframe[0].value.Probe.str.contains("s1/").any()
+    assert any("s1/" in row[0] for row in rows_on_page(app, "Mistakes"))
     owners = {owner for owner, _ in cache.results().keys() - before} - {cache.SHARED}
     app.click("Clear")
     gc.collect()
