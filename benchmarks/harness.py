@@ -3,6 +3,7 @@
 A benchmark module has a `run()` that yields rows. `python -m benchmarks` runs them all.
 """
 
+import compileall
 import os
 import statistics
 import subprocess
@@ -13,6 +14,9 @@ from functools import partial
 from pathlib import Path
 
 DATA = Path(os.environ.get("EIGENDASH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+# An installed package has its bytecode, as the peers do. A checkout may not.
+compileall.compile_dir(Path(__file__).parents[1] / "eigendash", quiet=1)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import streamlit as st
 from eigendash.progress import silent
 from eigendash.recognition.methods import Method
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache
+from eigendash.ui.hosting import cache, host
 
 PAUSE = 1  # seconds in which the browser draws the first page undisturbed
 
@@ -17,7 +17,7 @@ _started: dict[str, Future[None]] = {}
 
 
 def start(dataset: OpenDataset) -> None:
-    """Have the browser load what later pages use, and fit a small shared set in the background."""
+    """Have the browser load what later pages use, and fit a shared set in the background."""
     if "preloaded" not in st.session_state:
         st.session_state.preloaded = True
         with st.container(key="preload"):
@@ -25,8 +25,12 @@ def start(dataset: OpenDataset) -> None:
     faces = dataset.faces
     small = len(faces) <= 500 and faces.images.size <= 5_000_000  # a few seconds in all
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
-    if dataset.owner == cache.SHARED and small and faces.digest not in _started:
-        _started[faces.digest] = _worker.submit(_fill_cache, dataset)
+    if dataset.owner != cache.SHARED or faces.digest in _started:
+        return
+    if small:
+        _started[faces.digest] = _worker.submit(_prepare_every_page, dataset)
+    elif host.current().local:  # On a shared server, a long fit would make other visitors wait.
+        _started[faces.digest] = _worker.submit(_prepare_identify, dataset)
 
 
 def _draw_one_of_each() -> None:
@@ -46,15 +50,21 @@ def _draw_one_of_each() -> None:
     st.tabs(["Unseen"])
 
 
-def _fill_cache(dataset: OpenDataset) -> None:
-    """Compute what the pages open on. An error ends this quietly, since its page will report it."""
+def _prepare_identify(dataset: OpenDataset) -> None:
+    """Fit what a first verdict needs. An error ends this quietly, and its page will report it."""
     time.sleep(PAUSE)
+    dataset.without_holdout.gallery(dataset.usable_method)
+    dataset.without_holdout.gallery(dataset.eigenfaces_method)
+    dataset.gallery(dataset.usable_method)
+
+
+def _prepare_every_page(dataset: OpenDataset) -> None:
+    """Compute what all the pages open on."""
+    _prepare_identify(dataset)
     from eigendash.ui.panels.evaluating import EvaluationSettings
 
     _ = dataset.weights, dataset.holdout_errors
-    for method in (dataset.method, dataset.eigenfaces_method):
-        dataset.without_holdout.gallery(method)
     dataset.gallery(Method("fisherfaces"))
-    EvaluationSettings.default(dataset).run(dataset, silent)
+    _ = EvaluationSettings.default(dataset).run(dataset, silent).conclusion
     _ = dataset.without_holdout.window_space
     dataset.without_holdout.gallery(Method("fisherfaces"))

@@ -163,6 +163,19 @@ def test_the_bundled_faces_are_fitted_ahead_and_a_visitors_are_not(dashboard, at
         assert app.go(page).get("plotly_chart")
 
 
+def test_a_large_set_is_fitted_ahead_on_ones_own_machine(dashboard, local, monkeypatch):
+    app = dashboard("start", data="digits")
+    monkeypatch.setattr(prefetch, "start", start_prefetching)
+    monkeypatch.setattr(prefetch, "_started", {})
+    cache.results().drop(cache.SHARED)
+    app.go("start")
+    (work,) = prefetch._started.values()
+    work.result()
+    assert (cache.SHARED, (eigendash.load("digits").digest, eigendash.Method())) in cache.results()
+    monkeypatch.setattr(FaceSpace, "fit", None)
+    assert app.go("identify").get("plotly_chart")
+
+
 def test_the_first_page_of_digits_shows_every_digit(dashboard):
     assert set(re.findall(r"<b>(\d)</b>", dashboard("dataset", data="digits").html)) == {
         *"0123456789"
