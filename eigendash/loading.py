@@ -137,10 +137,12 @@ def _comparer(faces: FaceSet) -> Compare:
     embeddings: dict[int, Array] = {}
 
     def compare(positions: Sequence[int]) -> Array:
+        from eigendash.recognition.embedding import LEAST_FACENESS
         from eigendash.recognition.learned.space import learned_space, likeness
 
         if new := [i for i in positions if i not in embeddings]:
-            rows, _ = learned_space().embed(faces.images[new], framer.placement)
+            rows, faceness = learned_space().embed(faces.images[new], framer.placement)
+            rows[faceness < LEAST_FACENESS] = 0  # Pictures of other things can all score alike.
             embeddings.update(zip(new, rows, strict=True))
         rows = np.array([embeddings[i] for i in positions])
         return likeness(rows, rows)

@@ -11,7 +11,13 @@ import numpy as np
 
 from eigendash.faces.people import name_key
 from eigendash.faces.summary import spaced_indices
-from eigendash.sources.photos.names.parts import NUMBERS, Kind, is_doubtful, is_initial
+from eigendash.sources.photos.names.parts import (
+    NUMBERS,
+    Kind,
+    is_doubtful,
+    is_initial,
+    is_persons_number,
+)
 from eigendash.sources.photos.names.table import CAMERA_FOLDER, PathTable
 from eigendash.sources.photos.names.vocabulary import PERSON
 from eigendash.types import Array
@@ -72,7 +78,7 @@ def candidates(table: PathTable, names: str | None) -> list[Candidate]:
     is_filed = usual and 2 * usual.named > len(table.files) and not _files_say_more(table, usual)
     files = [] if is_filed else _from_files(table, folders)
     found = _distinct([*folders, *files, *_namesakes_apart(table, files)])
-    if len(found) == 1 and _is_plain(table, found[0]):
+    if len(found) == 1 and found[0].conventional and len(found[0].people) > 1:
         return found
     if _may_be_one_person(table, found):
         found.append(_read(table, "source", conventional=not found))
@@ -81,13 +87,6 @@ def candidates(table: PathTable, names: str | None) -> list[Candidate]:
     if len(innermost.people) == len(table.files) > 1:
         found.append(innermost)
     return _distinct([*found, _read(table, "none")])
-
-
-def _is_plain(table: PathTable, only: Candidate) -> bool:
-    """Return whether the only reading needs no support from the faces."""
-    # A few files that are all named differently may be one person's, in that person's folder.
-    may_be_captions = only.rule.startswith("file") and only.named == len(only.people) < _FEW_NAMES
-    return only.conventional and len(only.people) > 1 and not (may_be_captions and table.enclosing)
 
 
 def _may_be_one_person(table: PathTable, found: Sequence[Candidate]) -> bool:
@@ -102,8 +101,10 @@ def _may_be_one_person(table: PathTable, found: Sequence[Candidate]) -> bool:
 
 def owner_of(table: PathTable, reading: Candidate) -> Candidate | None:
     """Return the one person whose folder this is, if a reading's names could be mere captions."""
-    is_few_files = reading.rule.startswith("file") and 1 < len(reading.people) < _FEW_NAMES
-    return _read(table, "source") if is_few_files and _is_named_like_a_person(table) else None
+    if len(reading.people) < 2 or not _is_named_like_a_person(table):
+        return None
+    are_numbers = _mostly(map(is_persons_number, _some(reading.people)))
+    return None if are_numbers else _read(table, "source")
 
 
 def _is_named_like_a_person(table: PathTable) -> bool:

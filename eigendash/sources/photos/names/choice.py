@@ -8,13 +8,16 @@ from eigendash.faces.report import Note
 from eigendash.faces.summary import spaced_indices
 from eigendash.sources.photos.names.candidates import Candidate, candidates, owner_of
 from eigendash.sources.photos.names.evidence import Evidence
-from eigendash.sources.photos.names.parts import is_caption
+from eigendash.sources.photos.names.parts import is_caption, is_written_as_a_name
 from eigendash.sources.photos.names.table import PathTable
 from eigendash.words import count
 
 _READINGS_SHOWN, _EXAMPLES = 4, 3
 # Overruling a usual layout takes this many photos that repeat a name, and this much support.
 _ALBUM_PAIRS, _BEYOND_DOUBT = 6, 2
+# Shares of the score between photos of one name: strangers stay below the first, and one person
+# under two names passes the second.
+_STRANGERS_SHARE, _ONE_PERSON_SHARE = 0.4, 0.7
 _MODIFIERS = {"parents": ", keeping namesakes apart", "files": ", or else the file names"}
 
 
@@ -59,9 +62,7 @@ def name_people(
         found.append(Candidate("none", table.labels("none")))
     plausible = _plausible(found, evidence)
     if names is None and len(plausible) == 1:
-        owner = owner_of(table, plausible[0])
-        if owner and _may_be_captions(plausible[0], owner, evidence, uncropped):
-            plausible = [*plausible, owner]
+        plausible = _several_or_one(table, plausible[0], evidence, uncropped)
     if len(plausible) > 1 and names is None:
         raise _ambiguity(table, plausible[:_READINGS_SHOWN])
     chosen = plausible[0]
@@ -105,18 +106,29 @@ def _plausible(found: list[Candidate], evidence: Evidence) -> list[Candidate]:
     return left or found
 
 
-def _may_be_captions(
-    reading: Candidate, owner: Candidate, evidence: Evidence, uncropped: bool
-) -> bool:
-    """Return whether the faces leave it open that a reading splits one person's photos."""
-    has_caption = any(map(is_caption, reading.people))
-    if not (uncropped or has_caption):
-        return False
-    if len(reading.people) < reading.named:
-        return evidence.support(owner.groups, reading.groups) > 0
-    # One person's everyday photos can be as unlike as strangers in one studio. So single photos
-    # must be as unlike as everyday strangers, and clearly so if a name reads like a caption.
-    return evidence.resemblance(reading.groups) > (-1 if has_caption else 0)
+def _several_or_one(
+    table: PathTable, reading: Candidate, evidence: Evidence, uncropped: bool
+) -> list[Candidate]:
+    """Return a reading, or the one person whose captions its names are, or both if in doubt."""
+    by_files = reading.rule.startswith("file")
+    looks_personal = is_written_as_a_name(table.enclosing) or any(map(is_caption, reading.people))
+    owner = owner_of(table, reading) if by_files or (uncropped and looks_personal) else None
+    if not owner or not (alike := evidence.resemblance(reading.groups)):
+        return [reading]
+    # Measured bounds on the mean score between names: 98 % of one person's everyday photos pass
+    # the first, and 90 % and 99.8 % of strangers before one camera stay below the others. With few
+    # faces they overlap, so it matters how the paths read.
+    doubt = 0.12 - 0.2 / alike.faces
+    most_strangers, all_strangers = 0.05 + 0.16 / alike.groups, 0.1 + 0.32 / alike.groups
+    one_person = _ONE_PERSON_SHARE * alike.within if alike.within else all_strangers
+    if not by_files:  # A folder for each person is so usual that relatives must raise no doubt.
+        doubt = max(doubt, one_person)
+    elif alike.between > max(all_strangers, one_person):
+        return [owner]
+    elif not looks_personal:
+        strangers = _STRANGERS_SHARE * alike.within if alike.within else most_strangers
+        doubt = max(doubt, min(strangers, all_strangers))
+    return [reading, owner] if alike.between > doubt else [reading]
 
 
 def _ambiguity(table: PathTable, plausible: list[Candidate]) -> AmbiguousError:

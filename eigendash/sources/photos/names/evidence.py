@@ -5,6 +5,7 @@ and the other joins pairs that do not. Only a few such pairs are ever compared.
 """
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -24,8 +25,19 @@ _LEAST_GAP = 0.2  # by which photos of one person exceed strangers
 _BEST_PAIRS = 0.7  # this quantile of the joined pairs is one person, even if groups are mixed
 _BOUNDARY = 0.3  # of the way from strangers to one person
 _HIGHEST_BOUNDARY = 0.22  # strangers seldom score more
-_EVERYDAY_BOUNDARY = 0.075  # 9 in 10 everyday pairs of each kind lie on their side of it
 _PEOPLE_NOISE, _PAIR_NOISE = 0.02, 0.04  # how much a score varies with the people, and the photos
+
+
+class Resemblance(NamedTuple):
+    """The mean score between groups and within them, and the faces and groups that were sampled.
+
+    `within` is None if no group has two faces.
+    """
+
+    between: float
+    within: float | None
+    faces: int
+    groups: int
 
 
 class Evidence:
@@ -82,8 +94,8 @@ class Evidence:
             strengths.append(-_excess(scores, in_second & ~in_first, people, boundary))
         return min(strengths)
 
-    def resemblance(self, groups: Array) -> float:
-        """Measure how far the groups resemble each other more than strangers in everyday photos.
+    def resemblance(self, groups: Array) -> Resemblance | None:
+        """Measure how alike the faces of different groups are, and those of one group.
 
         Parameters
         ----------
@@ -92,17 +104,23 @@ class Evidence:
 
         Returns
         -------
-        float
-            Below 0 if they are probably different people, and below -1 if they clearly are.
+        Resemblance or None
+            None unless at least two groups have a face.
         """
         groups = groups[: self._count]
-        partners = len(groups) - np.bincount(groups)[groups]
-        if not partners.any():
-            return -np.inf
-        self._extend_sample(np.zeros_like(groups), groups, partners)
-        people = groups[self._sample]
-        parted = people[:, None] != people
-        return _excess(self._compare(self._sample), parted, people, _EVERYDAY_BOUNDARY)
+        sizes = np.bincount(groups)[groups]
+        if (sizes == len(groups)).all():
+            return None
+        self._extend_sample(groups, np.arange(len(groups)), sizes - 1)
+        self._extend_sample(np.zeros_like(groups), groups, len(groups) - sizes)
+        scores, own = self._compare(self._sample), groups[self._sample]
+        within = scores[self._joined(groups)]
+        return Resemblance(
+            float(scores[own[:, None] != own].mean()),
+            float(within.mean()) if len(within) else None,
+            len(own),
+            len(np.unique(own)),
+        )
 
     def _extend_sample(self, joined: Array, parted: Array, partners: Array) -> None:
         """Sample enough pairs that are in one group of `joined` but not of `parted`."""

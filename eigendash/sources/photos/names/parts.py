@@ -149,6 +149,18 @@ def is_caption(name: str) -> bool:
     )
 
 
+def is_written_as_a_name(name: str) -> bool:
+    """Return whether a name is only words, of which neither end is in lower case: `Ada de Vries`."""
+    parts = split(name)
+    has_capitals = not any(part.text[0].islower() for part in (*parts[:1], *parts[-1:]))
+    return has_capitals and all(part.kind is Kind.WORD for part in parts)
+
+
+def is_persons_number(name: str) -> bool:
+    """Return whether a name only numbers somebody, as `1565` and `subject01` do."""
+    return all(p.kind is Kind.NUMBER or p.text.casefold() in vocabulary.PERSON for p in split(name))
+
+
 def is_initial(word: str) -> bool:
     """Return whether a word is a single Latin letter."""
     return len(word) == 1 and word.isascii() and word.isalpha()

@@ -48,16 +48,56 @@ def test_paths_without_a_person_name_nobody(layout):
     assert not sent(laid_out(NAMELESS[layout])[0]).people
 
 
-@pytest.mark.parametrize("layout", ["places inside", "namesakes", "ar", "photo then person"])
-def test_press_photos_are_evidence_too(data, layout):
+@pytest.fixture
+def press_photos(data):
+    """A few photos of each of some people from whom nothing was learned."""
     by_person = defaultdict(list)
     with zipfile.ZipFile(data / "lfw.zip") as source:
         for name in sorted(source.namelist()):
             if name.endswith(".jpg"):
                 by_person[name.split("/")[-2]].append(name)
         people = [p for p, own in by_person.items() if len(own) >= 10 and is_held_out(p)][:PEOPLE]
-        photos = [[source.read(name) for name in by_person[p][:EACH]] for p in people]
-    assert_grouped_rightly(OPEN[layout], photos)
+        return [[source.read(name) for name in by_person[p][:EACH]] for p in people]
+
+
+@pytest.mark.parametrize("layout", ["places inside", "namesakes", "ar", "photo then person"])
+def test_press_photos_are_evidence_too(press_photos, layout):
+    assert_grouped_rightly(OPEN[layout], press_photos)
+
+
+CAPTIONED = ["Geburtstag 1", "Geburtstag 2", "Urlaub 3", "Urlaub 4"]
+
+
+def test_captions_in_any_language_do_not_split_a_person(press_photos):
+    for photos in press_photos:
+        files = {f"Ada/{stem}.jpg": photo for stem, photo in zip(CAPTIONED, photos, strict=True)}
+        try:
+            assert list(sent(files, frame="detect").people) == ["Ada"]
+        except AmbiguousError as error:
+            assert [each.options["names"] for each in error.readings] == ["file:words", "source"]
+
+
+def test_repeated_captions_on_cropped_photos_are_one_person():
+    files = {f"ada/{stem}.png": photo for stem, photo in zip(CAPTIONED, PHOTOS[1], strict=True)}
+    assert sent(files).people == {"ada": EACH}
+
+
+def test_classes_of_other_pictures_are_not_one_person():
+    ramp = np.add.outer(np.arange(64), np.arange(64)).astype(np.uint8)
+    files = {f"Walls/{PLACES[n % 2]}_{n}.png": encoded(ramp + n) for n in range(6)}
+    assert sent(files).people == {"Paris": 3, "Rome": 3}
+
+
+def test_one_persons_albums_are_a_question():
+    files = {f"Ada/{s.replace(' ', '/')}.jpg": jpeg(FACES[10 + n]) for n, s in enumerate(CAPTIONED)}
+    with pytest.raises(AmbiguousError, match="--names source"):
+        sent(files)
+
+
+@pytest.mark.parametrize("folder", ["photos", "lab", "Smiths"])
+def test_names_and_counters_in_one_folder_are_people(press_photos, folder):
+    for photos in (PHOTOS, press_photos, press_photos[:2]):
+        assert_grouped_rightly(lambda p, n: f"{folder}/{NAMES[p].lower()}_{n}.jpg", photos)
 
 
 def test_albums_of_whole_photos_are_not_taken_for_people():

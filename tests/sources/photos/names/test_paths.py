@@ -143,7 +143,8 @@ def by_likeness(files, score):
     [
         (("Paris", "birthday"), 0.04),
         (("Oslo", "Lima", "Kyoto"), 0.1),
-        (("Oslo 1", "Oslo 2", "Lima 1", "Kyoto 1"), 0.2),
+        (("Geburtstag", "Urlaub"), 0.04),
+        (("Oslo 1", "Oslo 2", "Lima 1", "Kyoto 1"), 0.1),
     ],
 )
 def test_captions_that_the_faces_do_not_settle_are_a_question(stems, score):
@@ -151,7 +152,7 @@ def test_captions_that_the_faces_do_not_settle_are_a_question(stems, score):
         by_likeness([f"Ada/{stem}.jpg" for stem in stems], score)
 
 
-@pytest.mark.parametrize(("folder", "score"), [("team", 0.2), ("Smiths", 0.05)])
+@pytest.mark.parametrize(("folder", "score"), [("team", 0.2), ("lab", 0.1), ("Smiths", 0)])
 def test_names_in_one_folder_are_no_captions(folder, score):
     assert by_likeness([f"{folder}/alice.png", f"{folder}/bob.png"], score) == ["alice", "bob"]
 
