@@ -58,13 +58,24 @@ def head_in(faces: Grey) -> Box | None:
     return pose.box(-0.43 - 0.55j, 0.43 + 0.52j, (height, width))
 
 
-def cropped_like(size: Shape, poses: list[Pose], shape: Shape, placement: Pose) -> bool:
-    """Return whether a picture of this size, with these faces, is a set's crop at another scale."""
-    low, high = sorted((shape[0] / size[0], shape[1] / size[1]))
-    if high > 1.15 * low:
+def same_proportions(first: Shape, second: Shape) -> bool:
+    """Return whether two shapes differ in little but their scale."""
+    low, high = sorted((first[0] / second[0], first[1] / second[1]))
+    return high <= 1.15 * low
+
+
+def cropped_like(
+    size: Shape, poses: list[Pose], crop: Shape, shape: Shape, placement: Pose
+) -> bool:
+    """Return whether a picture of this size, with these faces, is a set's `crop` at another scale.
+
+    The set's crops are fitted to `shape`, in which their faces lie at `placement`.
+    """
+    if not same_proportions(size, crop):
         return False
     if not poses:
-        return max(size) <= 4 * max(shape)
+        return max(size) <= 4 * max(crop)
+    high = max(shape[0] / size[0], shape[1] / size[1])
     fitted = Pose(complex(*shape[::-1]) / 2, high) @ Pose(-complex(*size[::-1]) / 2, 1)
     pose = fitted @ poses[0]
     return pose.distance(placement) < 0.3 and 0.75 < pose.size / placement.size < 1 / 0.75

@@ -55,10 +55,13 @@ class Framer:
         The height and width of the set's faces.
     kept : uint8 array of shape (n, height, width), optional
         The set's faces, if they came cropped. New faces are then placed where these lie.
+    scaled_from : (int, int), optional
+        The height and width at which they came, if they have been scaled since.
     """
 
     shape: Shape
     kept: Grey | None = None
+    scaled_from: Shape | None = None
 
     @classmethod
     def detecting(cls) -> Self:
@@ -78,7 +81,7 @@ class Framer:
         -------
         Framer
         """
-        return cls(faces.shape, faces.images if faces.frame == "keep" else None)
+        return cls(faces.shape, faces.images if faces.frame == "keep" else None, faces.scaled_from)
 
     @cached_property
     def placement(self) -> Pose:
@@ -103,10 +106,11 @@ class Framer:
             The faces, largest first. A photo that is cropped like the set's faces is the face.
         """
         grey = photo.grey
-        if self.kept is not None and photo.size[::-1] == self.shape:
+        crops = [] if self.kept is None else [self.shape, self.scaled_from or self.shape]
+        if photo.size[::-1] in crops:
             return [Framed(fit_to(grey, self.shape))]
         poses = find_faces(grey)
-        if self.kept is not None and cropped_like(grey.shape, poses, self.shape, self.placement):
+        if any(cropped_like(grey.shape, poses, c, self.shape, self.placement) for c in crops):
             return [Framed(fit_to(grey, self.shape))]
         return [self._cut(photo, pose) for pose in poses]
 

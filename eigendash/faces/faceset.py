@@ -38,6 +38,8 @@ class FaceSet(Displayable):
         The files that gave no face.
     notes : tuple of Note
         What was decided while loading, as sentences.
+    scaled_from : (int, int), optional
+        The height and width that cropped faces had before they were scaled to another size.
     """
 
     images: Grey
@@ -47,6 +49,7 @@ class FaceSet(Displayable):
     surrounds: tuple[Grey | None, ...] = ()
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[Note, ...] = ()
+    scaled_from: tuple[int, int] | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "images", read_only(np.ascontiguousarray(self.images)))
@@ -113,7 +116,8 @@ class FaceSet(Displayable):
     @cached_property
     def digest(self) -> str:
         """A hash of the faces, names and files, for use as a cache key."""
-        described = [self.images.shape, self.frame, self.labels.tolist(), self.files.tolist()]
+        framing = [self.images.shape, self.frame, self.scaled_from]
+        described = [*framing, self.labels.tolist(), self.files.tolist()]
         digest = hashlib.sha256(json.dumps(described).encode())
         digest.update(self.images.ravel().data)
         return digest.hexdigest()

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from eigendash.detection.align import refine_poses
-from eigendash.detection.cropped import fit_to
+from eigendash.detection.cropped import fit_to, same_proportions
 from eigendash.detection.framing import SURROUND_PLACEMENT, Framer
 from eigendash.detection.pose import Pose, Shape, cut
 from eigendash.faces.faceset import FaceSet
@@ -26,17 +26,22 @@ def reframe(
     if not len(faces) or (shape == faces.shape and not close):
         return faces
     limits.check_faces(len(faces) * shape[0] * shape[1])
+    scaled_from = None
     if close:
         images = _cut_again(faces, _close_placement(shape), shape)
     elif faces.frame == "detect":
         images = _cut_again(faces, Framer(shape).placement, shape)
     else:
         images = np.array([fit_to(image, shape) for image in faces.images])
+        # Probes are trimmed in one step, which repeats two only if the second trims nothing.
+        earlier = faces.scaled_from if same_proportions(shape, faces.shape) else None
+        scaled_from = earlier or faces.shape
     change = "cropped from the brows to the chin, at" if close else "scaled to"
     note = Note(f"The faces are then {change} {shape[1]}x{shape[0]}.", "framing")
     # A close crop counts as kept, so that a probe is placed where these faces lie.
     frame = "keep" if close else faces.frame
-    return replace(faces, images=images, frame=frame, notes=(*faces.notes, note))
+    notes = (*faces.notes, note)
+    return replace(faces, images=images, frame=frame, notes=notes, scaled_from=scaled_from)
 
 
 def _close_placement(shape: Shape) -> Pose:

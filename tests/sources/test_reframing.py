@@ -5,7 +5,7 @@ import eigendash
 from eigendash import EigendashError
 from eigendash.detection.framing import Framer
 from eigendash.sources.photos.decode import decode
-from tests.making import FACES, encoded, sent
+from tests.making import FACES, difference, encoded, resized, sent
 from tests.photographs import jpeg
 
 PEOPLE = range(0, 80, 10)
@@ -30,6 +30,18 @@ def test_a_photo_is_framed_as_a_probe_just_as_it_was_loaded(files, options, shap
     correlations = np.corrcoef(probes, faces.images.reshape(len(faces), -1))[:8, 8:]
     assert correlations.argmax(axis=1).tolist() == list(range(8))
     assert np.median(correlations.diagonal()) > 0.8
+
+
+@pytest.mark.parametrize("sizes", [[(32, 32)], [(64, 64), (32, 32)]])
+def test_a_full_size_crop_is_trimmed_as_the_gallerys_faces_were(sizes):
+    files = CROPPED
+    for size in sizes:
+        files = {"saved": eigendash.Gallery(sent(files, size=size)).to_bytes(fitted=False)}
+    gallery = eigendash.Gallery.load(files["saved"])
+    doubled = [resized(FACES[i], 184, 224) for i in PEOPLE]
+    for photos in (CROPPED.values(), doubled):
+        faces = np.array([probe.faces[0].image for probe in gallery.read(photos)])
+        assert difference(faces, gallery.faces.images) < 1
 
 
 def test_a_close_crop_leaves_out_the_background():

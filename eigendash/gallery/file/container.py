@@ -143,6 +143,7 @@ def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
     described_fitted, fitted_chunks = _describe(contents.fitted)
     header = {
         "frame": faces.frame,
+        "scaled_from": faces.scaled_from,
         "labels": faces.labels.tolist(),
         "files": faces.files.tolist(),
         **report_fields(faces),
@@ -263,12 +264,15 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
     _require(len(labels) == len(files) == count, "its faces and names disagree")
     _check_names([*labels, *files])
     _require(header["frame"] in ("keep", "detect"), "it does not say how faces are framed")
+    if crop := header.get("scaled_from"):
+        _require(len(crop) == 2 and 0 < min(crop) <= max(crop) <= most, "its crops have no size")
     faces = FaceSet(
         images,
         np.array(labels, dtype=object),
         np.array(files, dtype=object),
         header["frame"],
         _split_surrounds(shapes, margins),
+        scaled_from=(crop[0], crop[1]) if crop else None,
     )
     return with_report(faces, header)
 
