@@ -38,7 +38,7 @@ def teacher_view(room: rooms.Room) -> None:
         explore(room)
         teacher.roster(room)
         with st.expander("Add your own face", key="teacher-face"):
-            if me.key in room.members:
+            if me.seat in room.members:
                 member.photos(room)
             else:
                 entrance.joining_form(room)
@@ -49,7 +49,7 @@ def student_view(room: rooms.Room, name: str) -> None:
     member.photos(room)
     explore(room)
     member.leave_button(room)
-    text.footnote("Keep this tab open: it is how the room knows which photos are yours.")
+    text.footnote("If you close this tab, open this page again in the same browser.")
 
 
 if settings.local:
@@ -64,12 +64,14 @@ if not settings.rooms:
 my_room = me.room
 if my_room and me.invitation == my_room.key:
     me.invitation = ""
+if my_room is None:
+    entrance.offer_to_return()
 if me.invitation:
     entrance.invitation()
 elif my_room is None:
     entrance.opening_form()
 
-if my_room and me.key == my_room.teacher:
+if my_room and me.seat == my_room.teacher:
     teacher_view(my_room)
 elif my_room:
-    student_view(my_room, my_room.members.get(me.key, ""))
+    student_view(my_room, my_room.members.get(me.seat, ""))

@@ -146,7 +146,12 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     wait_until_held(server, people=["Ada"], downloads=0)
 
     ada.page.close()  # her session still holds the page that she had open
-    teacher.click("Close the room").click("Yes, close the room")
+    teacher.page.close()
+    again = visit(server).open("room").click("Return to Our class as its teacher")
+    sees(again, "1 member and 2 photos").go("Mean Faces").page.go_back()
+    again.page.reload()
+    assert "Return to" not in visit(server, fresh=True).open("room").text
+    again.click("Close the room").click("Yes, close the room")
     sees(outsider, "room has ended")
     wait_until_held(server, rooms=0, people=[], private_results=0, uploaded=0)
 

@@ -1,7 +1,7 @@
 """Class rooms: galleries in the server's memory that a teacher and students build together.
 
-A visitor is known here by the key in their browser tab. Their place in a room outlasts their visit,
-so a student whose phone slept through half a lecture can still remove their photos.
+A visitor is known here by a key, their `seat`. It outlasts their visit and their tab, so a student
+whose phone slept through half a lecture can still remove their photos.
 """
 
 import secrets
@@ -99,7 +99,7 @@ class Room:
             if name_key(name) in map(name_key, self.members.values()):
                 raise EigendashError(
                     "Somebody in this room has that name. Add an initial to yours or, if it is "
-                    "you, go back to the tab in which you joined.",
+                    "you, return from the browser in which you joined.",
                     code="name_taken",
                 )
             self.members = {**self.members, visitor: name}  # a page may be reading the old dict

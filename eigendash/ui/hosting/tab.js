@@ -1,17 +1,17 @@
 // Draws nothing. It tells the server this tab's key, and the room's key if a join link was opened.
 
-const STORED = "eigendash-visitor";
-
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
+// The first half is shared by a browser's tabs, so that a new one can return to a class room.
 function visitorKey() {
   try {
-    return (sessionStorage[STORED] ??= newKey());
+    const browser = (localStorage["eigendash-browser"] ??= newKey());
+    return (sessionStorage["eigendash-visitor"] ??= browser + newKey());
   } catch {
-    return newKey(); // The browser forbids storage, so a reload starts a new visit.
+    return newKey() + newKey(); // The browser forbids storage, so a reload starts a new visit.
   }
 }
 

@@ -8,7 +8,7 @@ import streamlit as st
 from eigendash.ui.hosting import host, internals, visitor
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
-_VISITOR_KEY = re.compile(r"[0-9a-f]{32}")
+_VISITOR_KEY = re.compile(r"[0-9a-f]{64}")
 
 
 def recognise() -> None:

@@ -25,7 +25,9 @@ class Visitor:
     Attributes
     ----------
     key : str
-        The secret by which the tab is recognised.
+        The secret by which the tab is recognised. Its first half is the browser's.
+    seat : str
+        The key by which class rooms know the visitor: their own, or that of an earlier tab.
     token : str
         The owner of the visitor's results in the cache.
     sessions : set of str
@@ -43,6 +45,7 @@ class Visitor:
     """
 
     key: str
+    seat: str
     token: str = field(default_factory=lambda: secrets.token_hex(8))
     sessions: set[str] = field(default_factory=set)
     data: VisitorData = field(default_factory=VisitorData)
@@ -54,17 +57,27 @@ class Visitor:
     @property
     def room(self) -> rooms.Room | None:
         """The class room that the visitor teaches or has joined, if any."""
-        return rooms.of(self.key)
+        return rooms.of(self.seat)
+
+    @property
+    def earlier_seats(self) -> dict[str, rooms.Room]:
+        """The rooms that other tabs of this browser teach or have joined, by those tabs' keys."""
+        return {
+            key: room
+            for room in rooms.all_open()
+            for key in (room.teacher, *room.members)
+            if key.startswith(self.key[: len(self.key) // 2])
+        }
 
     @property
     def has_photos(self) -> bool:
         """Whether the server holds any photo of this visitor's."""
-        return bool(self.data or ((room := self.room) and room.faces_of(self.key)))
+        return bool(self.data or ((room := self.room) and room.faces_of(self.seat)))
 
     def forget(self) -> None:
         """Discard the visitor's photos, in a room too, and all that was computed from them."""
-        if (room := self.room) and room.faces_of(self.key):
-            room.remove_photos(self.key)
+        if (room := self.room) and room.faces_of(self.seat):
+            room.remove_photos(self.seat)
         self._discard_data()
         self.end_lost_sessions()
 
@@ -98,13 +111,13 @@ _lock = threading.RLock()  # keeps a visit from being ended while its tab return
 
 def current() -> Visitor:
     """Return the visitor whose page is being drawn. A session that resumed none gets a new one."""
-    return st.session_state.get("visitor") or resume(secrets.token_hex(16))
+    return st.session_state.get("visitor") or resume(secrets.token_hex(32))
 
 
 def resume(key: str) -> Visitor:
     """Give this session to the visitor with this key, who is new if nobody has it."""
     with _lock:
-        visitor = st.session_state.visitor = _visitors.setdefault(key, Visitor(key))
+        visitor = st.session_state.visitor = _visitors.setdefault(key, Visitor(key, seat=key))
         visitor.last_seen = time.monotonic()
         if internals.in_a_server():
             visitor.sessions.add(internals.session_id() or "")
@@ -116,17 +129,16 @@ def everybody() -> list[Visitor]:
     return list(_visitors.values())
 
 
-def drop_room_results(key: str) -> None:
-    """Discard all that the visitor with this key holds which may show someone gone from a room."""
-    if (visitor := _visitors.get(key)) is None:
-        return
-    uploads = visitor.data.uploads
-    for slot, uploaded in list(uploads.items()):
-        if slot.dataset == rooms.DATASET and visitor.room:
-            uploads[slot] = replace(uploaded)  # the same photos, without their matches
-        elif slot.dataset == rooms.DATASET:
-            uploads.pop(slot, None)
-    visitor.end_lost_sessions()
+def drop_room_results(seat: str) -> None:
+    """Discard all that the visitors in this seat hold which may show someone gone from a room."""
+    for visitor in (each for each in everybody() if each.seat == seat):
+        uploads = visitor.data.uploads
+        for slot, uploaded in list(uploads.items()):
+            if slot.dataset == rooms.DATASET and visitor.room:
+                uploads[slot] = replace(uploaded)  # the same photos, without their matches
+            elif slot.dataset == rooms.DATASET:
+                uploads.pop(slot, None)
+        visitor.end_lost_sessions()
 
 
 def free_bytes() -> float:

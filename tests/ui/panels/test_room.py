@@ -115,6 +115,25 @@ def test_the_teacher_removes_a_student(teacher, student, room):
     assert student.count_faces() == 400
 
 
+def new_tab(dashboard, earlier):
+    """Open the Class Room page in another tab of the same browser."""
+    app = dashboard("room")
+    me = app.session_state.visitor
+    me.key = me.seat = earlier.session_state.visitor.key[:32] + me.key[32:]
+    return app.run()
+
+
+def test_a_new_tab_returns_to_its_browsers_place_and_no_other(dashboard, teacher, student, att):
+    assert not [each for each in dashboard("room").button if each.label.startswith("Return")]
+    ada = new_tab(dashboard, student).click("Return to Our class as Ada")
+    assert "Stop new entries" not in [each.label for each in ada.button]
+    ada.go("identify").upload("Your photo", me=jpeg(att.images[15]))
+    late = new_tab(dashboard, teacher)
+    new_tab(dashboard, teacher).click("Return to Our class as its teacher").click("Yes, close")
+    assert not rooms.all_open() and not ada.session_state.visitor.data
+    assert "has ended" in late.click("Return").errors[0]
+
+
 def test_the_host_can_turn_rooms_off(dashboard, monkeypatch):
     monkeypatch.setenv("EIGENDASH_ROOMS", "0")
     app = dashboard("room")

@@ -1,4 +1,6 @@
-"""The ways into a room: opening one as a teacher, and joining one by its link."""
+"""The ways into a room: opening one as a teacher, joining one by its link, and returning."""
+
+from functools import partial
 
 import streamlit as st
 
@@ -11,13 +13,34 @@ from eigendash.ui.widgets import text
 from eigendash.words import count
 
 
+def offer_to_return() -> None:
+    """Draw a button for each place in a room that another tab of this browser has."""
+    me = visitor.current()
+
+    def take(seat: str) -> None:
+        if rooms.of(seat) is None:
+            raise EigendashError("That room has ended, or you are no longer in it.")
+        me.seat = seat
+        catalogue.choose(rooms.DATASET)
+
+    for seat, room in me.earlier_seats.items():
+        who = "its teacher" if seat == room.teacher else room.members.get(seat)
+        st.button(
+            text.literal_markdown(f"Return to {room.title} as {who}"),
+            key=f"return-{room.id}-{hash(seat)}",
+            type="primary",
+            on_click=actions.attempt,
+            args=(partial(take, seat),),
+        )
+
+
 def opening_form() -> None:
     """Explain rooms, and draw the form that opens one."""
     settings = host.current()
 
     def open_room() -> None:
         title = st.session_state["room-title"]
-        rooms.open_room(title, visitor.current().key, visitor.drop_room_results)
+        rooms.open_room(title, visitor.current().seat, visitor.drop_room_results)
         catalogue.choose(rooms.DATASET)
 
     text.plain(
@@ -42,7 +65,7 @@ def joining_form(room: rooms.Room) -> None:
     def join() -> None:
         if not state[f"{key}-agreed"]:
             raise EigendashError("To join, tick the box to say that you agree.")
-        room.join(me.key, state[f"{key}-name"])
+        room.join(me.seat, state[f"{key}-name"])
         me.invitation = ""
         catalogue.choose(rooms.DATASET)
 

@@ -22,7 +22,7 @@ _CHOOSER = "selfies"
 
 def photos(room: Room) -> None:
     """Draw the visitor's own faces, each with a button that removes it, and a chooser for more."""
-    me = visitor.current().key
+    me = visitor.current().seat
     mine = room.faces_of(me)
     with st.container(horizontal=True, key="my-faces"):
         for image, file in zip(mine.images, mine.files, strict=True):
@@ -46,7 +46,7 @@ def photos(room: Room) -> None:
 
 def leave_button(room: Room) -> None:
     """Draw the button with which the visitor leaves the room."""
-    me = visitor.current().key
+    me = visitor.current().seat
     actions.confirm(
         "Leave the room",
         "Your name and photos will be removed from the class.",
@@ -68,7 +68,7 @@ def _add_selfies(room: Room) -> None:
             if not probe.faces:
                 raise EigendashError(probe.error or NO_FACE)
             visitor.check_room(probe.faces[0])
-            room.add(visitor.current().key, probe.faces[0])
+            room.add(visitor.current().seat, probe.faces[0])
             added += 1
         except EigendashError as error:
             problems.append(error.about(probe.file).fact)

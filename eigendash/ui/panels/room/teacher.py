@@ -43,17 +43,17 @@ def controls(room: rooms.Room) -> None:
             "Allow new entries" if locked else "Stop new entries",
             icon=":material/lock_open:" if locked else ":material/lock:",
             on_click=actions.attempt,
-            args=(partial(room.lock, visitor.current().key, not locked), outcome),
+            args=(partial(room.lock, visitor.current().seat, not locked), outcome),
         )
         actions.confirm(
             "Close the room",
             "Every name and face will be forgotten at once. This cannot be undone.",
             f"close-{room.id}",
-            partial(room.close, visitor.current().key),
+            partial(room.close, visitor.current().seat),
             "The room is closed. Its names and faces are gone from the server.",
         )
     text.footnote(
-        f"Keep this tab: only it can manage the room. The room ends by itself after {idle} "
+        f"Only this browser can manage the room. The room ends by itself after {idle} "
         f"without use, and {rooms.LIFETIME_HOURS} hours after it was opened."
     )
 
@@ -89,7 +89,7 @@ def _removal(room: rooms.Room, members: dict[str, str]) -> None:
         width=280,
     )
     if name is not None:
-        remove = partial(room.remove_member, visitor.current().key, keys[name])
+        remove = partial(room.remove_member, visitor.current().seat, keys[name])
         st.button(
             "Remove them and their photos",
             key=f"remove-{room.id}-{hash(name)}",

@@ -35,7 +35,7 @@ def following() -> Iterator[None]:
     finally:
         if room.removals != removals:  # this run may have cached results of the removed faces
             rooms.drop_outdated_results()
-            visitor.drop_room_results(me.key)
+            visitor.drop_room_results(me.seat)
 
 
 def _watched_state() -> Hashable:
@@ -47,7 +47,7 @@ def _watched_state() -> Hashable:
     me = visitor.current()
     if (room := me.room or rooms.find(me.invitation)) is None:
         return None
-    arrivals = (len(room.members), len(room.faces)) if me.key == room.teacher else None
+    arrivals = (len(room.members), len(room.faces)) if me.seat == room.teacher else None
     return room.id, room.locked, room.removals, arrivals
 
 
