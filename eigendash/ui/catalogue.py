@@ -88,7 +88,7 @@ def create(held: HeldGallery, *, replacing: object = None, progress: Progress = 
             gallery.save(path)
         return gallery_folder.key_of(path)
     key = f"own-{secrets.token_hex(4)}"
-    visitor.check_room(held, replacing)
+    visitor.check_budget(held, replacing)
     visitor.current().data.galleries[key] = replace(held, title=_unused(held.title))
     return key
 
@@ -134,7 +134,7 @@ def change(
         if not is_own(dataset):
             return create(replace(edited, title=f"{dataset.title} (my copy)")), before, after
         galleries = visitor.current().data.galleries
-        visitor.check_room(edited, replacing=[galleries[dataset.key], replacing])
+        visitor.check_budget(edited, replacing=[galleries[dataset.key], replacing])
         galleries[dataset.key] = edited
         if after.take(range(min(len(before), len(after)))).digest == before.digest:
             return dataset.key, before, after  # Faces were only added, so the fits can grow.

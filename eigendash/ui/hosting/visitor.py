@@ -149,7 +149,7 @@ def free_bytes() -> float:
     return budget - cache.size_of(held)
 
 
-def check_room(new: object, replacing: object = None) -> None:
+def check_budget(new: object, replacing: object = None) -> None:
     """Raise a `LimitError` if keeping `new` in place of `replacing` would exceed the budget."""
     if not host.current().local and cache.size_of(new) - cache.size_of(replacing) > free_bytes():
         raise LimitError(SERVER_FULL)

@@ -52,7 +52,7 @@ def reader(dataset: OpenDataset) -> Callable[[list[Upload]], list[Probe]]:
             for batch in read_probes(sent, dataset.framer, limits=limits, progress=progress):
                 probes += batch
                 limits.check_photos(len(probes))
-                visitor.check_room(probes)
+                visitor.check_budget(probes)
         return probes
 
     return read

@@ -91,7 +91,7 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
             read = None if by_face else _with_faces(draft, progress)
             read = read or _with_groups(draft, progress)
-        visitor.check_room(read, replacing=[data.draft, source])
+        visitor.check_budget(read, replacing=[data.draft, source])
         if read.sorting and data.draft and data.draft.sorting:
             read.sorting.carry_over(data.draft.sorting)
         data.draft = read

@@ -201,7 +201,7 @@ def _read_new_files(slot: Slot, read: Callable[[list[Upload]], Sequence[Any]]) -
         limits.check_sent(sum(len(file.data) for file in new.values()))
         items = [*before.items, *read(list(new.values()))] if new else before.items
         limits.check_photos(len(items))
-        visitor.check_room(items, replacing=before)
+        visitor.check_budget(items, replacing=before)
         names = {key: file.name for key, file in new.items()}
         after = replace(after, files=before.files | names, items=items)
     except EigendashError as error:

@@ -67,7 +67,7 @@ def _add_selfies(room: Room) -> None:
         try:
             if not probe.faces:
                 raise EigendashError(probe.error or NO_FACE)
-            visitor.check_room(probe.faces[0])
+            visitor.check_budget(probe.faces[0])
             room.add(visitor.current().seat, probe.faces[0])
             added += 1
         except EigendashError as error:
