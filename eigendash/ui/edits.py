@@ -7,7 +7,7 @@ or a command may have edited the gallery since. If they are no longer as shown, 
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -20,7 +20,12 @@ from eigendash.gallery.file import storage
 from eigendash.gallery.gallery import Gallery
 from eigendash.ui import catalogue
 from eigendash.ui.hosting import visitor
-from eigendash.ui.hosting.visitor_data import DeletedGallery, HeldGallery, RemovedPhotos
+from eigendash.ui.hosting.visitor_data import (
+    DeletedGallery,
+    HeldGallery,
+    RemovedPhotos,
+    RenamedPhotos,
+)
 from eigendash.words import count
 
 
@@ -140,14 +145,19 @@ def rename(key: str, selection: Selection, name: str | Selection) -> Done:
         new = name if isinstance(name, str) else faces.labels[name.find(faces)[0]]
         return gallery.name_faces(selection.find(faces), new)
 
+    data = visitor.current().data
     key, before, after = _change(key, give_name)
-    person = after.labels[selection.find(before)[0]]
+    first = selection.find(before)[0]
+    old, person = before.labels[first], after.labels[first]
     if after.people == before.people:
         return Done(f"Nothing was changed: the name is {person} already.", key, person)
+    skipped = frozenset(item.file for item in before.skipped if old and item.person == old)
+    description = f"{selection} to {person}"
+    data.remember(RenamedPhotos(description, key, selection.photos, old, person, skipped))
     if person in before.people:
         total = count(after.people[person], "photo")
-        return Done(f"Moved {selection} to {person}, who now has {total}.", key, person)
-    return Done(f"Renamed {selection} to {person}.", key, person)
+        return Done(f"Moved {description}, who now has {total}.", key, person)
+    return Done(f"Renamed {description}.", key, person)
 
 
 def remove(key: str, selection: Selection) -> Done:
@@ -156,9 +166,7 @@ def remove(key: str, selection: Selection) -> Done:
     key, before, after = _change(key, lambda g: g.remove(selection.find(g.faces)))
     positions = selection.find(before)
     removed = before.take(positions)
-    data.last_removal = RemovedPhotos(
-        str(selection), key, removed, positions, _present(removed, after)
-    )
+    data.remember(RemovedPhotos(str(selection), key, removed, positions, _present(removed, after)))
     return Done(f"Removed {selection}.", key)
 
 
@@ -173,7 +181,7 @@ def delete(key: str, digest: str) -> Done:
     data.hand_over_uploads(key, None)
     description = f"the gallery {dataset.title}, with {count(len(dataset.faces), 'face')}"
     held = HeldGallery(dataset.title, dataset.faces, dataset.method, dataset.withheld)
-    data.last_removal = DeletedGallery(description, held)
+    data.history = [DeletedGallery(description, held)]
     return Done(f"Deleted {description}.", None)
 
 
@@ -187,23 +195,45 @@ def delete_unreadable(key: str, revision: tuple[int, ...]) -> Done:
     return Done(f"Deleted the file {path.name}.", None)
 
 
-def undo(removal_id: str) -> Done:
-    """Bring back what the visitor last removed, if that is still the removal with this id."""
-    data = visitor.current().data
-    removal = data.last_removal
-    if removal is None or removal.id != removal_id:
-        raise StaleError("that removal is no longer the last one")
-    if isinstance(removal, DeletedGallery):
-        key = catalogue.create(removal.gallery, replacing=removal)
-        done = Done(f"Restored {removal.description}.", key)
-    else:
-        key, before, after = _change(removal.key, lambda g: _restored(g, removal), removal)
-        sentence = f"Restored {removal.description}."
-        if again := len(before) + len(removal.faces) - len(after):
-            sentence = f"Restored {removal.description}, except {again:,} enrolled again since."
-        done = Done(sentence, key, removal.faces.identities[0])
-    data.last_removal = None
+def undo(change_id: str) -> Done:
+    """Take back the visitor's last change, if that is still the one with this id."""
+    history = visitor.current().data.history
+    if not history or (last := history[-1]).id != change_id:
+        raise StaleError("that change is no longer the last one")
+    try:
+        done = _undo_renaming(last) if isinstance(last, RenamedPhotos) else _undo_removal(last)
+    except StaleError:
+        history.pop()  # or it would bar the way to the earlier ones
+        raise
+    history.pop()
     return done
+
+
+def _undo_renaming(renamed: RenamedPhotos) -> Done:
+    def name_back(gallery: Gallery) -> Gallery:
+        labels = gallery.faces.labels.copy()
+        labels[Selection(renamed.new, renamed.photos, whole=False).find(gallery.faces)] = (
+            renamed.old
+        )
+        faces = gallery.faces.with_labels(labels)
+        skipped = tuple(
+            replace(item, person=renamed.old) if item.file in renamed.skipped else item
+            for item in faces.skipped
+        )
+        return gallery.with_faces(replace(faces, skipped=skipped))
+
+    key, _, _ = _change(renamed.key, name_back)
+    return Done(f"Undid the renaming of {renamed.description}.", key, renamed.old)
+
+
+def _undo_removal(removal: RemovedPhotos | DeletedGallery) -> Done:
+    sentence = f"Restored {removal.description}."
+    if isinstance(removal, DeletedGallery):
+        return Done(sentence, catalogue.create(removal.gallery, replacing=removal))
+    key, before, after = _change(removal.key, lambda g: _restored(g, removal), removal)
+    if again := len(before) + len(removal.faces) - len(after):
+        sentence = f"Restored {removal.description}, except {again:,} enrolled again since."
+    return Done(sentence, key, removal.faces.identities[0])
 
 
 def _restored(gallery: Gallery, removal: RemovedPhotos) -> Gallery:

@@ -49,7 +49,9 @@ def test_a_confirmation_removes_nobody_once_another_tab_renamed_its_person(visit
     two.page.get_by_label("New name").press_sequentially(
         "nk"
     )  # The half-typed name is still there.
-    expect(two.click("Rename 3 photos").page.get_by_text("of Franklin to Frank.")).to_be_visible()
+    expect(two.click("Rename 3 photos").page.get_by_role("status")).to_contain_text(
+        "of Franklin to Frank."
+    )
     one.click("Yes, remove")
     expect(one.page.get_by_role("alert")).to_contain_text("Franklin has been renamed or removed")
     assert Gallery.load(path).faces.people == {"Frank": 3, "s3": 3}
@@ -72,3 +74,16 @@ def test_a_removal_is_undone_after_going_away_and_back(visit, local, path):
     with tab.page.expect_download() as download:
         tab.click("Download the gallery")
     assert download.value.suggested_filename == "class.eigendash"
+
+
+def test_a_merge_is_undone_after_a_reload_and_only_in_its_own_tab(visit, local, path):
+    before = Gallery.load(path).faces
+    tab = edit_franklin(visit(local))
+    tab.page.get_by_label("New name").fill("s3")
+    tab.click("Rename 3 photos").page.get_by_text("who now has 6 photos").wait_for()
+    assert "Undo" not in visit(local).open(dataset_tab="Edit").text
+    tab.go("Mean Faces").page.go_back()
+    tab.settled().page.reload()
+    expect(tab.page.get_by_text("You last renamed 3 photos of Franklin to s3.")).to_be_visible()
+    tab.settled().click("Undo").page.get_by_text("Undid the renaming").wait_for()
+    assert Gallery.load(path).faces.digest == before.digest

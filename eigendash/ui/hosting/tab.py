@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from eigendash.ui.hosting import host, internals, visitor
+from eigendash.ui.hosting import internals, visitor
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _VISITOR_KEY = re.compile(r"[0-9a-f]{64}")
@@ -16,7 +16,7 @@ def recognise() -> None:
 
     A new session's first run ends here. The tab's answer then starts the run that draws the page.
     """
-    if host.current().local or not internals.in_a_server():
+    if not internals.in_a_server():
         return
     state = st.session_state
     component = st.components.v2.component("eigendash_tab", js=_SCRIPT)

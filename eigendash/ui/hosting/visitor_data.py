@@ -104,6 +104,33 @@ class DeletedGallery:
     id: str = field(default_factory=_new_id)
 
 
+@dataclass(frozen=True, eq=False)
+class RenamedPhotos:
+    """Faces that were given another name, kept so that a renaming or a merge can be undone.
+
+    Attributes
+    ----------
+    description : str
+        What was renamed, such as "5 photos of Ada to Grace".
+    key : str
+        The data set that they are in.
+    photos : tuple
+        Each photo's file and the digest of its pixels.
+    old, new : str
+        Their names. The old one is "" if they had none.
+    skipped : frozenset of str
+        The old person's files that gave no face.
+    """
+
+    description: str
+    key: str
+    photos: tuple[tuple[str, bytes], ...]
+    old: str
+    new: str
+    skipped: frozenset[str]
+    id: str = field(default_factory=_new_id)
+
+
 @dataclass
 class VisitorData:
     """What one visitor has brought. Like a container, it is falsy when empty.
@@ -116,17 +143,24 @@ class VisitorData:
         The import that awaits confirmation.
     uploads : dict
         What each file chooser holds, by data set and chooser.
-    last_removal : RemovedPhotos, DeletedGallery or None
-        What Undo would bring back.
+    history : list
+        The changes that Undo can take back, the latest last.
     """
 
     galleries: dict[str, HeldGallery] = field(default_factory=dict)
     draft: Draft | None = None
     uploads: dict[Slot, Uploaded[Any]] = field(default_factory=dict)
-    last_removal: RemovedPhotos | DeletedGallery | None = None
+    history: list[RemovedPhotos | DeletedGallery | RenamedPhotos] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         return any(vars(self).values())
+
+    def remember(self, change: RemovedPhotos | RenamedPhotos) -> None:
+        """Keep a change for Undo. Of removed faces, only the latest stay in memory."""
+        if isinstance(change, RemovedPhotos):
+            while not all(isinstance(each, RenamedPhotos) for each in self.history):
+                del self.history[0]
+        self.history.append(change)
 
     def hand_over_uploads(self, key: str, new_key: str | None) -> None:
         """Move the uploads of the data set `key` to `new_key`, or discard them if that is None."""

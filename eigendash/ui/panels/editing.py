@@ -8,6 +8,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import visitor
+from eigendash.ui.hosting.visitor_data import RenamedPhotos
 from eigendash.ui.panels import changes, enrolling
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.words import count
@@ -51,13 +52,15 @@ def offer_to_delete_unreadable(key: str) -> None:
 
 
 def offer_undo() -> None:
-    """Draw the Undo button, if the visitor's last removal can be undone."""
-    if (removal := visitor.current().data.last_removal) is None:
+    """Draw the Undo button, if the visitor has a change to take back."""
+    if not (history := visitor.current().data.history):
         return
+    last = history[-1]
+    verb = "renamed" if isinstance(last, RenamedPhotos) else "removed"
     with st.container(horizontal=True, vertical_alignment="center", border=True):
-        text.plain(f"You last removed {removal.description}.")
-        undo = partial(edits.undo, removal.id)
-        changes.button("Undo", f"undo-{removal.id}", undo, icon=":material/undo:")
+        text.plain(f"You last {verb} {last.description}.")
+        undo = partial(edits.undo, last.id)
+        changes.button("Undo", f"undo-{last.id}", undo, icon=":material/undo:")
 
 
 def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
@@ -98,7 +101,7 @@ def _rename(dataset: OpenDataset, selection: edits.Selection) -> None:
         target=selection.id,
         on_submit=lambda name: changes.request(partial(edits.rename, dataset.key, selection, name)),
     )
-    text.footnote("A name that is in use moves the photos to that person.")
+    text.footnote("A name that is in use moves the photos to that person. Undo is at the top.")
 
 
 def _remove(key: str, selection: edits.Selection) -> None:

@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from eigendash import Gallery
+from eigendash.faces.report import Skipped
 from eigendash.ui.hosting import cache
 from tests.photographs import jpeg
 
@@ -106,6 +109,27 @@ def test_undo_keeps_later_changes_and_repeats_no_photo(editor, path, att):
     Gallery.update(path, lambda gallery: gallery.forget("s1").enroll("Zoe", att.images[11]))
     assert "except 1 enrolled again" in editor.click("Undo").said
     assert Gallery.load(path).faces.people == {"s3": 3, "s2": 2, "Zoe": 1}
+
+
+def test_merges_and_a_removal_between_them_are_undone_in_turn(editor, path):
+    blurred = Skipped("s2/9.pgm", "No face was found in it.", "no_face", "s2")
+    before = Gallery.update(path, lambda g: g.with_faces(replace(g.faces, skipped=(blurred,))))
+    editor.run().type("New name", "s3").click("Rename 3 photos")
+    assert editor.click("Undo").said == "Undid the renaming of 3 photos of s2 to s3."
+    assert Gallery.load(path).faces.skipped == (blurred,)
+    editor.type("New name", "s3").click("Rename 3 photos")
+    editor.select("Person", "s1").click("Yes, remove")
+    editor.select("Person", "s3").type("New name", "Zoe").click("Rename 6 photos")
+    editor.click("Undo").click("Undo").click("Undo")
+    assert Gallery.load(path).faces.digest == before.faces.digest
+    assert "Undo" not in [button.label for button in editor.button]
+
+
+def test_a_merge_is_not_undone_once_its_photos_have_moved_on(editor, path):
+    editor.type("New name", "s3").click("Rename 3 photos")
+    Gallery.update(path, lambda gallery: gallery.rename("s3", "Zoe"))
+    assert editor.click("Undo").errors[0].startswith("Nothing was changed")
+    assert Gallery.load(path).faces.people == {"s1": 3, "Zoe": 6}
 
 
 def test_deleting_a_gallery_can_be_undone(editor, path):
