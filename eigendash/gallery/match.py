@@ -57,7 +57,7 @@ class Match(Displayable):
         Where the face lies in the upright, full-size photo. None if the photo came cropped.
     candidates : tuple of Candidate
         The closest people, best first.
-    message : str
+    reason : str
         The reason for the verdict, in sentences.
     threshold : float or None
         The score that a name needs.
@@ -77,7 +77,7 @@ class Match(Displayable):
     person: str | None = None
     box: Box | None = None
     candidates: tuple[Candidate, ...] = ()
-    message: str = ""
+    reason: str = ""
     threshold: float | None = None
     residual: float | None = None
     identical_to: str | None = None
@@ -95,6 +95,11 @@ class Match(Displayable):
         if self.likely is not None:
             return f"Probably {self.likely}, but not sure"
         return self.person or self.verdict.replace("_", " ").capitalize()
+
+    @property
+    def message(self) -> str:
+        """The reason, after the headline if that is a near miss."""
+        return f"{self.headline}. {self.reason}" if self.likely else self.reason
 
     def record(self) -> dict[str, Any]:
         """Return the fields of `identify --json`, as a dict."""
@@ -127,9 +132,9 @@ def match_probes(
     matches = []
     for probe in probes:
         if probe.error:
-            matches.append(Match(probe.file, "error", message=probe.error))
+            matches.append(Match(probe.file, "error", reason=probe.error))
         elif not probe.faces:
-            matches.append(Match(probe.file, "no_face", message=NO_FACE))
+            matches.append(Match(probe.file, "no_face", reason=NO_FACE))
         matches.extend(islice(judged, len(probe.faces)))
     return matches
 
@@ -178,7 +183,7 @@ def _judge(
         elif score > near_miss:
             likely = name
             message = (
-                f"Probably {name}, but not sure. The score, {figure(score)}, is just below {bar} "
+                f"The score, {figure(score)}, is just below {bar} "
                 f"{_what_would_help(name, faces.people.get(name, 1))}"
             )
         else:
@@ -192,7 +197,7 @@ def _judge(
             person,
             box=face.box,
             candidates=closest,
-            message=message,
+            reason=message,
             threshold=threshold,
             residual=residual,
             identical_to=same,

@@ -10,7 +10,7 @@ _WORDS = {"unknown": "Unknown", "no_face": "Not a face", "error": "Unreadable"}
 def show(match: Match) -> None:
     """Show a verdict as a large headline over its reason."""
     headline = match.headline if match.likely else caption(match)
-    text.verdict(headline, match.message.removeprefix(f"{headline}. "), colour(match))
+    text.verdict(headline, match.reason, colour(match))
 
 
 def caption(match: Match) -> str:
