@@ -25,6 +25,17 @@ Chunks = Iterable[bytes | memoryview]
 # Windows cannot rename a file that is open, and readers and virus scanners open files briefly.
 IN_USE_SECONDS = 5.0 if sys.platform == "win32" else 0.0
 _DRAFT = re.compile(r"\.(?P<name>.+?)(\.[0-9a-f]{12})?\.draft", re.DOTALL)
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.+|[. ]+$')
+_WINDOWS_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
+_STEM_BYTES, _SUFFIX_BYTES = 180, 12  # of the 255 that disks allow; numbers and drafts add more
+
+
+def safe_name(name: str) -> str:
+    """Return a file name that every system accepts, and that is neither hidden nor a path."""
+    stem, suffix = os.path.splitext(name.encode(errors="ignore"))  # noqa: PTH122
+    short = (stem[:_STEM_BYTES] + suffix[:_SUFFIX_BYTES]).decode(errors="ignore")
+    safe = _UNSAFE.sub("_", short)
+    return f"_{safe}" if not safe or _WINDOWS_DEVICE.match(safe) else safe
 
 
 def real_path(path: str | PathLike[str]) -> Path:

@@ -108,3 +108,18 @@ def test_only_the_drafts_of_the_given_files_are_removed():
 def test_a_device_is_never_replaced():
     with pytest.raises(EigendashError, match="not a file"):
         writing.check_writable(os.devnull)
+
+
+@pytest.mark.parametrize(
+    ("name", "safe"),
+    [
+        ("Zoë 1.jpg", "Zoë 1.jpg"),
+        ("../a:b?.jpg", "__a_b_.jpg"),
+        ("end. ", "end_"),
+        ("nul.jpg", "_nul.jpg"),
+        ("", "_"),
+        ("李" * 300 + ".heic", "李" * 60 + ".heic"),
+    ],
+)
+def test_a_safe_name_suits_every_system(name, safe):
+    assert writing.safe_name(name) == safe

@@ -23,14 +23,11 @@ from eigendash.gallery.match import Match
 from eigendash.progress import Progress
 from eigendash.sources.entries import Entry, about, entries, file_entry
 from eigendash.words import count
-from eigendash.writing import explain_write_errors, real_path, remove_drafts, write_files
+from eigendash.writing import explain_write_errors, real_path, remove_drafts, safe_name, write_files
 
 BATCH = 16  # photos that are held in memory together
 JPEG_QUALITY = 92
 _HASH_SIZE = 32
-_MAX_NAME_BYTES = 200
-# What some disk forbids in a name, and the dots by which an archive's names could leave the folder.
-_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]|^\.+|[. ]+$')
 
 
 def check_folder(folder: str) -> None:
@@ -131,7 +128,7 @@ def _copy_paths(folder: Path, files: Sequence[str]) -> list[Path]:
     taken = {str(real_path(file)).casefold() for file in files}
     paths = []
     for place in places:
-        stem = re.sub(r"(?i)\.jpe?g$", "", "/".join(map(_safe_name, place[shared:])))
+        stem = re.sub(r"(?i)\.jpe?g$", "", "/".join(map(safe_name, place[shared:])))
         for number in itertools.count(1):
             path = folder / (f"{stem}.jpg" if number == 1 else f"{stem}-{number}.jpg")
             if (key := str(real_path(path)).casefold()) not in taken and _is_replaceable(path):
@@ -139,11 +136,6 @@ def _copy_paths(folder: Path, files: Sequence[str]) -> list[Path]:
         taken.add(key)
         paths.append(path)
     return paths
-
-
-def _safe_name(name: str) -> str:
-    name = os.fsencode(name)[:_MAX_NAME_BYTES].decode(errors="ignore")
-    return _UNSAFE.sub("_", name) or "_"
 
 
 def _is_replaceable(path: Path) -> bool:

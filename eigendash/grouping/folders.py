@@ -1,7 +1,6 @@
 """Writing a folder of copies for each group, in the layout that `load` takes names from."""
 
 import io
-import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from functools import lru_cache, partial
@@ -22,14 +21,12 @@ from eigendash.sources.entries import Entry
 from eigendash.sources.files import open_files
 from eigendash.sources.photos.decode import decode
 from eigendash.words import unused_name
-from eigendash.writing import explain_write_errors, remove_drafts, write_files
+from eigendash.writing import explain_write_errors, remove_drafts, safe_name, write_files
 
 # A portrait is large and loose enough that `load` takes it for a photo, and not for a cropped face.
 PORTRAIT_SIDE = 480  # pixels
 PORTRAIT_MARGIN = 2.2  # its side, in widths of the face
 _GREY = (128, 128, 128)
-_UNSAFE = re.compile(r'[\x00-\x1f\\:*?"<>|]|^\.')
-_LONGEST_STEM = 50  # characters, which leaves room for four bytes each in a file's name
 
 
 def check_empty(folder: str | PathLike[str]) -> None:
@@ -72,7 +69,7 @@ def write_folders(
         taken: set[str] = set()
         for face in (face for face in group if face not in repeats):
             name, content = copy_of(face)
-            copies[face] = person / unused_name(_safe_name(name), taken), content
+            copies[face] = person / unused_name(safe_name(name), taken), content
 
     def chunks(done: int, content: Callable[[], bytes]) -> Iterator[bytes]:
         yield content()
@@ -96,12 +93,6 @@ def _reading_order(found: PhotoFaces, files: Sequence[Entry], faces: list[int]) 
     if not listed.issuperset(zip(found.photos, found.faces.files, strict=True)):
         raise EigendashError("Its files have changed since they were grouped. Group them again.")
     return sorted(faces, key=lambda face: (files[int(found.photos[face])].position, face))
-
-
-def _safe_name(name: str) -> str:
-    """Return a file name that is not too long, and has no unsafe characters."""
-    safe = PurePosixPath(_UNSAFE.sub("_", name))
-    return safe.stem[:_LONGEST_STEM] + safe.suffix[:12]
 
 
 def _portrait(photo: Photo, found: PhotoFaces, face: int) -> bytes:

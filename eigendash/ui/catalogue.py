@@ -30,6 +30,7 @@ from eigendash.ui.hosting import (
     visitor,
 )
 from eigendash.ui.hosting.visitor_data import HeldGallery
+from eigendash.writing import safe_name
 
 Edit = Callable[[Gallery], Gallery]
 
@@ -80,7 +81,7 @@ def create(held: HeldGallery, *, replacing: object = None, progress: Progress = 
     """
     if folder := host.current().folder:
         gallery_folder.make(folder)
-        path = folder / (_unused(gallery_folder.safe_stem(held.title)) + gallery_folder.SUFFIX)
+        path = folder / (_unused(safe_name(held.title)) + gallery_folder.SUFFIX)
         gallery = Gallery(held.faces, host.current().method or held.method)
         with resources.one_at_a_time():
             if len(held.faces):
@@ -169,7 +170,7 @@ def as_file(dataset: OpenDataset) -> bytes:
 
 def file_name(dataset: OpenDataset) -> str:
     """Return the name under which the data set's gallery file is downloaded."""
-    return gallery_folder.safe_stem(dataset.title) + gallery_folder.SUFFIX
+    return safe_name(dataset.title) + gallery_folder.SUFFIX
 
 
 def path_of(key: str) -> Path | None:

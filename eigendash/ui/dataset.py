@@ -20,6 +20,7 @@ from eigendash.teaching import facemap
 from eigendash.teaching.holdout import Holdout
 from eigendash.types import Array
 from eigendash.ui.hosting import cache, gallery_folder, host, internals, resources
+from eigendash.writing import safe_name
 
 T = TypeVar("T")
 DEFAULT_COMPONENTS = Method("eigenfaces").components or 1
@@ -203,7 +204,7 @@ class OpenDataset:
         if self.path or self.key in BUILT_IN:
             loading = f"faces = eigendash.load({str(self.path or self.key)!r})"
         else:
-            file = gallery_folder.safe_stem(self.title) + gallery_folder.SUFFIX
+            file = safe_name(self.title) + gallery_folder.SUFFIX
             loading = f"faces = eigendash.load({file!r})  # downloaded from Dataset > Edit"
         imports = ["import pkgutil"] if any("pkgutil." in line for line in lines) else []
         return "\n".join([*imports, "import numpy as np", "import eigendash", "", loading, *lines])

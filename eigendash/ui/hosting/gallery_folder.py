@@ -1,7 +1,6 @@
 """The user's data folder, where a local dashboard keeps galleries. A hosted one has no folder."""
 
 import hashlib
-import re
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,7 +12,6 @@ SUFFIX = ".eigendash"
 
 _LAST_USED = "last-used"
 _DISMISSED = "dismissed"
-_WINDOWS_DEVICE = re.compile(r"(CON|PRN|AUX|NUL|(COM|LPT)[0-9¹²³]) *(\.|$)", re.IGNORECASE)
 
 
 def files() -> dict[str, Path]:
@@ -26,12 +24,6 @@ def files() -> dict[str, Path]:
 def key_of(path: Path) -> str:
     """Return the key of a file's data set. It is a hash, so that no link shows the file's name."""
     return "own-" + hashlib.sha256(bytes(path)).hexdigest()[:8]
-
-
-def safe_stem(title: str) -> str:
-    """Return a title in a form that every operating system accepts as a file's name."""
-    stem = re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", title)[:50].strip(" .") or "Gallery"
-    return f"Gallery {stem}" if _WINDOWS_DEVICE.match(stem) else stem
 
 
 def make(folder: Path) -> None:

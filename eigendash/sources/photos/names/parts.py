@@ -150,7 +150,7 @@ def is_caption(name: str) -> bool:
 
 
 def is_written_as_a_name(name: str) -> bool:
-    """Return whether a name is only words, of which neither end is in lower case: `Ada de Vries`."""
+    """Return whether a name is only words, with no lower case at either end: `Ada de Vries`."""
     parts = split(name)
     has_capitals = not any(part.text[0].islower() for part in (*parts[:1], *parts[-1:]))
     return has_capitals and all(part.kind is Kind.WORD for part in parts)
