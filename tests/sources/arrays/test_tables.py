@@ -118,6 +118,14 @@ def test_workbooks_and_compressed_tables():
         assert faces.labels.tolist() == NAMES
 
 
+def test_a_workbook_with_faces_on_two_sheets_loses_neither():
+    with pd.ExcelWriter(book := io.BytesIO()) as sheets:
+        NAMED.to_excel(sheets, sheet_name="train")
+        NAMED[:3].to_excel(sheets, sheet_name="test")
+    with pytest.raises(EigendashError, match="sheets may hold faces: train, test"):
+        sent({"a.xlsx": book.getvalue()})
+
+
 def test_a_small_table_that_unpacks_huge_is_refused():
     with pytest.raises(EigendashError, match="limit"):
         sent({"a.csv.gz": gzip.compress(b"0," * 500_000) * 1000})
