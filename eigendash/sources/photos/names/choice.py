@@ -90,9 +90,9 @@ def _plausible(found: list[Candidate], evidence: Evidence) -> list[Candidate]:
         is_enough = usual_reading.named - len(usual_reading.people) >= _ALBUM_PAIRS
         if is_enough and support(nobody, usual_reading) > _BEYOND_DOUBT:
             return [nobody]
-        # Names such as `Paris` or `Cornwall 2019` are not so usual that they outweigh a doubt.
-        has_caption = any(map(is_caption, usual_reading.people))
-        return found if has_caption and support(nobody, usual_reading) > 0 else [usual_reading]
+        # Names such as `Paris` or `Cornwall 2019` do not outweigh even a slight doubt.
+        doubt = 0 if any(map(is_caption, usual_reading.people)) else 1
+        return found if support(nobody, usual_reading) > doubt else [usual_reading]
 
     # The likeliest winner goes first, since it rules out the others in one comparison each.
     leader = found[0]

@@ -163,10 +163,11 @@ def test_captions_are_doubted_on_cropped_photos_too():
         name_people(["Ada/Paris.png", "Ada/birthday.png"], evidence)
 
 
-def test_small_albums_of_unlike_faces_are_a_question():
-    albums = [f"{album}/IMG_{n}.jpg" for album in ("Cornwall 2019", "Oslo") for n in range(2)]
+@pytest.mark.parametrize(("first", "score"), [("Cornwall 2019", 0.02), ("Hochzeit", 0)])
+def test_small_albums_of_unlike_faces_are_a_question(first, score):
+    albums = [f"{album}/IMG_{n}.jpg" for album in (first, "Oslo") for n in range(2)]
     with pytest.raises(AmbiguousError, match="--names none"):
-        by_likeness(albums, 0.02)
+        by_likeness(albums, score)
     assert by_likeness(albums, 0.4) == [file.partition("/")[0] for file in albums]
 
 
