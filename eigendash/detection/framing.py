@@ -1,9 +1,12 @@
 """Framing: cutting the faces out of a photo at the size and position that a set uses."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
+
+import numpy as np
 
 from eigendash.detection.align import refine_poses
 from eigendash.detection.cropped import cropped_like, fit_to, placement_of
@@ -12,7 +15,7 @@ from eigendash.detection.pose import Box, Pose, Shape, cut, turn
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.photo import Photo
-from eigendash.types import Grey, read_only
+from eigendash.types import Array, Grey, read_only
 
 LONGEST = 1600  # pixels; faces keep enough detail in a photo whose longer side is reduced to this
 
@@ -112,7 +115,7 @@ class Framer:
         poses = find_faces(grey)
         if any(cropped_like(grey.shape, poses, c, self.shape, self.placement) for c in crops):
             return [Framed(fit_to(grey, self.shape))]
-        return [self._cut(photo, pose) for pose in poses]
+        return [self._cut(photo, pose, among=poses) for pose in poses]
 
     def frame_box(self, photo: Photo, box: Box, angle: float = 0, *, align: bool = False) -> Framed:
         """Cut out the face in a box that was placed by hand.
@@ -146,10 +149,26 @@ class Framer:
         pose = refine_poses([photo.grey], start, rough=True)[0] if align else start
         return self._cut(photo, pose, box if pose == start else None)
 
-    def _cut(self, photo: Photo, pose: Pose, box: Box | None = None) -> Framed:
+    def _cut(
+        self, photo: Photo, pose: Pose, box: Box | None = None, among: Sequence[Pose] = ()
+    ) -> Framed:
         image = cut(photo.grey, pose @ self.placement.inverse(), self.shape)
-        surround = cut(photo.grey, pose @ SURROUND_PLACEMENT.inverse(), SURROUND_SHAPE)
+        view = pose @ SURROUND_PLACEMENT.inverse()
+        surround = cut(photo.grey, view, SURROUND_SHAPE)
+        # The surround is saved, and must not keep somebody who was never enrolled or is forgotten.
+        for other in among:
+            if other is not pose:
+                theirs = _covered_by(view.inverse() @ other) & ~_covered_by(SURROUND_PLACEMENT)
+                surround[theirs] = 128
         return Framed(read_only(image), box or _box(pose, photo), read_only(surround), pose.tilt)
+
+
+def _covered_by(face: Pose) -> Array:
+    """Return a mask of the pixels of a surround on which a face at this pose lies."""
+    x, y, width, height = face.box(-0.5 - 0.5j, 0.5 + 0.5j, SURROUND_SHAPE)
+    mask = np.zeros(SURROUND_SHAPE, bool)
+    mask[y : y + height, x : x + width] = True
+    return mask
 
 
 def _enlargement(photo: Photo) -> float:

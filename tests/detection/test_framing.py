@@ -5,6 +5,7 @@ import eigendash
 from eigendash.detection.framing import LONGEST, Framer
 from eigendash.faces.photo import Photo
 from eigendash.sources.photos.decode import decode
+from tests.making import encoded, wall_with
 from tests.photographs import jpeg
 
 
@@ -68,3 +69,11 @@ def test_a_roughly_drawn_box_is_aligned_as_a_found_face_is(att, face):
 def test_a_box_around_no_face_is_cut_as_it_was_drawn(att):
     box = (10, 10, 90, 90)
     assert Framer.detecting().frame_box(decode(jpeg(att.images[0])), box, align=True).box == box
+
+
+def test_a_surround_keeps_nothing_of_a_neighbours_face(att):
+    wall = wall_with((att.images[0], 2, 100), (att.images[40], 2, 270))
+    faces = frame(encoded(wall))
+    left, right = sorted(faces, key=lambda face: face.box)
+    assert (left.surround[60:100, -15:] == 128).all() and (right.surround[60:100, :15] == 128).all()
+    assert all((face.surround[40:110, 35:110] != 128).mean() > 0.9 for face in faces)
