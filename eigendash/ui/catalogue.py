@@ -30,6 +30,7 @@ from eigendash.ui.hosting import (
     visitor,
 )
 from eigendash.ui.hosting.visitor_data import HeldGallery
+from eigendash.writing import safe_name
 
 Edit = Callable[[Gallery], Gallery]
 
@@ -80,7 +81,7 @@ def create(held: HeldGallery, *, replacing: object = None, progress: Progress = 
     """
     if folder := host.current().folder:
         gallery_folder.make(folder)
-        path = folder / (_unused(gallery_folder.safe_stem(held.title)) + gallery_folder.SUFFIX)
+        path = folder / (_unused(safe_name(held.title)) + gallery_folder.SUFFIX)
         gallery = Gallery(held.faces, host.current().method or held.method)
         with resources.one_at_a_time():
             if len(held.faces):
@@ -88,7 +89,7 @@ def create(held: HeldGallery, *, replacing: object = None, progress: Progress = 
             gallery.save(path)
         return gallery_folder.key_of(path)
     key = f"own-{secrets.token_hex(4)}"
-    visitor.check_room(held, replacing)
+    visitor.check_budget(held, replacing)
     visitor.current().data.galleries[key] = replace(held, title=_unused(held.title))
     return key
 
@@ -134,7 +135,7 @@ def change(
         if not is_own(dataset):
             return create(replace(edited, title=f"{dataset.title} (my copy)")), before, after
         galleries = visitor.current().data.galleries
-        visitor.check_room(edited, replacing=[galleries[dataset.key], replacing])
+        visitor.check_budget(edited, replacing=[galleries[dataset.key], replacing])
         galleries[dataset.key] = edited
         if after.take(range(min(len(before), len(after)))).digest == before.digest:
             return dataset.key, before, after  # Faces were only added, so the fits can grow.
@@ -169,7 +170,7 @@ def as_file(dataset: OpenDataset) -> bytes:
 
 def file_name(dataset: OpenDataset) -> str:
     """Return the name under which the data set's gallery file is downloaded."""
-    return gallery_folder.safe_stem(dataset.title) + gallery_folder.SUFFIX
+    return safe_name(dataset.title) + gallery_folder.SUFFIX
 
 
 def path_of(key: str) -> Path | None:
