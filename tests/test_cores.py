@@ -1,4 +1,5 @@
 import os
+import threading
 
 import pytest
 
@@ -37,3 +38,10 @@ def test_parts_cover_every_item_once_in_order_and_are_small(count):
     parts = cores.in_parts(lambda part: range(count)[part], count, most=50)
     assert [item for part in parts for item in part] == list(range(count))
     assert max(map(len, parts)) <= 50
+
+
+def test_a_worker_runs_its_own_parts_itself():
+    def threads_used(_):
+        return {threading.get_ident(), *cores.in_parts(lambda _: threading.get_ident(), 100, 10)}
+
+    assert {len(used) for used in cores.in_parts(threads_used, 20)} == {1}

@@ -17,18 +17,21 @@ from eigendash.words import encodable
 
 Spec = dict[str, Any]
 TOOLBAR = 28  # the height of Plotly's toolbar, in pixels
+LEGEND = 44  # the height of one line of a legend
+# Room for usual labels. If Plotly must widen a margin, it draws the whole chart again.
+MARGIN = {"l": 78, "r": 8, "t": TOOLBAR, "b": 60}
 
 
 def chart(traces: Sequence[Spec], x: Spec, y: Spec, height: int = 340, **layout: Any) -> Figure:
     """Return a figure of `traces` on the axes `x` and `y`, with a legend if several have names."""
     below_toolbar = 1 - TOOLBAR / height  # on a phone the two do not fit side by side
+    has_legend = sum(bool(trace.get("name")) for trace in traces) > 1
     frame = {
         "xaxis": x,
         "yaxis": y,
         "height": height,
-        # Room for usual labels. If Plotly must widen a margin, it draws the whole chart again.
-        "margin": {"l": 72, "r": 8, "t": TOOLBAR, "b": 60},
-        "showlegend": sum(bool(trace.get("name")) for trace in traces) > 1,
+        "margin": MARGIN | {"t": TOOLBAR + LEGEND * has_legend},
+        "showlegend": has_legend,
         "legend": {
             "orientation": "h",
             "x": 0,

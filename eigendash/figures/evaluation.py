@@ -11,7 +11,7 @@ from eigendash.errors import EigendashError
 from eigendash.evaluation import Curves, Evaluation, Identification
 from eigendash.evaluation.roc import Roc
 from eigendash.figures import colours
-from eigendash.figures.charts import Spec, axis, chart, dots, escaped, line, tick
+from eigendash.figures.charts import MARGIN, Spec, axis, chart, dots, escaped, line, tick
 from eigendash.types import Array
 
 # Each built-in method has one colour and dash in all charts. Others get the unused colours.
@@ -184,7 +184,8 @@ def confusion(evaluation: Evaluation[Any], method: str | None = None) -> Figure:
         return axis(title, tickfont={"size": 10}, showgrid=False, zeroline=False, **ticks, **more)
 
     y = people_axis("Person in the photo", people, autorange="reversed")
-    return chart([trace], people_axis("Closest person", names), y, max(320, 120 + 13 * len(people)))
+    x, height = people_axis("Closest person", names), max(320, 120 + 13 * len(people))
+    return chart([trace], x, y, height, margin=MARGIN | {"r": 100, "b": 76})
 
 
 def _identification(evaluation: Evaluation[Any], wanted: str) -> Identification:

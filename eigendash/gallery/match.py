@@ -57,7 +57,7 @@ class Match(Displayable):
         Where the face lies in the upright, full-size photo. None if the photo came cropped.
     candidates : tuple of Candidate
         The closest people, best first.
-    reason : str
+    message : str
         The reason for the verdict, in sentences.
     threshold : float or None
         The score that a name needs.
@@ -77,7 +77,7 @@ class Match(Displayable):
     person: str | None = None
     box: Box | None = None
     candidates: tuple[Candidate, ...] = ()
-    reason: str = ""
+    message: str = ""
     threshold: float | None = None
     residual: float | None = None
     identical_to: str | None = None
@@ -97,9 +97,9 @@ class Match(Displayable):
         return self.person or self.verdict.replace("_", " ").capitalize()
 
     @property
-    def message(self) -> str:
-        """The reason, after the headline if that is a near miss."""
-        return f"{self.headline}. {self.reason}" if self.likely else self.reason
+    def reason(self) -> str:
+        """The message, without the headline with which that of a near miss begins."""
+        return self.message.removeprefix(f"{self.headline}. ") if self.likely else self.message
 
     def record(self) -> dict[str, Any]:
         """Return the fields of `identify --json`, as a dict."""
@@ -132,9 +132,9 @@ def match_probes(
     matches = []
     for probe in probes:
         if probe.error:
-            matches.append(Match(probe.file, "error", reason=probe.error))
+            matches.append(Match(probe.file, "error", message=probe.error))
         elif not probe.faces:
-            matches.append(Match(probe.file, "no_face", reason=NO_FACE))
+            matches.append(Match(probe.file, "no_face", message=NO_FACE))
         matches.extend(islice(judged, len(probe.faces)))
     return matches
 
@@ -183,7 +183,7 @@ def _judge(
         elif score > near_miss:
             likely = name
             message = (
-                f"The score, {figure(score)}, is just below {bar} "
+                f"Probably {name}, but not sure. The score, {figure(score)}, is just below {bar} "
                 f"{_what_would_help(name, faces.people.get(name, 1))}"
             )
         else:
@@ -197,7 +197,7 @@ def _judge(
             person,
             box=face.box,
             candidates=closest,
-            reason=message,
+            message=message,
             threshold=threshold,
             residual=residual,
             identical_to=same,

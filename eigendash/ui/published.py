@@ -11,7 +11,7 @@ from eigendash.loading import BUILT_IN, load
 from eigendash.progress import Progress, silent
 from eigendash.sources import builtin
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import guards, host, resources
+from eigendash.ui.hosting import cache, guards, host, resources
 
 SOURCE = "source"  # the key of the host's source, unless that is a built-in set
 TITLES = {
@@ -45,6 +45,7 @@ def open_dataset(key: str, progress: Progress = silent) -> OpenDataset:
             if origin not in _loaded:
                 read = _read_source if key == source_key() else _read_built_in
                 _loaded[origin] = read(key, progress)
+                cache.results().exempt(_loaded[origin].faces.images)
     return _loaded[origin]
 
 

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -196,3 +198,21 @@ def test_among_photos_without_names_a_match_names_a_photo_or_whoever_was_enrolle
     found = [match.person for match in gallery.identify(att.images[[61, 303, 200]])]
     assert found[0] in {f"face {i}" for i in range(31, 36)}
     assert found[1:] == ["Ada", None]
+
+
+def test_pcanet_is_asked_only_about_probes_on_which_people_score_nearly_alike(fit, att):
+    fitted, probes = fit(PHOTO == 0), att.images[PHOTO == 7]
+    alone = replace(fitted, model=None).score(probes).by_person
+    second, best = np.sort(alone)[:, -2:].T
+    helped = fitted.score(probes).by_person
+    close = best - second < recogniser.CLEAR_LEAD
+    assert 0 < close.sum() < len(close) / 2
+    assert np.array_equal((helped != alone).any(axis=1), close)
+    closest = helped.argmax(axis=1)
+    assert helped.max(axis=1) == pytest.approx(alone[range(len(probes)), closest])
+
+
+def test_the_default_method_gives_a_residual_that_is_larger_for_what_is_no_face(fit, att):
+    fitted = replace(fit(PHOTO == 0), model=None)
+    faces, others = (fitted.score(each).residual for each in (att.images[1::10], non_faces(att)))
+    assert 0 < faces.max() < np.median(others)

@@ -32,7 +32,10 @@ class ResultCache:
     """
 
     def __init__(self, budget: int) -> None:
-        self._budgeted = LRUCache[Key, Any](budget, lambda value: size_of(value) + OVERHEAD)
+        self._exempt: dict[int, object] = {}
+        self._budgeted = LRUCache[Key, Any](
+            budget, lambda value: size_of(value, set(self._exempt)) + OVERHEAD
+        )
         self._newest = LRUCache[Key, Any](NEWEST)
         self._lock = threading.Condition()
         self._dropped: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
@@ -55,6 +58,10 @@ class ResultCache:
         if dropped.is_set():  # the owner's faces were removed during the computation
             self.drop(owner)
         return result
+
+    def exempt(self, value: object) -> None:
+        """Keep a value for good, and charge no result for holding it too."""
+        self._exempt[id(value)] = value
 
     def __contains__(self, key: Key) -> bool:
         with self._lock:

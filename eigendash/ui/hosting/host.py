@@ -51,7 +51,7 @@ class Host:
     share_source: bool = False
     limits: Limits = HOSTED
     visitors_bytes: int | None = 160 * MB
-    cache_bytes: int = 140 * MB
+    cache_bytes: int = 170 * MB
     fit_sample: int = 1000
     method: Method | None = None
     rooms: int = 20

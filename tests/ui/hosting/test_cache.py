@@ -71,3 +71,11 @@ def test_dropping_an_owner_also_drops_what_is_still_being_computed():
 def test_an_array_that_is_held_twice_counts_once(att):
     assert size_of([att.images, {"again": att.images}]) == att.images.nbytes
     assert size_of(att) >= att.images.nbytes
+
+
+def test_results_are_not_charged_for_faces_that_are_kept_anyway(att):
+    cache, keys = ResultCache(att.images.nbytes), range(NEWEST + 2)
+    cache.exempt(att.images)
+    for key in keys:
+        cache.get("", key, lambda: [att.images])
+    assert cache.keys() == {("", key) for key in keys}

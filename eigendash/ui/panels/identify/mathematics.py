@@ -70,7 +70,9 @@ def _scoring(recogniser: Recogniser) -> str:
     if recogniser.templates_lead:
         formula = OUTSIDE if method.is_outside else LEARNED
         if model:
-            sentences.append("pcanet, fitted to this gallery, helps to choose the closest person.")
+            sentences.append(
+                "If two people score nearly alike, pcanet helps to choose between them."
+            )
     else:
         assert model
         formula = _subspace_formula(model)
