@@ -55,7 +55,7 @@ def run() -> Iterator[Row]:
         ("Olivetti", lambda: sets.olivetti().images, (40, 399), "3x"),
         ("AT&T", lambda: sets.att().images, (40, 399), "3x"),
         ("Yale B", lambda: sets.yale_b().images, (150,), "3x"),
-        ("LFW at 64x64", sets.small_lfw, (150,), "2x"),
+        ("LFW at 64x64", lambda: sets.small_lfw().images, (150,), "2x"),
     ):
         images = load()
         for k in counts:

@@ -1,4 +1,4 @@
-"""Grouping unnamed faces: its accuracy on many kinds of pile, and its cost on 10,000 faces.
+"""Grouping unnamed faces: its accuracy on many kinds of pile, and its cost on two sizes of pile.
 
 Accuracy is counted in pairs of faces, over all the draws of a row. Precision is the share of the
 pairs put together that are right, and recall is the share of the true pairs that are put together.
@@ -23,7 +23,7 @@ from eigendash.faces.summary import positions_by
 from eigendash.words import count
 
 DRAWS = 30
-MANY = 10_000
+SIZES = (1_000, 10_000)
 
 
 def run() -> Iterator[Row]:
@@ -44,7 +44,8 @@ def run() -> Iterator[Row]:
     yield accuracy("Georgia Tech, 50 people with 2 photos", draws(georgia_tech, 50, 2, 2))
     yield accuracy("Georgia Tech, 50 people with one photo", draws(georgia_tech, 50, 1, 1))
     yield accuracy("Georgia Tech, 3 people with one photo", draws(georgia_tech, 3, 1, 1, 100))
-    yield cost(bursts(held_out).take(range(MANY)))
+    many = bursts(held_out)
+    yield from (cost(many.take(range(size))) for size in SIZES)
 
 
 def draws(

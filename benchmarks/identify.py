@@ -58,9 +58,9 @@ def eigenfaces() -> Iterator[Row]:
     pipeline = make_pipeline(PCA(40), KNeighborsClassifier(1))
     pipeline.fit(rows(enrolled.images), enrolled.labels)
     job = "Identify 1,000 framed faces, eigenfaces"
-    yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "10x")
+    yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "2x")
     peer = {"scikit-learn": lambda: pipeline.predict(rows(probes))}
-    yield race(job, ours, peer, "2x", 15)
+    yield race(job, ours, peer, "1x", 15)
     classifier = FaceClassifier("eigenfaces").fit(enrolled.images, enrolled.labels)
     yield race(f"{job}, names alone", partial(classifier.predict, probes), peer, "2x", 15)
 

@@ -4,19 +4,11 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
-
 import eigendash
+from benchmarks import sets
 from benchmarks.harness import Row, duration, medians, show
 from eigendash.figures.notebook import as_html
 from eigendash.figures.report import evaluation_report, face_space_report
-
-
-def multiplied(faces: eigendash.FaceSet, times: int) -> eigendash.FaceSet:
-    """Return shifted copies of a set, each with people of its own."""
-    images = np.concatenate([np.roll(faces.images, shift, axis=2) for shift in range(times)])
-    labels = [f"{label}-{shift}" for shift in range(times) for label in faces.labels]
-    return eigendash.FaceSet.from_arrays(images, labels)
 
 
 def processor_seconds(job: Callable[[], object]) -> float:
@@ -27,7 +19,7 @@ def processor_seconds(job: Callable[[], object]) -> float:
 
 def run() -> Iterator[Row]:
     for times in (1, 10):
-        faces = multiplied(eigendash.load("att"), times)
+        faces = sets.multiplied(eigendash.load("att"), 400 * times)
         space = eigendash.FaceSpace.fit(faces.images, 40)
         result = eigendash.evaluate(faces, ["eigenfaces", "fisherfaces"], protocol="first")
         jobs = {

@@ -5,18 +5,9 @@ import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 
-import numpy as np
-
 from benchmarks import sets
 from benchmarks.harness import Row, duration, show
-from eigendash import FaceSet, FaceSpace, Gallery
-from eigendash.types import Grey
-
-
-def multiplied(faces: Grey, count: int) -> Grey:
-    """The faces, then shifted and mirrored copies of them."""
-    copies = (np.roll(faces, divmod(i // 2, 3), (1, 2))[..., :: 1 - 2 * (i % 2)] for i in range(16))
-    return np.concatenate(list(copies))[:count]
+from eigendash import FaceSpace, Gallery
 
 
 def cost(job: Callable[[], object]) -> tuple[float, float]:
@@ -36,12 +27,10 @@ def growth(job: str, small: Callable[[], object], large: Callable[[], object], t
 
 
 def run() -> Iterator[Row]:
-    images = multiplied(sets.small_lfw(), 200_000)
-    fits = (partial(FaceSpace.fit, images[:count], 150) for count in (20_000, 200_000))
+    faces = sets.multiplied(sets.small_lfw(), 200_000)
+    fits = (partial(FaceSpace.fit, faces.images[:count], 150) for count in (20_000, 200_000))
     yield growth("Face space of 200,000 faces at 64x64", *fits, "at most 10x and 1 GB")
-    labels = np.resize(sets.lfw().labels, 100_000)
-    sizes = (FaceSet.from_arrays(images[:count], labels[:count]) for count in (10_000, 100_000))
-    fits = (partial(Gallery.fit, faces) for faces in sizes)
+    fits = (partial(Gallery.fit, faces.take(range(count))) for count in (10_000, 100_000))
     yield growth("The default method on 100,000 faces at 64x64", *fits, "at most 10x")
 
 

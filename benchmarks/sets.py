@@ -13,7 +13,6 @@ from PIL import Image
 import eigendash
 from benchmarks.harness import DATA
 from eigendash import FaceSet
-from eigendash.types import Grey
 from scripts.lfw_split import is_held_out
 
 FRONTAL = 12.5  # degrees
@@ -58,8 +57,18 @@ def lfw() -> FaceSet:
     return eigendash.load(DATA / "lfw.zip")
 
 
-def small_lfw() -> Grey:
-    return np.array([Image.fromarray(face).resize((64, 64)) for face in lfw().images])
+def small_lfw() -> FaceSet:
+    faces = lfw()
+    images = np.array([Image.fromarray(face).resize((64, 64)) for face in faces.images])
+    return replace(faces, images=images)
+
+
+def multiplied(faces: FaceSet, count: int) -> FaceSet:
+    """Return so many faces: these, then shifted and mirrored copies with people of their own."""
+    copies = range(math.ceil(count / len(faces)))
+    moved = [np.roll(faces.images, divmod(i // 2, 3), (1, 2))[..., :: (-1) ** i] for i in copies]
+    labels = [f"{label}-{i}" for i in copies for label in faces.labels]
+    return FaceSet.from_arrays(np.concatenate(moved)[:count], labels[:count])
 
 
 def is_lit_from_the_front(file: str) -> bool:

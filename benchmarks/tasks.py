@@ -14,7 +14,6 @@ import eigendash
 from benchmarks import sets
 from benchmarks.harness import DATA, Row, duration, race, seconds, show
 from benchmarks.identify import haar_crops, on_all_cores, trained
-from benchmarks.reports import multiplied
 from eigendash import Gallery
 from eigendash.types import Array, Grey
 
@@ -83,7 +82,7 @@ def thumbnails(faces: Grey) -> Array:
 
 def outside_method(_folder: Path) -> Iterator[Row]:
     att = sets.att()
-    sizes = {"400": att, "4,000": multiplied(att, 10)}
+    sizes = {"400": att, "4,000": sets.multiplied(att, 4000)}
     jobs = {
         "A gallery with an outside embedding, fitted and 100 faces identified": lambda size: (
             Gallery(sizes[size], thumbnails).identify(att.images[:100])

@@ -87,7 +87,10 @@ def mistakes(result: Identification) -> None:
 
 def confusion(result: Identification) -> None:
     show.chart(evaluation.confusion(result, chosen_method()), "Who was taken for whom")
-    text.notice("Right answers lie on the diagonal. Each cell off it is a mistake.")
+    text.notice(
+        "Right answers lie on the diagonal, and each cell off it is a mistake. A darker cell holds "
+        "more probes. Point at one to see how many."
+    )
 
 
 def ranks(result: Identification) -> None:

@@ -93,7 +93,7 @@ def enroll(
     def add_photos(gallery: Gallery) -> Gallery:
         nonlocal enrolment
         probes = gallery.read(photos, encoding=encoding, progress=progress)
-        enrolment = enrol(gallery.faces, name, probes, face)
+        enrolment = enrol(gallery.faces, gallery.framer, name, probes, face)
         return gallery.with_faces(enrolment.faces) if enrolment.added else gallery
 
     with progress_bar() as progress:

@@ -176,7 +176,7 @@ def confusion(evaluation: Evaluation[Any], method: str | None = None) -> Figure:
         "hoverinfo": "text",
         "hoverongaps": False,
         "colorscale": [[0, colours.SKY], [1, colours.VIOLET]],
-        "colorbar": {"title": {"text": "Probes"}, "thickness": 12},
+        "showscale": False,
     }
 
     def people_axis(title: str, labels: list[str], **more: object) -> Spec:
@@ -185,7 +185,7 @@ def confusion(evaluation: Evaluation[Any], method: str | None = None) -> Figure:
 
     y = people_axis("Person in the photo", people, autorange="reversed")
     x, height = people_axis("Closest person", names), max(320, 120 + 13 * len(people))
-    return chart([trace], x, y, height, margin=MARGIN | {"r": 100, "b": 76})
+    return chart([trace], x, y, height, margin=MARGIN | {"b": 76})
 
 
 def _identification(evaluation: Evaluation[Any], wanted: str) -> Identification:

@@ -194,8 +194,8 @@ def _identification_figures(evaluation: Identification) -> Iterator[Captioned]:
     yield Captioned(
         charts.confusion(evaluation, best),
         f"Who was taken for whom by {best}",
-        "Right answers lie on the diagonal, and each cell off it is a mistake. Of a large set, "
-        "only the people in the most mistakes are shown.",
+        "Right answers lie on the diagonal, and each cell off it is a mistake. A darker cell "
+        "holds more probes. Of a large set, only the people in the most mistakes are shown.",
     )
     if (mistakes := grids.mistakes(evaluation, best)).layout.images:
         yield Captioned(

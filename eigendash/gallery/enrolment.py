@@ -67,14 +67,16 @@ class Enrolment:
         )
 
 
-def enrol(faces: FaceSet, name: str, probes: Sequence[Probe], face: int | None = None) -> Enrolment:
+def enrol(
+    faces: FaceSet, framer: Framer, name: str, probes: Sequence[Probe], face: int | None = None
+) -> Enrolment:
     """Add one face from each photo under a name. `face` chooses among several: 1 is the largest."""
     name = spelling(faces, name)
     labels = faces.labels.copy()
     enrolled, in_batch = PictureIndex.of(faces), PictureIndex()
     new: list[tuple[str, Framed]] = []
     repeats, refused = [], []
-    is_face = _face_test(faces)
+    is_face = _face_test(faces, framer)
     # Two phones both make an IMG_0001.jpg, and a person's photos are addressed by their names.
     taken = {file.casefold() for file in faces.files[labels == name]}
     for probe in probes:
@@ -199,7 +201,7 @@ def without(faces: FaceSet, which: ArrayLike) -> FaceSet:
     return replace(rest, skipped=skipped, notes=notes)
 
 
-def _face_test(faces: FaceSet) -> Callable[[Grey], bool]:
+def _face_test(faces: FaceSet, framer: Framer) -> Callable[[Grey], bool]:
     """Return a test for pictures that came cropped, which the finder has never looked at.
 
     Any picture passes if the set itself is of something else, such as digits.
@@ -207,7 +209,7 @@ def _face_test(faces: FaceSet) -> Callable[[Grey], bool]:
 
     @cache
     def embedder() -> Embedder | None:
-        embedder = Embedder(Framer.of(faces).placement)
+        embedder = Embedder(framer.placement)
         return embedder if not len(faces) or embedder.sees_faces(faces.images) else None
 
     def is_face(image: Grey) -> bool:

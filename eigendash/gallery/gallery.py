@@ -236,6 +236,7 @@ class Gallery(Displayable):
         ----------
         photos, encoding, limits, progress
             As in `identify`.
+
         Returns
         -------
         list of Probe
@@ -358,14 +359,9 @@ class Gallery(Displayable):
         faces = self.faces
         if faces.named.sum() < 2:
             return Suspects()
-        embedded, owners = self._embedded, numbered(faces.identities)[1]
-        if not (embedded or self.method.is_outside or self.embedder.sees_faces(faces.images)):
-            return Suspects()
-        embedder, known = (
-            (embedded.embedder, embedded.embeddings) if embedded else (self.embedder, None)
-        )
-        templates = Templates.fit(embedder, faces.images, owners, "mean", progress, known)
-        return find_suspects(faces, templates)
+        start, owners = self._embedded or self.embedder, numbered(faces.identities)[1]
+        templates = Templates.fit(start, faces.images, owners, "mean", progress)
+        return find_suspects(faces, templates) if templates else Suspects()
 
     def enroll(
         self,
@@ -654,7 +650,7 @@ class Gallery(Displayable):
     def _enroll(self, name: str, probes: list[Probe], face: int | None) -> "Gallery":
         if not probes:
             raise EigendashError(f"There are no photos of {name}. Give at least one.")
-        done = enrolment.enrol(self.faces, name, probes, face)
+        done = enrolment.enrol(self.faces, self.framer, name, probes, face)
         if done.failure:
             raise done.failure
         return self.with_faces(replace(done.faces, skipped=done.faces.skipped + done.skipped))

@@ -166,14 +166,8 @@ class Recogniser:
         framer = framer or Framer((images.shape[1], images.shape[2]), images)
 
         def fit_templates() -> Templates | None:
-            match = template_match(method)
-            if embedded:
-                known = embedded.embeddings
-                return Templates.fit(embedded.embedder, images, owners, match, progress, known)
-            embedder = Embedder.of(method, framer, cache)
-            if method.is_outside or embedder.sees_faces(images):
-                return Templates.fit(embedder, images, owners, match, progress)
-            return None
+            start = embedded or Embedder.of(method, framer, cache)
+            return Templates.fit(start, images, owners, template_match(method), progress)
 
         templates = fit_templates() if leads_with_templates(method) else None
         model, fitted_on = None, len(images)
@@ -308,11 +302,9 @@ class Recogniser:
         assert self.templates
         embeddings, faceness, residual = self.templates.embedder(images)
         by_person, by_photo = self.templates.score(embeddings)
-        rivals = by_person > by_person.max(axis=1, keepdims=True) - CLEAR_LEAD
-        if self.model and (close := np.flatnonzero(rivals.sum(axis=1) > 1).tolist()):
-            votes = self._votes(by_person[close], self.model.score([images[i] for i in close])[0])
-            by_person[close] += votes
-            by_photo[close] += votes[:, self.owners]
+        if self.model:
+            votes = self._votes(images, by_person)
+            by_person, by_photo = by_person + votes, by_photo + votes[:, self.owners]
         return Scores.unconfirmed(by_person, by_photo, residual, faceness)
 
     def _score_by_model(self, images: Faces) -> Scores:
@@ -345,17 +337,21 @@ class Recogniser:
         lacks_a_person = self.method.has_filters and owners.max() >= len(self.people)
         return self.templates_lead or (self.fitted_on >= REFIT_BELOW and not lacks_a_person)
 
-    def _votes(self, own: Array, by_model: Array) -> Array:
-        """Return what the model adds to the templates' scores for each person.
+    def _votes(self, images: Faces, own: Array) -> Array:
+        """Return what the model adds to the templates' `own` scores for each person.
 
         The sum of the two chooses the closest person, whose score stays that of the templates,
-        since the thresholds are made for those.
+        since the thresholds are made for those. Where one person leads clearly the model would
+        agree, so the templates vote in its place, which saves a third of the time.
         """
         assert self.model
-        if not self.model.matcher.by_angle:  # Distances are put on about the scale of cosines.
-            by_model = by_model / (np.abs(by_model).mean(axis=1, keepdims=True) + 1e-12)
-        closest = (own + by_model).argmax(axis=1, keepdims=True)
-        return by_model - np.take_along_axis(by_model, closest, axis=1)
+        votes, rivals = own.copy(), own > own.max(axis=1, keepdims=True) - CLEAR_LEAD
+        if close := np.flatnonzero(rivals.sum(axis=1) > 1).tolist():
+            votes[close] = self.model.score([images[i] for i in close])[0]
+            if not self.model.matcher.by_angle:  # Distances are put on about the scale of cosines.
+                votes[close] /= np.abs(votes[close]).mean(axis=1, keepdims=True) + 1e-12
+        closest = (own + votes).argmax(axis=1, keepdims=True)
+        return votes - np.take_along_axis(votes, closest, axis=1)
 
 
 def leads_with_templates(method: Method) -> bool:

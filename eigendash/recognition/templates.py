@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 
 from eigendash.progress import Progress
-from eigendash.recognition.embedding import Embedder
+from eigendash.recognition.embedding import Embedder, OutsideEmbedder
 from eigendash.recognition.matcher import best_of_each
 from eigendash.recognition.projection import STEP
 from eigendash.types import Array, Grey
 
 PAIRS = 1000  # This many pairs are enough to show how alike one person's photos are.
+TASK = "Describing the faces"
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,19 +40,26 @@ class Templates:
     @classmethod
     def fit(
         cls,
-        embedder: Embedder,
+        start: "Embedder | Templates",
         images: Grey,
         owners: Array,
         match: str | None,
         progress: Progress,
-        known: Array | None = None,
-    ) -> Self:
-        """Embed the faces. `known` holds the embeddings of the first ones, if they are at hand."""
-        parts = [] if known is None else [known]
-        for start in range(sum(map(len, parts)), len(images), STEP):
-            progress("Describing the faces", start, len(images))
-            parts.append(embedder(images[start : start + STEP]).rows)
-        progress("Describing the faces", len(images), len(images))
+    ) -> Self | None:
+        """Embed some faces, or return None if the learned face space finds that they are not faces.
+
+        `start` is the embedder, or else the templates of the first faces, which are then reused.
+        """
+        if isinstance(start, Templates):
+            embedder, parts = start.embedder, [start.embeddings]
+        elif isinstance(start, OutsideEmbedder) or start.sees_faces(images):
+            embedder, parts = start, []
+        else:
+            return None
+        for first in range(sum(map(len, parts)), len(images), STEP):
+            progress(TASK, first, len(images))
+            parts.append(embedder(images[first : first + STEP]).rows)
+        progress(TASK, len(images), len(images))
         return cls(embedder, np.concatenate(parts), owners, match)
 
     @cached_property

@@ -20,8 +20,7 @@ def start(dataset: OpenDataset) -> None:
     """Have the browser load what later pages use, and fit a shared set in the background."""
     if "preloaded" not in st.session_state:
         st.session_state.preloaded = True
-        with st.container(key="preload"):
-            _draw_one_of_each()
+        _draw_one_of_each()
     faces = dataset.faces
     small = len(faces) <= 500 and faces.images.size <= 5_000_000  # a few seconds in all
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
@@ -41,13 +40,15 @@ def _draw_one_of_each() -> None:
     from eigendash.figures.charts import axis, bars, chart, line, rule
 
     traces = [bars([1], [1], "", "grey"), line([1, 2], [1, 2], "", "grey")]
-    st.plotly_chart(chart(traces, axis("x"), axis("y"), shapes=[rule("x", 1, "x")]))
-    st.metric("Unseen", 0)
-    st.number_input("Unseen", disabled=True)
-    st.file_uploader("Unseen", disabled=True)
-    st.segmented_control("Unseen", [0], disabled=True)
-    st.pagination(2, disabled=True)
-    st.tabs(["Unseen"])
+    figure = chart(traces, axis("x"), axis("y"), shapes=[rule("x", 1, "x")])
+    st.container(key="invisible-chart").plotly_chart(figure)
+    with st.container(key="unseen-widgets"):
+        st.metric("Unseen", 0)
+        st.number_input("Unseen", disabled=True)
+        st.file_uploader("Unseen", disabled=True)
+        st.segmented_control("Unseen", [0], disabled=True)
+        st.pagination(2, disabled=True)
+        st.tabs(["Unseen"])
 
 
 def _prepare_identify(dataset: OpenDataset) -> None:

@@ -10,6 +10,7 @@ from eigendash.recognition import recogniser
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import DISTANCES, LIGHTINGS, METHODS
 from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.subspace_model import SubspaceModel
 from eigendash.subspace.resample import resize
 from eigendash.teaching.experiments import non_faces
 from eigendash.types import clipped
@@ -200,16 +201,16 @@ def test_among_photos_without_names_a_match_names_a_photo_or_whoever_was_enrolle
     assert found[1:] == ["Ada", None]
 
 
-def test_pcanet_is_asked_only_about_probes_on_which_people_score_nearly_alike(fit, att):
-    fitted, probes = fit(PHOTO == 0), att.images[PHOTO == 7]
-    alone = replace(fitted, model=None).score(probes).by_person
-    second, best = np.sort(alone)[:, -2:].T
-    helped = fitted.score(probes).by_person
-    close = best - second < recogniser.CLEAR_LEAD
-    assert 0 < close.sum() < len(close) / 2
-    assert np.array_equal((helped != alone).any(axis=1), close)
-    closest = helped.argmax(axis=1)
-    assert helped.max(axis=1) == pytest.approx(alone[range(len(probes)), closest])
+def test_pcanet_is_spared_the_clear_cases_and_that_changes_no_answer(fit, att, monkeypatch):
+    fitted, probes = fit(PHOTO == 0), att.images[PHOTO > 6]
+    asked, score = [], SubspaceModel.score
+    monkeypatch.setattr(SubspaceModel, "score", lambda m, x: asked.extend(x) or score(m, x))
+    spared = fitted.score(probes).by_person
+    assert 0 < len(asked) < len(probes) / 2
+    monkeypatch.setattr(recogniser, "CLEAR_LEAD", np.inf)
+    always = fitted.score(probes).by_person
+    assert np.array_equal(spared.argmax(axis=1), always.argmax(axis=1))
+    assert spared.max(axis=1) == pytest.approx(always.max(axis=1))
 
 
 def test_the_default_method_gives_a_residual_that_is_larger_for_what_is_no_face(fit, att):

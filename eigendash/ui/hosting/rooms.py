@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from eigendash.detection.framing import SHAPE, Framed
+from eigendash.detection.framing import SHAPE, Framed, Framer
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
@@ -118,7 +118,7 @@ class Room:
             self._photos_received += 1
             # The class sees the names of files, so the name that it was uploaded under is not kept.
             probe = Probe(f"photo {self._photos_received}", (face,))
-            done = enrolment.enrol(self.faces, self.members[visitor], [probe])
+            done = enrolment.enrol(self.faces, Framer.detecting(), self.members[visitor], [probe])
             if done.refused:
                 raise done.refused[0][1]
             if done.repeats:
