@@ -135,3 +135,9 @@ def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(vi
                 chart.get_by_role("button", name="Download plot").click()
             assert len(Image.open(saved.value.path()).getcolors(10**6)) > 10
     assert not [url for url in tab.requests if not url.startswith((hosted.url, "data:", "blob:"))]
+
+
+def test_the_elements_that_are_loaded_ahead_cannot_be_seen(visit, hosted):
+    page = visit(hosted).open("").page
+    page.locator(".st-key-preload [data-testid=stFileUploader] label").wait_for(state="attached")
+    assert page.locator(".st-key-preload :visible").count() == 0
