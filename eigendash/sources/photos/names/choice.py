@@ -15,9 +15,9 @@ from eigendash.words import count
 _READINGS_SHOWN, _EXAMPLES = 4, 3
 # Overruling a usual layout takes this many photos that repeat a name, and this much support.
 _ALBUM_PAIRS, _BEYOND_DOUBT = 6, 2
-# Shares of the score between photos of one name: strangers stay below the first, and one person
-# under two names passes the second.
-_STRANGERS_SHARE, _ONE_PERSON_SHARE = 0.4, 0.7
+# Shares of the score between photos of one name. One person's occasions seldom fall below the
+# first, strangers stay below the second, and one person under two names mostly passes the third.
+_OCCASIONS_SHARE, _STRANGERS_SHARE, _ONE_PERSON_SHARE = 0.3, 0.4, 0.7
 _MODIFIERS = {"parents": ", keeping namesakes apart", "files": ", or else the file names"}
 
 
@@ -125,9 +125,11 @@ def _several_or_one(
         doubt = max(doubt, one_person)
     elif alike.between > max(all_strangers, one_person):
         return [owner]
+    elif alike.within:
+        share = _OCCASIONS_SHARE if looks_personal else _STRANGERS_SHARE
+        doubt = max(doubt, min(share * alike.within, all_strangers))
     elif not looks_personal:
-        strangers = _STRANGERS_SHARE * alike.within if alike.within else most_strangers
-        doubt = max(doubt, min(strangers, all_strangers))
+        doubt = max(doubt, most_strangers)
     return [reading, owner] if alike.between > doubt else [reading]
 
 

@@ -157,6 +157,13 @@ def test_names_in_one_folder_are_no_captions(folder, score):
     assert by_likeness([f"{folder}/alice.png", f"{folder}/bob.png"], score) == ["alice", "bob"]
 
 
+def test_a_family_resemblance_is_no_doubt_if_each_name_is_far_more_alike():
+    files = [f"Smiths/{name}_{n}.jpg" for name in ("ada", "bob") for n in (1, 2)]
+    scores = np.kron([[0.5, 0.12], [0.12, 0.5]], np.ones((2, 2)))
+    evidence = Evidence(lambda positions: scores[np.ix_(positions, positions)], len(files))
+    assert name_people(files, evidence)[0] == ["ada", "ada", "bob", "bob"]
+
+
 def test_captions_are_doubted_on_cropped_photos_too():
     evidence = Evidence(lambda some: np.full((len(some),) * 2, 0.04), 2)
     with pytest.raises(AmbiguousError, match="--names source"):
