@@ -16,6 +16,7 @@ from eigendash.detection.framing import Framed
 from eigendash.errors import EigendashError
 from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
+from eigendash.gallery import enrolment
 from eigendash.gallery.file import storage
 from eigendash.gallery.gallery import Gallery
 from eigendash.ui import catalogue
@@ -143,7 +144,8 @@ def rename(key: str, selection: Selection, name: str | Selection) -> Done:
     def give_name(gallery: Gallery) -> Gallery:
         faces = gallery.faces
         new = name if isinstance(name, str) else faces.labels[name.find(faces)[0]]
-        return gallery.name_faces(selection.find(faces), new)
+        positions = selection.find(faces)
+        return gallery.with_faces(_named(faces, positions, _spelling(faces, positions, new)))
 
     data = visitor.current().data
     key, before, after = _change(key, give_name)
@@ -211,19 +213,30 @@ def undo(change_id: str) -> Done:
 
 def _undo_renaming(renamed: RenamedPhotos) -> Done:
     def name_back(gallery: Gallery) -> Gallery:
-        labels = gallery.faces.labels.copy()
-        labels[Selection(renamed.new, renamed.photos, whole=False).find(gallery.faces)] = (
-            renamed.old
-        )
-        faces = gallery.faces.with_labels(labels)
+        positions = Selection(renamed.new, renamed.photos, whole=False).find(gallery.faces)
+        old = renamed.old and _spelling(gallery.faces, positions, renamed.old)
+        faces = _named(gallery.faces, positions, old)
         skipped = tuple(
-            replace(item, person=renamed.old) if item.file in renamed.skipped else item
+            replace(item, person=old) if item.file in renamed.skipped else item
             for item in faces.skipped
         )
         return gallery.with_faces(replace(faces, skipped=skipped))
 
     key, _, _ = _change(renamed.key, name_back)
     return Done(f"Undid the renaming of {renamed.description}.", key, renamed.old)
+
+
+def _spelling(faces: FaceSet, positions: list[int], name: str) -> str:
+    """Return a name as the other faces spell it, so that a person's own spelling can change."""
+    person = faces.labels[positions[0]]
+    whole = faces.people.get(person) == len(positions)
+    return enrolment.spelling(faces, name, renaming=person if whole else None)
+
+
+def _named(faces: FaceSet, positions: list[int], name: str) -> FaceSet:
+    labels = faces.labels.copy()
+    labels[positions] = name
+    return faces.with_labels(labels)
 
 
 def _undo_removal(removal: RemovedPhotos | DeletedGallery) -> Done:
@@ -246,7 +259,11 @@ def _restored(gallery: Gallery, removal: RemovedPhotos) -> Gallery:
     order = list(range(len(faces)))
     for appended, i in enumerate(absent, len(faces)):
         order.insert(removal.positions[i], appended)
-    return gallery.with_faces(faces.extend(removed.take(absent)).take(order))
+    # Only their own skipped photos return, since the rest may name somebody forgotten since.
+    theirs = [item for item in removed.skipped if item.person and item.code != "duplicate"]
+    skipped = (*faces.skipped, *(item for item in theirs if item not in faces.skipped))
+    restored = faces.extend(removed.take(absent)).take(order)
+    return gallery.with_faces(replace(restored, skipped=skipped))
 
 
 def _present(wanted: FaceSet, faces: FaceSet) -> list[bool]:

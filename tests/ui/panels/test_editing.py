@@ -125,6 +125,26 @@ def test_merges_and_a_removal_between_them_are_undone_in_turn(editor, path):
     assert "Undo" not in [button.label for button in editor.button]
 
 
+def test_a_name_is_respelt_and_undo_never_leaves_two_spellings(editor, path):
+    editor.type("New name", "S2").click("Rename 3 photos")
+    assert list(Gallery.load(path).faces.people) == ["s1", "S2", "s3"]
+    editor.click("Undo")
+    assert list(Gallery.load(path).faces.people) == ["s1", "s2", "s3"]
+    editor.type("New name", "Zoe").click("Rename 3 photos")
+    Gallery.update(path, lambda gallery: gallery.rename("s3", "S2"))
+    editor.click("Undo")
+    assert Gallery.load(path).faces.people == {"s1": 3, "S2": 6}
+
+
+def test_a_restored_person_gets_their_skipped_photos_back(editor, path):
+    blurred = Skipped("s2/9.pgm", "No face was found in it.", "no_face", "s2")
+    Gallery.update(path, lambda g: g.with_faces(replace(g.faces, skipped=(blurred,))))
+    editor.run().click("Yes, remove")
+    assert not Gallery.load(path).faces.skipped
+    editor.click("Undo")
+    assert Gallery.load(path).faces.skipped == (blurred,)
+
+
 def test_a_merge_is_not_undone_once_its_photos_have_moved_on(editor, path):
     editor.type("New name", "s3").click("Rename 3 photos")
     Gallery.update(path, lambda gallery: gallery.rename("s3", "Zoe"))
