@@ -98,6 +98,8 @@ class Visitor:
             elif time.monotonic() - self.last_seen > GRACE:
                 self._discard_data()
                 self.end_lost_sessions()
+                if self.seat != self.key and self.room:
+                    return  # The tab's key alone would not lead back to its room.
                 del _visitors[self.key]  # last, so that the next sweep repeats a step that failed
 
     def _discard_data(self) -> None:

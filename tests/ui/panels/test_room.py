@@ -8,7 +8,7 @@ from eigendash.detection.framing import Framed
 from eigendash.recognition.recogniser import Recogniser
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache, rooms
+from eigendash.ui.hosting import cache, rooms, visitor
 from tests.photographs import jpeg
 from tests.ui.views import VIEWS
 
@@ -132,6 +132,28 @@ def test_a_new_tab_returns_to_its_browsers_place_and_no_other(dashboard, teacher
     new_tab(dashboard, teacher).click("Return to Our class as its teacher").click("Yes, close")
     assert not rooms.all_open() and not ada.session_state.visitor.data
     assert "has ended" in late.click("Return").errors[0]
+
+
+def test_a_returned_tab_keeps_its_place_while_it_sleeps(dashboard, student, room, monkeypatch):
+    me = new_tab(dashboard, student).click("Return").session_state.visitor
+    monkeypatch.setattr(visitor, "_visitors", {me.key: me})
+    monkeypatch.setattr(visitor, "GRACE", -1)
+    me.end_if_gone()
+    assert [each.room for each in visitor.everybody()] == [room]
+    room.remove_member(room.teacher, me.seat)
+    me.end_if_gone()
+    assert not visitor.everybody()
+
+
+@pytest.mark.parametrize("by_teacher", [True, False])
+def test_nobody_returns_after_leaving_or_being_removed(dashboard, student, room, by_teacher):
+    seat = student.session_state.visitor.seat
+    returned, waiting = new_tab(dashboard, student).click("Return"), new_tab(dashboard, student)
+    room.remove_member(room.teacher if by_teacher else seat, seat)
+    assert "no longer in it" in waiting.click("Return").errors[0]
+    for app in (returned, waiting, new_tab(dashboard, student)):
+        assert not [each for each in app.run().button if each.label.startswith("Return")]
+        assert app.go("dataset", data=rooms.DATASET).count_faces() == 400
 
 
 def test_the_host_can_turn_rooms_off(dashboard, monkeypatch):
