@@ -55,8 +55,7 @@ def student_view(room: rooms.Room, name: str) -> None:
 if settings.local:
     show.needs(
         "In a class room, students add selfies from their phones, so it needs a server that they "
-        "can reach. Start one on your network with `eigendash serve --host 0.0.0.0`, and open it "
-        "by this computer's network address."
+        "can reach. Start one on your network with `eigendash serve --host 0.0.0.0`."
     )
 if not settings.rooms:
     show.needs("The host of this server has turned class rooms off.")

@@ -40,6 +40,7 @@ def serve(
 ) -> None:
     """Open the dashboard, on the bundled faces or on a source."""
     from eigendash.ui import server
+    from eigendash.ui.hosting import network
 
     settings = replace(choose_settings(source, options, host=host, hosted=hosted), method=method)
     port = _free_port(host, DEFAULT_PORTS if port is None else range(port, port + 1))
@@ -56,7 +57,11 @@ def serve(
     if sub_path := os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/"):
         url += f"/{sub_path}/"
     mode = f"Galleries are kept in {settings.folder}" if settings.local else "It runs as hosted"
-    print_notes(f"eigendash is at {url}", f"{mode}. Press Ctrl+C to stop.")
+    where = f"eigendash is at {url}"
+    # The browser still opens localhost, the only address at which it allows the camera over HTTP.
+    if shared := settings.on_network and network.reachable(url):
+        where += f" and, for others on this network, at {shared}"
+    print_notes(where, f"{mode}. Press Ctrl+C to stop.")
     if not no_browser:
         Thread(target=_open_when_ready, args=(url, address, port), daemon=True).start()
     run()
@@ -88,7 +93,10 @@ def choose_settings(
     if _is_loopback(host) and not hosted:
         return Host.on_this_computer(source, options)
     settings = Host.from_environment()
-    return replace(settings, source=source or settings.source, options=options)
+    on_network = host in ("", "0.0.0.0")
+    return replace(
+        settings, source=source or settings.source, options=options, on_network=on_network
+    )
 
 
 def _is_loopback(host: str) -> bool:

@@ -8,6 +8,7 @@ import pytest
 from eigendash.cli import serve
 from eigendash.faces.limits import HOSTED, LOCAL
 from eigendash.ui import server
+from eigendash.ui.hosting import network
 
 
 @pytest.fixture
@@ -38,6 +39,13 @@ def test_any_other_host_forces_hosted_mode(run, started, host):
     assert "runs as hosted" in run("serve", "--host", host).err
     ((settings, address),) = started
     assert (settings.local, settings.folder, address) == (False, None, host)
+
+
+@pytest.mark.parametrize(("host", "shared"), [("0.0.0.0", True), ("127.0.0.1", False)])
+def test_a_server_on_every_interface_gives_its_address(run, started, monkeypatch, host, shared):
+    monkeypatch.setattr(network, "_own_address", lambda: "192.0.2.7")
+    assert ("http://192.0.2.7:8501" in run("serve", "--hosted", "--host", host).err) == shared
+    assert started[0][0].on_network == shared
 
 
 def test_no_command_opens_the_local_dashboard_on_loopback(run, started):

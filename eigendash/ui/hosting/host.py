@@ -20,6 +20,8 @@ class Host:
     ----------
     local : bool
         Whether the visitor owns this computer. Only the launcher can turn it on.
+    on_network : bool
+        Whether the launcher listens on all of this computer's IPv4 addresses.
     source, options : str or None, LoadOptions
         The faces that the server opens on, and how to read them.
     built_in : tuple of str
@@ -45,6 +47,7 @@ class Host:
     """
 
     local: bool = False
+    on_network: bool = False
     source: str | None = None
     options: LoadOptions = field(default_factory=LoadOptions)
     built_in: tuple[str, ...] = (*OFFLINE, "olivetti")

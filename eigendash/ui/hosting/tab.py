@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from eigendash.ui.hosting import internals, visitor
+from eigendash.ui.hosting import host, internals, network, visitor
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _VISITOR_KEY = re.compile(r"[0-9a-f]{64}")
@@ -36,4 +36,7 @@ def recognise() -> None:
 
 def join_link(room_key: str) -> str:
     """Return the link that invites to a room. The Class Room page must be the one on show."""
-    return f"{st.context.url}#join={room_key}"
+    link = f"{st.context.url}#join={room_key}"
+    if host.current().on_network and network.is_only_here(link):
+        return network.reachable(link) or link
+    return link

@@ -2,17 +2,14 @@
 
 from functools import partial
 from html import escape
-from urllib.parse import urlsplit
 
 import streamlit as st
 
 from eigendash.figures.pictures import Strip
-from eigendash.ui.hosting import host, rooms, tab, visitor
+from eigendash.ui.hosting import host, network, rooms, tab, visitor
 from eigendash.ui.panels.room import actions
 from eigendash.ui.widgets import show, text
 from eigendash.words import count
-
-_ONLY_THIS_COMPUTER = ("localhost", "127.0.0.1", "::1", "0.0.0.0")
 
 
 def join_link(room: rooms.Room) -> None:
@@ -20,7 +17,7 @@ def join_link(room: rooms.Room) -> None:
     import segno
 
     link = tab.join_link(room.key)
-    if urlsplit(link).hostname in _ONLY_THIS_COMPUTER:
+    if network.is_only_here(link):
         text.warning(
             "Phones cannot reach this link. Open the dashboard by this computer's network address, "
             "such as 192.168.1.20, and open the room there."
