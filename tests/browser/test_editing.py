@@ -81,7 +81,7 @@ def test_a_merge_is_undone_after_a_reload_and_only_in_its_own_tab(visit, local, 
     tab = edit_franklin(visit(local))
     tab.page.get_by_label("New name").fill("s3")
     tab.click("Rename 3 photos").page.get_by_text("who now has 6 photos").wait_for()
-    assert "Undo" not in visit(local).open(dataset_tab="Edit").text
+    assert "You last renamed" not in visit(local).open(dataset_tab="Edit").text
     tab.go("Mean Faces").page.go_back()
     tab.settled().page.reload()
     expect(tab.page.get_by_text("You last renamed 3 photos of Franklin to s3.")).to_be_visible()
