@@ -17,8 +17,10 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, Locator, sync_playwright
 
-from benchmarks.harness import Row, duration, show
-from tests.browser.driving import Tab, launch, serving, streamlit_run
+from benchmarks.harness import DATA, Row, duration, show
+from eigendash import load
+from tests.browser.driving import LOCAL, Tab, launch, serving, streamlit_run
+from tests.photographs import jpeg
 
 BARE = """
 import numpy as np, plotly.graph_objects as go, streamlit as st
@@ -150,6 +152,24 @@ def cold_start(browser: Browser, script: Path | str, home: Path) -> Timing:
     return Timing(taken, taken)
 
 
+def first_verdict_on_lfw(browser: Browser, home: Path, *, reads_start: bool) -> Row:
+    """Time a first upload on a local server, whose Start page fits ahead while it is read."""
+    with serving([*LOCAL[:-1], str(DATA / "lfw.zip"), "--port"], home) as server:
+        tab = Tab(browser, server.url)
+        if reads_start:
+            tab.open("").page.wait_for_timeout(READING)
+            tab.go("Identify")
+        else:
+            tab.open("identify")
+        tab.verdict.wait_for()
+        photo, start = jpeg(load("att").images[0]), time.perf_counter()
+        tab.upload(photo).page.get_by_text("Your photo is compared").wait_for()
+        taken = time.perf_counter() - start
+        tab.page.close()
+    way = "after reading Start" if reads_start else "straight from a link to Identify"
+    return Row(f"A first upload to its verdict on all of LFW, {way}", duration(taken), "", "", "")
+
+
 def run() -> Iterator[Row]:
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         home, browser = Path(folder), launch(playwright)
@@ -171,6 +191,8 @@ def run() -> Iterator[Row]:
             redraw, slider = live.evaluate(REDRAW), np.median([slide(bare).ended for _ in range(5)])
         ratio = f"{slider / redraw:.0f}x as quick"
         yield Row("A live redraw", duration(redraw), f"st.slider: {duration(slider)}", ratio, "10x")
+        for reads_start in (True, False):
+            yield first_verdict_on_lfw(browser, home, reads_start=reads_start)
 
 
 if __name__ == "__main__":
