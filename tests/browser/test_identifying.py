@@ -76,7 +76,8 @@ def test_faces_are_picked_by_mouse_and_by_keyboard(visit, server, group):
     expect(labels).to_have_text(["Ada"])
     press("Delete")
     expect(tab.verdict).to_have_text("No face")
-    press("Enter", "Shift+ArrowRight", "Shift+ArrowRight", "ArrowRight", "Enter")  # on "Add a box"
+    expect(page.get_by_role("button", name="Add a box")).to_be_focused()
+    press("Enter", "Shift+ArrowRight", "Shift+ArrowRight", "ArrowRight", "Enter")
     expect(labels).to_have_text(["Grace"])
     assert distance(labels.last.bounding_box(), found) < 0.05
 
@@ -104,12 +105,15 @@ def test_a_face_is_picked_by_touch_on_compare_two(visit, server, group):
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
 
 
-# Components' scripts are loaded from blobs. This holds them back until `release` is called.
+# Components' scripts are loaded from blobs. This holds them back until `release` is called, except
+# for the first, by which the server recognises the tab.
 LATE_COMPONENTS = """
 window.released = new Promise(resolve => { window.release = resolve; });
 const address = URL.createObjectURL;
+let scripts = 0;
 URL.createObjectURL = blob => address(
-  blob.type.includes("javascript") ? new Blob(["await released;", blob], {type: blob.type}) : blob
+  blob.type.includes("javascript") && scripts++
+    ? new Blob(["await released;", blob], {type: blob.type}) : blob
 );"""
 
 
