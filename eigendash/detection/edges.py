@@ -51,7 +51,8 @@ def gradient_histograms(pictures: Array) -> Array:
         halved[:, top : top + rows] = small.reshape(DIRECTIONS, -1, width // 2)
     cells: Array = cv2.pyrDown(halved.reshape(-1, width // 2))
     cells = cells.reshape(DIRECTIONS, n, height // CELL, width // CELL)
-    local_mean = _blur_matrix(cells.shape[2]) @ cells.mean(axis=0) @ _blur_matrix(cells.shape[3]).T
+    mean = cells.sum(axis=0) / DIRECTIONS
+    local_mean = _blur_matrix(cells.shape[2]) @ mean @ _blur_matrix(cells.shape[3]).T
     cells /= local_mean + np.float32(0.003)
     return np.sqrt(cells, out=cells).swapaxes(0, 1)
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import ArrayLike
 
 from eigendash.detection.edges import CELL, DIRECTIONS, gradient_histograms
@@ -23,6 +22,7 @@ _REACH = 5  # cells around a region that its windows, and their normalisation, d
 
 Region = tuple[float, float, float, float]  # left, top, right and bottom, as shares of a picture
 _WHOLE = (0, 0, 1, 1)
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 def scan(grey: Grey, smallest: float, weights: Weights, min_score: float) -> list[Pose]:
@@ -59,29 +59,36 @@ def filter_peaks(
     import cv2
 
     features = [np.empty((0, len(filters) - 1), np.float32)]
-    places = [np.empty((0, 2), complex)]
-    turns = np.array([turn(tilt) for tilt in TILTS])
+    peaks = [np.empty((0, 5), int)]  # the row, column and tilt of each, and its level's size
     for level in _pyramid(grey, smallest):
         height, width = level.shape
         bottom, right = _MARGIN + -height % CELL, _MARGIN + -width % CELL
         padded = cv2.copyMakeBorder(level, _MARGIN, bottom, _MARGIN, right, cv2.BORDER_REPLICATE)
         across, down = _cell_span(region[0::2], width), _cell_span(region[1::2], height)
         part = padded[down[0] * CELL : down[1] * CELL, across[0] * CELL : across[1] * CELL]
-        cells = gradient_histograms(part[None])[0]
-        scores = _correlate(cells, filters)
+        strips = _strips(gradient_histograms(part[None])[0])
+        scores = _correlate(strips, filters)
         best = scores.max(axis=0)
-        is_peak = best == cv2.dilate(best, np.ones((3, 3), np.uint8))
-        rows, columns = np.nonzero(is_peak & (best > min_score))
+        rows, columns = np.nonzero((best == cv2.dilate(best, _NEIGHBOURS)) & (best > min_score))
         if not len(rows):
             continue
-        windows = sliding_window_view(cells, (DIRECTIONS, WINDOW, WINDOW))[0, rows, columns]
-        features.append(windows.reshape(len(rows), len(filters) - 1))
-        corners = columns + across[0], rows + down[0]
-        x, y = ((index + WINDOW / 2) * CELL - _MARGIN for index in corners)
-        centres = x * (grey.shape[1] / width) + y * (1j * grey.shape[0] / height)
-        axes = FACE_SIZE * grey.shape[1] / width * turns[scores[:, rows, columns].argmax(axis=0)]
-        places.append(np.column_stack([centres, axes]))
-    return np.concatenate(features), np.concatenate(places)
+        windows = strips[:, :, rows[:, None] + np.arange(WINDOW), columns[:, None]]
+        features.append(windows.transpose(2, 0, 3, 1).reshape(len(rows), -1))
+        found = np.empty((len(rows), 5), int)
+        found[:, 0], found[:, 1], found[:, 3:] = rows + down[0], columns + across[0], level.shape
+        found[:, 2] = scores[:, rows, columns].argmax(axis=0)
+        peaks.append(found)
+    return np.concatenate(features), _places(*np.concatenate(peaks).T, grey)
+
+
+def _places(
+    rows: Array, columns: Array, tilts: Array, heights: Array, widths: Array, grey: Grey
+) -> Array:
+    """Return the centre and the axis in the picture of each window of a pyramid's level."""
+    x, y = ((index + WINDOW / 2) * CELL - _MARGIN for index in (columns, rows))
+    centres = x * (grey.shape[1] / widths) + y * (1j * grey.shape[0] / heights)
+    turns = np.array([turn(tilt) for tilt in TILTS])
+    return np.column_stack([centres, FACE_SIZE * grey.shape[1] / widths * turns[tilts]])
 
 
 def _detailed(grey: Grey) -> Region:
@@ -89,7 +96,7 @@ def _detailed(grey: Grey) -> Region:
     import cv2
 
     small = cv2.pyrDown(cv2.pyrDown(grey))  # averages out the sensor's noise
-    edges = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8))
+    edges = cv2.morphologyEx(small, cv2.MORPH_GRADIENT, _NEIGHBOURS)
     is_detail = edges > _FAINTEST_DETAIL * edges.max()
     x, y, width, height = cv2.boundingRect(is_detail.view(np.uint8))
     rows, columns = small.shape
@@ -115,12 +122,17 @@ def _pyramid(grey: Array, smallest: float) -> Iterator[Array]:
         scale /= _SCALE_STEP
 
 
-def _correlate(cells: Array, filters: Array) -> Array:
+def _strips(cells: Array) -> Array:
+    """Return each run of WINDOW cells in a row: `(DIRECTIONS, WINDOW, rows, columns)`."""
+    columns = cells.shape[2] - WINDOW + 1
+    return np.concatenate([cells[:, None, :, i : i + columns] for i in range(WINDOW)], axis=1)
+
+
+def _correlate(strips: Array, filters: Array) -> Array:
     """Return each filter's score at each window, with shape `(filters, rows, columns)`."""
-    height, width = cells.shape[1:]
-    rows, columns = height - WINDOW + 1, width - WINDOW + 1
+    height, columns = strips.shape[2:]
+    rows = height - WINDOW + 1
     # One product scores every row of every filter; a window's rows are then added up.
-    strips = sliding_window_view(cells, WINDOW, axis=2).transpose(0, 3, 1, 2)
     kernels = filters[:-1].reshape(DIRECTIONS, WINDOW, WINDOW, -1).transpose(1, 3, 0, 2)
     parts = kernels.reshape(-1, DIRECTIONS * WINDOW) @ strips.reshape(DIRECTIONS * WINDOW, -1)
     parts = parts.reshape(WINDOW, -1, height, columns)

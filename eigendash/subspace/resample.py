@@ -1,5 +1,7 @@
 """Resizing, blurring and posing stacks of faces."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from eigendash.types import Array
@@ -43,6 +45,7 @@ def posed(images: Array, yaw: float, pitch: float, zoom: float) -> Array:
     return np.sum([pixels[:, at + i] * share.astype("f4") for i, share in corners.items()], axis=0)
 
 
+@lru_cache(maxsize=32)
 def _tent(old: int, new: int) -> Array:
     """Return the matrix that resamples one side with a triangle filter."""
     centres = (np.arange(new) + 0.5) * old / new - 0.5
@@ -50,6 +53,7 @@ def _tent(old: int, new: int) -> Array:
     return _averaging(np.maximum(1 - distance, 0))
 
 
+@lru_cache(maxsize=32)
 def _bell(size: int, sigma: float) -> Array:
     """Return the matrix that blurs one side with a Gaussian."""
     distance = np.abs(np.arange(size)[:, None] - np.arange(size)) / sigma
