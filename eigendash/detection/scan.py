@@ -78,13 +78,12 @@ def filter_peaks(
         found[:, 0], found[:, 1], found[:, 3:] = rows + down[0], columns + across[0], level.shape
         found[:, 2] = scores[:, rows, columns].argmax(axis=0)
         peaks.append(found)
-    return np.concatenate(features), _places(*np.concatenate(peaks).T, grey)
+    return np.concatenate(features), _places(np.concatenate(peaks), grey)
 
 
-def _places(
-    rows: Array, columns: Array, tilts: Array, heights: Array, widths: Array, grey: Grey
-) -> Array:
-    """Return the centre and the axis in the picture of each window of a pyramid's level."""
+def _places(peaks: Array, grey: Grey) -> Array:
+    """Return the centre and the axis, in the picture, of windows on the levels of its pyramid."""
+    rows, columns, tilts, heights, widths = peaks.T
     x, y = ((index + WINDOW / 2) * CELL - _MARGIN for index in (columns, rows))
     centres = x * (grey.shape[1] / widths) + y * (1j * grey.shape[0] / heights)
     turns = np.array([turn(tilt) for tilt in TILTS])
