@@ -16,9 +16,12 @@ import psutil
 from PIL import Image
 from playwright.async_api import BrowserContext, Page, async_playwright, expect
 
+from benchmarks import sets
 from benchmarks.classroom import CLASS, PATIENCE, megabytes
-from benchmarks.harness import Row, show
-from eigendash import load
+from benchmarks.harness import Row, duration, seconds, show
+from eigendash import FaceSpace, Gallery, load
+from eigendash.detection.framing import Framed
+from eigendash.ui.hosting import host, rooms
 from tests.browser.driving import Server, serving, streamlit_run
 from tests.browser.programs import find_browser
 from tests.photographs import scene
@@ -154,7 +157,28 @@ async def lesson(
     ]
 
 
+def server_work(students: int) -> Row:
+    """Time the server's own work for a room of any size, with no browsers and framed photos."""
+    host.launch_as(host.Host(room_members=students))
+    faces, room = sets.held_out_lfw(), rooms.open_room("Class", "teacher", lambda _: None)
+    start = time.perf_counter()
+    for position in range(3 * students):
+        student = f"Student {position // 3}"
+        if student not in room.members:
+            room.join(student, student)
+        room.add(student, Framed(faces.images[position], (0, 0, 1, 1), faces.surrounds[position]))
+    adding = (time.perf_counter() - start) / len(room.faces)
+    space = seconds(lambda: FaceSpace.fit(room.faces.images), 3)
+    sample = host.current().fit_sample
+    verdict = seconds(lambda: Gallery(room.faces, sample=sample).identify(faces.images[-1]), 3)
+    room.close("teacher")
+    host.launch_as(None)
+    fits = f"face space {duration(space)}, first verdict {duration(verdict)}"
+    return Row(f"A room of {students} x 3", f"{duration(adding)} to add a face", "", fits, "")
+
+
 def run(students: int = CLASS) -> Iterator[Row]:
+    yield from map(server_work, (students, 10 * students))
     lessons = {"students in a room": in_a_room, "visitors with private galleries": in_private}
     with TemporaryDirectory() as folder:
         photos = take_photos(Path(folder), students)
