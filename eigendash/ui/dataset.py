@@ -79,7 +79,7 @@ class OpenDataset:
         """
 
         def in_turn() -> T:
-            with resources.one_at_a_time():
+            with resources.one_at_a_time(is_large=not self.is_small):
                 return compute()
 
         ready = (self.owner, (self.faces.digest, key)) in cache.results()
@@ -118,6 +118,11 @@ class OpenDataset:
             and np.array_equal(fitted.faces.images, self.faces.images[: len(fitted.faces)])
         ]
         return max(earlier, key=lambda g: len(g.faces)).with_faces(self.faces) if earlier else None
+
+    @property
+    def is_small(self) -> bool:
+        """Whether all that the pages fit to these faces takes only a few seconds."""
+        return len(self.faces) <= 500 and self.faces.images.size <= 5_000_000
 
     @property
     def most_components(self) -> int:

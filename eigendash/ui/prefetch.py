@@ -22,11 +22,10 @@ def start(dataset: OpenDataset) -> None:
         st.session_state.preloaded = True
         _draw_one_of_each()
     faces = dataset.faces
-    small = len(faces) <= 500 and faces.images.size <= 5_000_000  # a few seconds in all
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
     if dataset.owner != cache.SHARED or faces.digest in _started:
         return
-    if small:
+    if dataset.is_small:
         _started[faces.digest] = _worker.submit(_prepare_every_page, dataset)
     elif host.current().local:  # On a shared server, a long fit would make other visitors wait.
         _started[faces.digest] = _worker.submit(_prepare_identify, dataset)
@@ -64,7 +63,7 @@ def _prepare_every_page(dataset: OpenDataset) -> None:
     _prepare_identify(dataset)
     from eigendash.ui.panels.evaluating import EvaluationSettings
 
-    _ = dataset.weights, dataset.holdout_errors
+    _ = dataset.weights, dataset.holdout_errors, dataset.holdout.typical
     dataset.gallery(Method("fisherfaces"))
     _ = EvaluationSettings.default(dataset).run(dataset, silent).conclusion
     _ = dataset.without_holdout.window_space

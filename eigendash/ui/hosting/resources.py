@@ -44,9 +44,13 @@ def few_at_a_time() -> AbstractContextManager[object]:
 
 
 @contextmanager
-def one_at_a_time() -> Iterator[None]:
-    """Make hosted loads and fits take turns, so that their working memory never adds up."""
-    _blas_limit.get(ExitStack()).close()
+def one_at_a_time(*, is_large: bool = True) -> Iterator[None]:
+    """Make hosted loads and fits take turns, so that their working memory never adds up.
+
+    A large job gets all of BLAS's threads. After a small one they would only slow the browser.
+    """
+    if is_large:
+        _blas_limit.get(ExitStack()).close()
     with nullcontext() if host.current().local else _heavy:
         try:
             yield
