@@ -7,7 +7,7 @@ from plotly.graph_objects import Figure
 
 from eigendash.figures import colours
 from eigendash.figures.charts import axis, bars, chart, dots, escaped, rule, tick
-from eigendash.recognition.recogniser import Scores
+from eigendash.recognition.scores import Scores
 from eigendash.types import Array
 
 CLOUDS = ((colours.BLUE, "circle"), (colours.ORANGE, "diamond"), (colours.GREY, "x"))

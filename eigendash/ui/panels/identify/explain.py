@@ -12,7 +12,7 @@ from eigendash.figures import pictures, scores, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.gallery.match import Match
 from eigendash.recognition.methods import Method
-from eigendash.recognition.recogniser import Scores
+from eigendash.recognition.scores import Scores
 from eigendash.teaching import experiments, facemap
 from eigendash.teaching.covers import COVERS, visible_pixels
 from eigendash.teaching.evidence import evidence

@@ -6,7 +6,8 @@ import streamlit as st
 
 from eigendash.gallery.match import Match
 from eigendash.recognition.methods import DISTANCES, LIGHTINGS, MATCHES, METHODS, Method
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS, Scores
+from eigendash.recognition.recogniser import DEFAULT_STRANGERS
+from eigendash.recognition.scores import Scores
 from eigendash.ui.dataset import OpenDataset, python_method
 from eigendash.ui.hosting import host
 from eigendash.ui.panels.probe import ChosenProbe
