@@ -197,8 +197,19 @@ def without(faces: FaceSet, which: ArrayLike) -> FaceSet:
     rest = faces.take(keep)
     # Notes, the reason for a duplicate, and a file of no known person may name a removed person.
     notes = tuple(note for note in faces.notes if note.code == "credit")
-    skipped = tuple(item for item in rest.skipped if item.person and item.code != "duplicate")
-    return replace(rest, skipped=skipped, notes=notes)
+    return replace(rest, skipped=own_skipped(rest), notes=notes)
+
+
+def own_skipped(faces: FaceSet) -> tuple[Skipped, ...]:
+    """Return the skipped files whose records name their own person and nobody else."""
+    return tuple(item for item in faces.skipped if item.person and item.code != "duplicate")
+
+
+def named(faces: FaceSet, which: Sequence[int], name: str) -> FaceSet:
+    """Return the faces with those at these positions under this name, exactly as it is spelt."""
+    labels = faces.labels.copy()
+    labels[list(which)] = name
+    return faces.with_labels(labels)
 
 
 def _face_test(faces: FaceSet, framer: Framer) -> Callable[[Grey], bool]:

@@ -643,9 +643,7 @@ class Gallery(Displayable):
         return own if own or self.method.is_outside else self._shared.learned
 
     def _name_faces(self, positions: Sequence[int], name: str) -> "Gallery":
-        labels = self.faces.labels.copy()
-        labels[list(positions)] = name
-        return self.relabel(labels)
+        return self.with_faces(enrolment.named(self.faces, positions, name))
 
     def _enroll(self, name: str, probes: list[Probe], face: int | None) -> "Gallery":
         if not probes:

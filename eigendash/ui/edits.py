@@ -145,7 +145,8 @@ def rename(key: str, selection: Selection, name: str | Selection) -> Done:
         faces = gallery.faces
         new = name if isinstance(name, str) else faces.labels[name.find(faces)[0]]
         positions = selection.find(faces)
-        return gallery.with_faces(_named(faces, positions, _spelling(faces, positions, new)))
+        spelt = _spelling(faces, positions, new)
+        return gallery.with_faces(enrolment.named(faces, positions, spelt))
 
     data = visitor.current().data
     key, before, after = _change(key, give_name)
@@ -215,7 +216,7 @@ def _undo_renaming(renamed: RenamedPhotos) -> Done:
     def name_back(gallery: Gallery) -> Gallery:
         positions = Selection(renamed.new, renamed.photos, whole=False).find(gallery.faces)
         old = renamed.old and _spelling(gallery.faces, positions, renamed.old)
-        faces = _named(gallery.faces, positions, old)
+        faces = enrolment.named(gallery.faces, positions, old)
         skipped = tuple(
             replace(item, person=old) if item.file in renamed.skipped else item
             for item in faces.skipped
@@ -231,12 +232,6 @@ def _spelling(faces: FaceSet, positions: list[int], name: str) -> str:
     person = faces.labels[positions[0]]
     whole = faces.people.get(person) == len(positions)
     return enrolment.spelling(faces, name, renaming=person if whole else None)
-
-
-def _named(faces: FaceSet, positions: list[int], name: str) -> FaceSet:
-    labels = faces.labels.copy()
-    labels[positions] = name
-    return faces.with_labels(labels)
 
 
 def _undo_removal(removal: RemovedPhotos | DeletedGallery) -> Done:
@@ -260,7 +255,7 @@ def _restored(gallery: Gallery, removal: RemovedPhotos) -> Gallery:
     for appended, i in enumerate(absent, len(faces)):
         order.insert(removal.positions[i], appended)
     # Only their own skipped photos return, since the rest may name somebody forgotten since.
-    theirs = [item for item in removed.skipped if item.person and item.code != "duplicate"]
+    theirs = enrolment.own_skipped(removed)
     skipped = (*faces.skipped, *(item for item in theirs if item not in faces.skipped))
     restored = faces.extend(removed.take(absent)).take(order)
     return gallery.with_faces(replace(restored, skipped=skipped))
