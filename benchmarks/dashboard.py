@@ -17,7 +17,7 @@ import numpy as np
 import psutil
 from playwright.sync_api import Browser, Locator, sync_playwright
 
-from benchmarks.harness import DATA, Row, duration, show
+from benchmarks.harness import DATA, Row, compile_package, duration, show
 from eigendash import load
 from tests.browser.driving import LOCAL, Tab, launch, serving, streamlit_run
 from tests.photographs import jpeg
@@ -171,6 +171,7 @@ def first_verdict_on_lfw(browser: Browser, home: Path, *, reads_start: bool) -> 
 
 
 def run() -> Iterator[Row]:
+    compile_package()
     with TemporaryDirectory() as folder, sync_playwright() as playwright:
         home, browser = Path(folder), launch(playwright)
         (script := home / "bare.py").write_text(BARE)

@@ -47,7 +47,7 @@ def run() -> Iterator[Row]:
             for name, file in (("XML", "text.xml"), ("base64", "base64.yml")):
                 peer = process([sys.executable, "-c", OPENCV, folder / file, photo])
                 job = f"Open a gallery and identify a photo, whole process: {title}"
-                yield race(job, ours, {f"OpenCV Eigen, saved as {name}": peer}, "2x")
+                yield race(job, ours, {f"OpenCV Eigen, saved as {name}": peer}, "3x")
 
 
 if __name__ == "__main__":

@@ -15,9 +15,6 @@ from pathlib import Path
 
 DATA = Path(os.environ.get("EIGENDASH_TEST_DATA", Path(__file__).parents[2] / "shared" / "data"))
 
-# An installed package has its bytecode, as the peers do. A checkout may not.
-compileall.compile_dir(Path(__file__).parents[1] / "eigendash", quiet=1)
-
 
 @dataclass(frozen=True)
 class Row:
@@ -64,8 +61,14 @@ def race(
     return Row(job, duration(mine), f"{name}: {duration(best)}", f"{best / mine:.1f}x", target)
 
 
+def compile_package() -> None:
+    """Write the package's bytecode, which an installed package has and a checkout may not."""
+    compileall.compile_dir(Path(__file__).parents[1] / "eigendash", quiet=1)
+
+
 def process(command: Sequence[object]) -> Callable[[], object]:
     """A job that runs a whole process."""
+    compile_package()
     return lambda: subprocess.run([str(part) for part in command], check=True, capture_output=True)
 
 

@@ -58,7 +58,7 @@ def eigenfaces() -> Iterator[Row]:
     pipeline = make_pipeline(PCA(40), KNeighborsClassifier(1))
     pipeline.fit(rows(enrolled.images), enrolled.labels)
     job = "Identify 1,000 framed faces, eigenfaces"
-    yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "2x")
+    yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "10x")
     peer = {"scikit-learn": lambda: pipeline.predict(rows(probes))}
     yield race(job, ours, peer, "1x", 15)
     classifier = FaceClassifier("eigenfaces").fit(enrolled.images, enrolled.labels)
@@ -68,8 +68,8 @@ def eigenfaces() -> Iterator[Row]:
 def default_method() -> Iterator[Row]:
     att, yale = sets.att(), sets.yale_b()
     for enrolled, probes, target in (
-        (att.take(range(0, 400, 2)), att.images[1::2], "2x"),
-        (yale.take(range(2400)), yale.images[::12, :, ::-1].copy(), "2x"),
+        (att.take(range(0, 400, 2)), att.images[1::2], "3x"),
+        (yale.take(range(2400)), yale.images[::12, :, ::-1].copy(), "20x"),
     ):
         model = trained(cv2.face.LBPHFaceRecognizer.create(), enrolled)
         yield race(
