@@ -19,6 +19,7 @@ import numpy as np
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
+from eigendash.sources.arrays.channels import FEWEST_PIXELS
 from eigendash.words import listed
 
 if TYPE_CHECKING:
@@ -30,7 +31,6 @@ _SEPARATORS = "\t;|,"  # in this order, since a comma may also be a decimal mark
 _SPACES = r"\s+"
 _PREAMBLE = re.compile(rb'(?:"?sep=.|```).*')  # Excel's hint, or a pasted Markdown fence
 _FEWEST_LINES_ALLOWED = 1 << 18  # a table with a face a column has a line for each pixel
-_FEWEST_PIXELS = 64  # a narrower sheet holds names or notes
 _BYTES_PER_CELL = 64  # what pandas needs for a cell while it parses
 _BYTES_PER_COLUMN = 2000
 _A_TABLE = "a table. Check its quotation marks, or save it again as CSV"
@@ -291,7 +291,7 @@ def _workbook_rows(data: bytes, limits: Limits) -> Iterator[tuple[object, ...]]:
     book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     sheet = max(book.worksheets, key=lambda each: (each.max_row or 1) * (each.max_column or 1))
     alike = [each.title for each in book.worksheets if each.max_column == sheet.max_column]
-    if len(alike) > 1 and (sheet.max_column or 0) >= _FEWEST_PIXELS:
+    if len(alike) > 1 and (sheet.max_column or 0) >= FEWEST_PIXELS:
         raise EigendashError(
             f"Several of its sheets may hold faces: {listed(alike)}. Put them on one sheet, or "
             "save the one that is meant by itself."
