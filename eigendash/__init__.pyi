@@ -1,0 +1,15 @@
+from . import figures as figures
+from .errors import EigendashError as EigendashError
+from .evaluation import Budget as Budget
+from .evaluation import evaluate as evaluate
+from .faces.faceset import FaceSet as FaceSet
+from .gallery.gallery import Gallery as Gallery
+from .gallery.match import Match as Match
+from .grouping.api import group as group
+from .grouping.result import Grouping as Grouping
+from .loading import load as load
+from .recognition.estimator import FaceClassifier as FaceClassifier
+from .recognition.methods import Method as Method
+from .subspace.pca import FaceSpace as FaceSpace
+from .teaching.covers import visible_pixels as visible_pixels
+from .teaching.holdout import Holdout as Holdout
