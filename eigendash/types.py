@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 Grey = NDArray[np.uint8]  # One grey image (height, width), or a stack (n, height, width).
+Colour = NDArray[np.uint8]  # One RGB image (height, width, 3), or a stack of them.
 Faces = Grey | Sequence[Grey]  # A stack, or a list that need not be copied into one.
 
 

@@ -81,11 +81,11 @@ def cropped_like(
     return pose.distance(placement) < 0.3 and 0.75 < pose.size / placement.size < 1 / 0.75
 
 
-def fit_to(grey: Grey, shape: Shape) -> Grey:
-    """Return a cropped face scaled to cover a frame of this shape, without stretching it."""
-    if grey.shape == shape:
-        return grey
-    return np.asarray(ImageOps.fit(Image.fromarray(grey), shape[::-1], Image.Resampling.LANCZOS))
+def fit_to(face: Grey, shape: Shape) -> Grey:
+    """Return a cropped face, grey or RGB, scaled to cover a frame without being stretched."""
+    if face.shape[:2] == shape:
+        return face
+    return np.asarray(ImageOps.fit(Image.fromarray(face), shape[::-1], Image.Resampling.LANCZOS))
 
 
 def _main_face(grey: Grey, *, upright: bool = False) -> Pose | None:

@@ -15,7 +15,7 @@ from eigendash.detection.pose import Box, Pose, Shape, cut, turn
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.photo import Photo
-from eigendash.types import Array, Grey, read_only
+from eigendash.types import Array, Colour, Grey, read_only
 
 LONGEST = 1600  # pixels; faces keep enough detail in a photo whose longer side is reduced to this
 
@@ -24,6 +24,9 @@ SHAPE = (112, 92)
 PLACEMENT = Pose(46 + 60j, 90)
 SURROUND_SHAPE = (144, 144)
 SURROUND_PLACEMENT = Pose(72 + 76j, 84)
+
+_LARGEST_DOUBLED = 128  # pixels; the portrait of a frame up to this size has twice its detail
+_COVER = 128  # the grey that hides a neighbour's face
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,12 +43,15 @@ class Framed:
         The upright face with a margin, to show it. None if the photo came cropped.
     angle : float
         Its tilt in the photo, in degrees clockwise from -180 to 180.
+    portrait : uint8 array of shape (rows, columns, 3) or None
+        The same frame in RGB, at up to twice the detail. None unless the photo is in colour.
     """
 
     image: Grey
     box: Box | None = None
     surround: Grey | None = None
     angle: float = 0
+    portrait: Colour | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +117,10 @@ class Framer:
         grey = photo.grey
         crops = [] if self.kept is None else [self.shape, self.scaled_from or self.shape]
         if photo.size[::-1] in crops:
-            return [Framed(fit_to(grey, self.shape))]
+            return [self.whole(photo)]
         poses = find_faces(grey)
         if any(cropped_like(grey.shape, poses, c, self.shape, self.placement) for c in crops):
-            return [Framed(fit_to(grey, self.shape))]
+            return [self.whole(photo)]
         return [self._cut(photo, pose, among=poses) for pose in poses]
 
     def frame_box(self, photo: Photo, box: Box, angle: float = 0, *, align: bool = False) -> Framed:
@@ -149,24 +155,68 @@ class Framer:
         pose = refine_poses([photo.grey], start, rough=True)[0] if align else start
         return self._cut(photo, pose, box if pose == start else None)
 
+    def whole(self, photo: Photo) -> Framed:
+        """Take a photo that came cropped as the face.
+
+        Parameters
+        ----------
+        photo : Photo
+            The decoded photo.
+
+        Returns
+        -------
+        Framed
+            The photo, scaled and trimmed to the frame. Its portrait is never enlarged to double.
+        """
+        image = fit_to(photo.grey, self.shape)
+        if photo.colour is None:
+            return Framed(image)
+        doubled = _portrait_shape(self.shape)
+        shape = doubled if len(photo.colour) >= doubled[0] else self.shape
+        return Framed(image, portrait=_unless_grey(fit_to(photo.colour, shape)))
+
     def _cut(
         self, photo: Photo, pose: Pose, box: Box | None = None, among: Sequence[Pose] = ()
     ) -> Framed:
         image = cut(photo.grey, pose @ self.placement.inverse(), self.shape)
-        view = pose @ SURROUND_PLACEMENT.inverse()
-        surround = cut(photo.grey, view, SURROUND_SHAPE)
-        # The surround is saved, and must not keep somebody who was never enrolled or is forgotten.
-        for other in among:
-            if other is not pose:
-                theirs = _covered_by(view.inverse() @ other) & ~_covered_by(SURROUND_PLACEMENT)
-                surround[theirs] = 128
-        return Framed(read_only(image), box or _box(pose, photo), read_only(surround), pose.tilt)
+        neighbours = [other for other in among if other is not pose]
+        surround = _cut_alone(photo.grey, pose, neighbours, SURROUND_PLACEMENT, SURROUND_SHAPE)
+        portrait = None
+        if photo.colour is not None:
+            shape = _portrait_shape(self.shape)
+            placement = self.placement.scaled(shape[0] / self.shape[0])
+            portrait = _unless_grey(_cut_alone(photo.colour, pose, neighbours, placement, shape))
+        return Framed(read_only(image), box or _box(pose, photo), surround, pose.tilt, portrait)
 
 
-def _covered_by(face: Pose) -> Array:
-    """Return a mask of the pixels of a surround on which a face at this pose lies."""
-    x, y, width, height = face.box(-0.5 - 0.5j, 0.5 + 0.5j, SURROUND_SHAPE)
-    mask = np.zeros(SURROUND_SHAPE, bool)
+def _portrait_shape(shape: Shape) -> Shape:
+    return (2 * shape[0], 2 * shape[1]) if max(shape) <= _LARGEST_DOUBLED else shape
+
+
+def _unless_grey(portrait: Colour) -> Colour | None:
+    """Return the portrait, or None if it is a grey picture that was stored in three channels."""
+    sample = portrait[::4, ::4]
+    return read_only(portrait) if (sample != sample[..., :1]).any() else None
+
+
+def _cut_alone(
+    picture: Array, pose: Pose, neighbours: Sequence[Pose], placement: Pose, shape: Shape
+) -> Array:
+    """Cut out a face so that it lies at `placement`, and cover its neighbours' faces.
+
+    The result is saved, and must not keep somebody who was never enrolled or is forgotten.
+    """
+    view = pose @ placement.inverse()
+    face = cut(picture, view, shape)
+    for other in neighbours:
+        face[_covered_by(view.inverse() @ other, shape) & ~_covered_by(placement, shape)] = _COVER
+    return read_only(face)
+
+
+def _covered_by(face: Pose, shape: Shape) -> Array:
+    """Return a mask of the pixels of a picture on which a face at this pose lies."""
+    x, y, width, height = face.box(-0.5 - 0.5j, 0.5 + 0.5j, shape)
+    mask = np.zeros(shape, bool)
     mask[y : y + height, x : x + width] = True
     return mask
 

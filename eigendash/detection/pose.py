@@ -78,7 +78,7 @@ def cut(grey: Array, view: Pose, shape: Shape) -> Array:
 
     Parameters
     ----------
-    grey : array of shape (height, width)
+    grey : array of shape (height, width), or (height, width, 3) in colour
         The picture. Beyond its edges, the edge pixels repeat.
     view : Pose
         Point z of the result shows the picture at `view.centre + view.axis * z`.
@@ -96,7 +96,7 @@ def cut(grey: Array, view: Pose, shape: Shape) -> Array:
     # under twice the size wanted, then warped at twice that size and halved.
     step = max(1, math.ceil(view.size / 2))
     if step > 1:
-        step = min(step, *grey.shape)
+        step = min(step, *grey.shape[:2])
         corners = [view.centre + view.axis * complex(x, y) for x in (0, width) for y in (0, height)]
         top, bottom = _span([z.imag for z in corners], step, grey.shape[0])
         left, right = _span([z.real for z in corners], step, grey.shape[1])

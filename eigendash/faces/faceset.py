@@ -9,18 +9,20 @@ from functools import cached_property
 from typing import Literal, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from eigendash.display import Displayable
 from eigendash.errors import EigendashError
 from eigendash.faces.report import Note, Skipped
 from eigendash.faces.scale import GreyScale
-from eigendash.types import Array, Grey, read_only
+from eigendash.types import Array, Colour, Grey, read_only
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FaceSet(Displayable):
-    """Grey faces of one size, with a name and a file for each.
+    """Grey faces of one size, with a name, a file and perhaps a colour portrait for each.
+
+    A set can be indexed like an array, which gives a set again: `faces[3]`, `faces[:10]`.
 
     Parameters
     ----------
@@ -40,6 +42,9 @@ class FaceSet(Displayable):
         What was decided while loading, as sentences.
     scaled_from : (int, int), optional
         The height and width that cropped faces had before they were scaled to another size.
+    portraits : tuple of ndarray or None
+        Each face from a colour photo in RGB, and None for the others. A portrait is framed like
+        its image, and may have more pixels.
     """
 
     images: Grey
@@ -50,14 +55,16 @@ class FaceSet(Displayable):
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[Note, ...] = ()
     scaled_from: tuple[int, int] | None = None
+    portraits: tuple[Colour | None, ...] = ()
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "images", read_only(np.ascontiguousarray(self.images)))
         object.__setattr__(self, "labels", _texts(self.labels))
         object.__setattr__(self, "files", _texts(self.files))
         object.__setattr__(self, "surrounds", self.surrounds or (None,) * len(self))
+        object.__setattr__(self, "portraits", self.portraits or (None,) * len(self))
         object.__setattr__(self, "notes", tuple(map(Note.of, self.notes)))
-        for name in ("labels", "files", "surrounds"):
+        for name in ("labels", "files", "surrounds", "portraits"):
             if (count := len(getattr(self, name))) != len(self):
                 raise EigendashError(
                     f"There are {len(self):,} faces but {count:,} {name}. Give one for each face."
@@ -89,6 +96,13 @@ class FaceSet(Displayable):
     def __len__(self) -> int:
         return len(self.images)
 
+    def __getitem__(self, which: int | slice | ArrayLike) -> Self:
+        return self.take(np.arange(len(self))[which] if isinstance(which, slice) else which)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
+        # Without this, NumPy would index each set of one face again and again.
+        return np.array(self.images, dtype, copy=copy)
+
     def __repr__(self) -> str:
         height, width = self.shape
         return f"FaceSet({len(self)} faces of {len(self.people)} people, {width}x{height})"
@@ -97,6 +111,48 @@ class FaceSet(Displayable):
     def shape(self) -> tuple[int, int]:
         """The (height, width) of every face."""
         return self.images.shape[1], self.images.shape[2]
+
+    @property
+    def has_color(self) -> bool:
+        """Whether at least half of the faces have a colour portrait."""
+        return 2 * sum(portrait is not None for portrait in self.portraits) >= max(len(self), 1)
+
+    @cached_property
+    def color(self) -> Colour | None:
+        """The faces in RGB, of shape (n, height, width, 3), or None if most of them are grey.
+
+        They are framed like `images`, at the size of the largest portrait. A grey face among them
+        is enlarged and stays grey.
+        """
+        from PIL import Image
+
+        if not self.has_color:
+            return None
+        height, width, _ = max(p.shape for p in self.portraits if p is not None)
+        stack = np.empty((len(self), height, width, 3), np.uint8)
+        for position in range(len(self)):
+            picture = self.picture(position)
+            if picture.shape != stack.shape[1:]:
+                picture = np.asarray(
+                    Image.fromarray(picture).convert("RGB").resize((width, height))
+                )
+            stack[position] = picture
+        return read_only(stack)
+
+    def picture(self, position: int) -> Array:
+        """Return the best picture of one face.
+
+        Parameters
+        ----------
+        position : int
+
+        Returns
+        -------
+        ndarray of uint8
+            Its colour portrait if it has one, and else its grey image.
+        """
+        portrait = self.portraits[position]
+        return self.images[position] if portrait is None else portrait
 
     @cached_property
     def people(self) -> dict[str, int]:
@@ -115,9 +171,15 @@ class FaceSet(Displayable):
 
     @cached_property
     def digest(self) -> str:
-        """A hash of the faces, names and files, for use as a cache key."""
+        """A hash of the faces, names and files, for use as a cache key.
+
+        It covers which faces have a portrait. Their pixels add nothing, since the grey images
+        already tell the photos apart.
+        """
         framing = [self.images.shape, self.frame, self.scaled_from]
         described = [*framing, self.labels.tolist(), self.files.tolist()]
+        if in_colour := [i for i, portrait in enumerate(self.portraits) if portrait is not None]:
+            described.append(in_colour)
         digest = hashlib.sha256(json.dumps(described).encode())
         digest.update(self.images.ravel().data)
         return digest.hexdigest()
@@ -135,7 +197,7 @@ class FaceSet(Displayable):
         FaceSet
             Those faces. The skipped photos of people who are left out are dropped.
         """
-        index = np.arange(len(self))[np.asarray(which)] if np.size(which) else np.arange(0)
+        index = np.arange(len(self))[np.atleast_1d(which)] if np.size(which) else np.arange(0)
         remaining = {"", *self.labels[index]}
         return replace(
             self,
@@ -143,6 +205,7 @@ class FaceSet(Displayable):
             labels=self.labels[index],
             files=self.files[index],
             surrounds=tuple(self.surrounds[i] for i in index),
+            portraits=tuple(self.portraits[i] for i in index),
             skipped=tuple(item for item in self.skipped if item.person in remaining),
         )
 
@@ -192,6 +255,7 @@ class FaceSet(Displayable):
             labels=np.concatenate([self.labels, other.labels]),
             files=np.concatenate([self.files, other.files]),
             surrounds=self.surrounds + other.surrounds,
+            portraits=self.portraits + other.portraits,
         )
 
 

@@ -21,10 +21,11 @@ from eigendash.faces.report import Note
 from eigendash.progress import Progress
 from eigendash.sources.builder import FaceSetBuilder, FoundFace
 from eigendash.sources.entries import entries
+from eigendash.sources.london import london_faces
 from eigendash.sources.photos.decode import decode
 
-BUILT_IN = ("att", "digits", "olivetti", "lfw")
-OFFLINE = ("att", "digits")  # these are installed with eigendash and scikit-learn
+BUILT_IN = ("att", "london", "digits", "olivetti", "lfw")
+OFFLINE = ("att", "london", "digits")  # these are installed with eigendash and scikit-learn
 
 _DIGITS_WHITE = 16  # each pixel counts the ink in a block of 4x4
 _OLIVETTI_WHITE = 242  # scikit-learn divides the grey levels by their maximum
@@ -50,6 +51,8 @@ def load_built_in(name: str, progress: Progress) -> FaceSet:
     """Load one of BUILT_IN, downloading it first if necessary."""
     if name == "att":
         return bundled_faces()
+    if name == "london":
+        return london_faces()
     if name == "digits":
         return _digits()
     return _olivetti(progress) if name == "olivetti" else _lfw(progress)

@@ -41,7 +41,8 @@ def reframe(
     # A close crop counts as kept, so that a probe is placed where these faces lie.
     frame = "keep" if close else faces.frame
     notes = (*faces.notes, note)
-    return replace(faces, images=images, frame=frame, notes=notes, scaled_from=scaled_from)
+    grey = replace(faces, portraits=())  # a portrait has the old framing
+    return replace(grey, images=images, frame=frame, notes=notes, scaled_from=scaled_from)
 
 
 def _close_placement(shape: Shape) -> Pose:

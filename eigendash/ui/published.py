@@ -18,6 +18,7 @@ TITLES = {
     "att": "AT&T faces",
     "olivetti": "Olivetti faces",
     "lfw": "Labeled Faces in the Wild",
+    "london": "London faces, in colour",
     "digits": "Handwritten digits",
 }
 

@@ -77,3 +77,27 @@ def test_a_surround_keeps_nothing_of_a_neighbours_face(att):
     left, right = sorted(faces, key=lambda face: face.box)
     assert (left.surround[60:100, -15:] == 128).all() and (right.surround[60:100, :15] == 128).all()
     assert all((face.surround[40:110, 35:110] != 128).mean() > 0.9 for face in faces)
+
+
+def tinted(grey):
+    return Photo(grey, grey.shape[::-1], np.dstack([grey, grey // 2, grey // 3]))
+
+
+def test_a_portrait_is_the_frame_in_colour_at_twice_the_detail(att):
+    grey = decode(jpeg(att.images[0], tilt=15, size=(2000, 2000), scale=8)).grey
+    (face,) = Framer.detecting().frame(tinted(grey))
+    halved = face.portrait.reshape(112, 2, 92, 2, 3).mean(axis=(1, 3))
+    assert np.abs(halved - tinted(face.image).colour).mean() < 1.5
+    (stored_as_rgb,) = Framer.detecting().frame(Photo(grey, (2000, 2000), np.dstack([grey] * 3)))
+    assert stored_as_rgb.portrait is None
+
+
+def test_a_cropped_photo_is_its_own_portrait(att):
+    photo = tinted(att.images[0])
+    assert np.array_equal(Framer.of(att).frame(photo)[0].portrait, photo.colour)
+
+
+def test_a_portrait_keeps_nothing_of_a_neighbours_face(att):
+    wall = decode(encoded(wall_with((att.images[0], 2, 100), (att.images[40], 2, 270)))).grey
+    left, right = sorted(Framer((112, 128)).frame(tinted(wall)), key=lambda face: face.box)
+    assert (left.portrait[90:150, -15:] == 128).all() and (right.portrait[90:150, :15] == 128).all()

@@ -1,6 +1,11 @@
+from zipfile import ZipFile
+
 import numpy as np
 
 import eigendash
+from eigendash.detection.framing import Framer
+from eigendash.sources.london import ARCHIVE
+from eigendash.sources.photos.decode import decode
 
 
 def test_the_bundled_faces_are_the_originals_but_for_a_few_levels(att, data):
@@ -9,3 +14,15 @@ def test_the_bundled_faces_are_the_originals_but_for_a_few_levels(att, data):
     difference = np.abs(att.images.astype(int) - original.images)
     assert difference.max() <= 3
     assert np.count_nonzero(difference) < 1000
+
+
+def test_the_london_faces_are_framed_as_their_photos_would_be(data):
+    london = eigendash.load("london")
+    assert (len(london.people), london.color.shape) == (102, (204, 224, 184, 3))
+    assert ARCHIVE.stat().st_size <= 4_000_000 and "CC BY 4.0" in london.notes[0]
+    with ZipFile(data / "london.zip") as archive:
+        for position in (0, 101, 203):
+            photo = decode(archive.read(london.files[position]), colour=True)
+            (face,) = Framer.of(london).frame(photo)
+            assert np.abs(face.image.astype(int) - london.images[position]).mean() < 3
+            assert np.abs(face.portrait.astype(int) - london.color[position]).mean() < 4

@@ -39,7 +39,7 @@ def test_the_hosts_faces_are_shown_but_not_handed_out(dashboard, monkeypatch, tm
 
 def test_a_link_starts_no_download(dashboard):
     app = dashboard()
-    assert len(app.selectbox(key="set").options) == 3
+    assert len(app.selectbox(key="set").options) == 4
     assert app.go("dataset", data="olivetti").find("button", "Download it")
     assert app.go("dataset", data="lfw").count_faces() == 400
 
