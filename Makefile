@@ -22,8 +22,8 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-benchmark: .venv/installed-dev
-	$(BIN)/python -m benchmarks
+benchmark: .venv/installed-dev .venv/opencv-contrib
+	PYTHONPATH=.venv/opencv-contrib $(BIN)/python -m benchmarks $(PARTS)
 
 requirements: .venv/installed-dev
 	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 \
@@ -40,3 +40,10 @@ $(BIN)/uv:
 .venv/installed-dev: .venv/installed
 	$(BIN)/uv pip install --quiet --compile-bytecode --python .venv -r requirements.txt -e '.[dev]'
 	touch $@
+
+# The benchmarks' peers are among OpenCV's contributed modules. That wheel would overwrite the main
+# one's cv2, so it gets a folder of its own.
+.venv/opencv-contrib: requirements.txt | $(BIN)/uv
+	rm -rf $@
+	grep '^opencv' requirements.txt | sed 's/^opencv/opencv-contrib/' | \
+		$(BIN)/uv pip install --quiet --python .venv --no-deps --target $@ -r -

@@ -1,4 +1,7 @@
-"""Run the benchmarks: all of them, or those that are named. `python -m benchmarks fit identify`."""
+"""Run the benchmarks: all of them, or those that are named: `make benchmark PARTS="fit identify"`.
+
+Those with OpenCV as a peer need its contributed modules, which that command provides.
+"""
 
 import sys
 from importlib import import_module
