@@ -49,7 +49,13 @@ def student_view(room: rooms.Room, name: str) -> None:
     member.photos(room)
     explore(room)
     member.leave_button(room)
-    text.footnote("If you close this tab, open this page again in the same browser.")
+    if me.seat == me.browser:
+        text.footnote("If you close this tab, open the link again in the same browser.")
+    else:
+        text.footnote(
+            "Closing this tab gives up your place, so that nobody else can use it. Your photos "
+            "then stay until the teacher removes them or the room ends."
+        )
 
 
 if settings.local:
@@ -63,8 +69,6 @@ if not settings.rooms:
 my_room = me.room
 if my_room and me.invitation == my_room.key:
     me.invitation = ""
-if my_room is None:
-    entrance.offer_to_return()
 if me.invitation:
     entrance.invitation()
 elif my_room is None:

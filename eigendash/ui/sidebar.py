@@ -7,7 +7,7 @@ import streamlit as st
 
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset
-from eigendash.ui.hosting import address, host, visitor
+from eigendash.ui.hosting import address, host, rooms, visitor
 from eigendash.ui.widgets import controls, text
 
 OWN_PHOTOS = "Use your own photos"
@@ -22,10 +22,12 @@ def choose_dataset() -> str:
         st.info("The faces in this link are not available here, so another set is shown.")
     local = host.current().local
     usual = catalogue.last_used() if local else next(iter(titles))
+    if visitor.current().room:
+        usual = rooms.DATASET
     key = wanted if wanted in titles else usual
     catalogue.remember(key)
     # The data set last used changes, so a local address must always name its own.
-    address.write("data", key if local or key != usual else None)
+    address.write("data", key if local or key != next(iter(titles)) or key != usual else None)
     state.set = key
     st.sidebar.selectbox(
         "Data set", titles, format_func=titles.__getitem__, key="set", on_change=_change_set

@@ -93,7 +93,9 @@ def test_a_gallery_survives_a_reload_and_is_freed_when_its_visitor_leaves(visit,
 
 def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, att):
     held(server, IMPATIENT="")
-    teacher = visit(server).open("room").click("Open a room")
+    teacher = visit(server, fresh=True).open("room")
+    teacher.page.get_by_text("Only I use this device").click()
+    teacher.click("Open a room")
     link = teacher.page.locator("code").inner_text()
     key = link.partition("#join=")[2]
 
@@ -146,11 +148,11 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     wait_until_held(server, people=["Ada"], downloads=0)
 
     ada.page.close()  # her session still holds the page that she had open
-    teacher.page.close()
-    again = visit(server).open("room").click("Return to Our class as its teacher")
+    teacher.page.evaluate("sessionStorage.clear()")  # as in a new tab
+    again = teacher.open("room")
     sees(again, "1 member and 2 photos").go("Mean Faces").page.go_back()
     again.page.reload()
-    assert "Return to" not in visit(server, fresh=True).open("room").text
+    assert "Our class" not in visit(server).open("room").text
     again.click("Close the room").click("Yes, close the room")
     sees(outsider, "room has ended")
     wait_until_held(server, rooms=0, people=[], private_results=0, uploaded=0)

@@ -75,7 +75,7 @@ def _omit_messages_from_other_logs() -> None:
 def _check_waiting_uploads(from_visitor: int, from_everybody: int) -> None:
     # Streamlit bounds each file but not their number, and a folder can hold thousands.
     host.current().limits.check_sent(from_visitor)
-    if from_everybody > visitor.free_bytes():
+    if from_everybody > (host.current().visitors_bytes or 0) / 2:
         raise LimitError(visitor.SERVER_FULL)
 
 

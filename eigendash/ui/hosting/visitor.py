@@ -26,8 +26,6 @@ class Visitor:
     ----------
     key : str
         The secret by which the tab is recognised. Its first half is the browser's.
-    seat : str
-        The key by which class rooms know the visitor: their own, or that of an earlier tab.
     token : str
         The owner of the visitor's results in the cache.
     sessions : set of str
@@ -45,7 +43,6 @@ class Visitor:
     """
 
     key: str
-    seat: str
     token: str = field(default_factory=lambda: secrets.token_hex(8))
     sessions: set[str] = field(default_factory=set)
     data: VisitorData = field(default_factory=VisitorData)
@@ -55,19 +52,19 @@ class Visitor:
     dismissed: set[str] = field(default_factory=gallery_folder.read_dismissed)
 
     @property
+    def browser(self) -> str:
+        """The secret that all tabs of the visitor's browser share."""
+        return self.key[: len(self.key) // 2]
+
+    @property
+    def seat(self) -> str:
+        """The key by which rooms know the visitor: the browser's, if they had it remembered."""
+        return self.browser if rooms.of(self.browser) and not rooms.of(self.key) else self.key
+
+    @property
     def room(self) -> rooms.Room | None:
         """The class room that the visitor teaches or has joined, if any."""
         return rooms.of(self.seat)
-
-    @property
-    def earlier_seats(self) -> dict[str, rooms.Room]:
-        """The rooms that other tabs of this browser teach or have joined, by those tabs' keys."""
-        return {
-            key: room
-            for room in rooms.all_open()
-            for key in (room.teacher, *room.members)
-            if key.startswith(self.key[: len(self.key) // 2])
-        }
 
     @property
     def has_photos(self) -> bool:
@@ -98,8 +95,6 @@ class Visitor:
             elif time.monotonic() - self.last_seen > GRACE:
                 self._discard_data()
                 self.end_lost_sessions()
-                if self.seat != self.key and self.room:
-                    return  # The tab's key alone would not lead back to its room.
                 del _visitors[self.key]  # last, so that the next sweep repeats a step that failed
 
     def _discard_data(self) -> None:
@@ -119,7 +114,7 @@ def current() -> Visitor:
 def resume(key: str) -> Visitor:
     """Give this session to the visitor with this key, who is new if nobody has it."""
     with _lock:
-        visitor = st.session_state.visitor = _visitors.setdefault(key, Visitor(key, seat=key))
+        visitor = st.session_state.visitor = _visitors.setdefault(key, Visitor(key))
         visitor.last_seen = time.monotonic()
         if internals.in_a_server():
             visitor.sessions.add(internals.session_id() or "")
@@ -133,7 +128,7 @@ def everybody() -> list[Visitor]:
 
 def drop_room_results(seat: str) -> None:
     """Discard all that the visitors in this seat hold which may show someone gone from a room."""
-    for visitor in (each for each in everybody() if each.seat == seat):
+    for visitor in (each for each in everybody() if seat in (each.key, each.browser)):
         uploads = visitor.data.uploads
         for slot, uploaded in list(uploads.items()):
             if slot.dataset == rooms.DATASET and visitor.room:
@@ -143,15 +138,28 @@ def drop_room_results(seat: str) -> None:
         visitor.end_lost_sessions()
 
 
-def free_bytes() -> float:
-    """Return what is left of the budget for all visitors and rooms together."""
+def allowance(me: Visitor, *, with_inboxes: bool = True) -> float:
+    """Return how many more bytes a visitor may hold.
+
+    A browser's tabs may hold half of what the others leave of the budget, so some is always left.
+    """
     if (budget := host.current().visitors_bytes) is None:
         return float("inf")
-    held = [visitor.data for visitor in everybody()], [room.faces for room in rooms.all_open()]
-    return budget - cache.size_of(held)
+    others, mine = cache.size_of([room.faces for room in rooms.all_open()]), 0
+    for each in everybody():
+        size = cache.size_of(each.data) + (each.data.inbox.size if with_inboxes else 0)
+        if each.browser == me.browser:
+            mine += size
+        else:
+            others += size
+    return (budget - others) / 2 - mine
 
 
 def check_budget(new: object, replacing: object = None) -> None:
-    """Raise a `LimitError` if keeping `new` in place of `replacing` would exceed the budget."""
-    if not host.current().local and cache.size_of(new) - cache.size_of(replacing) > free_bytes():
+    """Raise a `LimitError` if keeping `new` in place of `replacing` would exceed the allowance."""
+    if host.current().local:
+        return
+    # What is made of a file takes its place, and reading is what empties the inboxes.
+    more = cache.size_of(new) - cache.size_of(replacing)
+    if more > max(allowance(current(), with_inboxes=False), 0):
         raise LimitError(SERVER_FULL)

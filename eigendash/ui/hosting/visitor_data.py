@@ -11,6 +11,7 @@ from eigendash.grouping.sorting import Sorting
 from eigendash.loading import LoadOptions
 from eigendash.recognition.methods import Method
 from eigendash.sources.entries import Upload
+from eigendash.ui.hosting.inbox import Inbox
 from eigendash.ui.hosting.uploaded import Slot, Uploaded
 
 
@@ -143,6 +144,8 @@ class VisitorData:
         The import that awaits confirmation.
     uploads : dict
         What each file chooser holds, by data set and chooser.
+    inbox : Inbox
+        The files that no chooser has read yet.
     history : list
         The changes that Undo can take back, the latest last.
     """
@@ -150,6 +153,7 @@ class VisitorData:
     galleries: dict[str, HeldGallery] = field(default_factory=dict)
     draft: Draft | None = None
     uploads: dict[Slot, Uploaded[Any]] = field(default_factory=dict)
+    inbox: Inbox = field(default_factory=Inbox)
     history: list[RemovedPhotos | DeletedGallery | RenamedPhotos] = field(default_factory=list)
 
     def __bool__(self) -> bool:

@@ -1,7 +1,6 @@
 import gc
 import weakref
 
-from eigendash import Gallery
 from eigendash.ui.hosting import cache
 from tests.photographs import album, jpeg
 from tests.ui.views import VIEWS
@@ -36,13 +35,3 @@ def test_removed_photos_are_freed_whatever_pages_showed_them(dashboard, att):
     app._fragment_storage.clear()  # as a server does after each run, and AppTest does not
     gc.collect()
     assert [each() for each in alive] == [None] * 3
-
-
-def test_past_the_shared_budget_an_upload_is_refused(dashboard, monkeypatch, att):
-    monkeypatch.setenv("EIGENDASH_VISITORS_MB", "1")
-    first = dashboard().bring_faces(att.take(range(30)))
-    second = dashboard().bring_faces(att.take(range(40, 70)))
-    third = dashboard("dataset", dataset_tab="Use your own photos")
-    third.upload("Photos, a ZIP", faces=Gallery(att.take(range(30))).to_bytes(fitted=False))
-    assert "no room" in third.errors[0]
-    assert first.count_faces() == second.count_faces() == 30

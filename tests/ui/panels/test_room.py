@@ -8,7 +8,7 @@ from eigendash.detection.framing import Framed
 from eigendash.recognition.recogniser import Recogniser
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache, rooms, visitor
+from eigendash.ui.hosting import cache, rooms
 from tests.photographs import jpeg
 from tests.ui.views import VIEWS
 
@@ -16,7 +16,9 @@ from tests.ui.views import VIEWS
 @pytest.fixture
 def teacher(dashboard, monkeypatch):
     monkeypatch.setattr(rooms, "_rooms", {})
-    return dashboard("room").click("Open a room")
+    app = dashboard("room")
+    app.find("checkbox", "Only I").check()
+    return app.click("Open a room")
 
 
 @pytest.fixture
@@ -119,41 +121,36 @@ def new_tab(dashboard, earlier):
     """Open the Class Room page in another tab of the same browser."""
     app = dashboard("room")
     me = app.session_state.visitor
-    me.key = me.seat = earlier.session_state.visitor.key[:32] + me.key[32:]
+    me.key = earlier.session_state.visitor.browser + me.key[32:]
     return app.run()
 
 
-def test_a_new_tab_returns_to_its_browsers_place_and_no_other(dashboard, teacher, student, att):
-    assert not [each for each in dashboard("room").button if each.label.startswith("Return")]
-    ada = new_tab(dashboard, student).click("Return to Our class as Ada")
-    assert "Stop new entries" not in [each.label for each in ada.button]
-    ada.go("identify").upload("Your photo", me=jpeg(att.images[15]))
-    late = new_tab(dashboard, teacher)
-    new_tab(dashboard, teacher).click("Return to Our class as its teacher").click("Yes, close")
-    assert not rooms.all_open() and not ada.session_state.visitor.data
-    assert "has ended" in late.click("Return").errors[0]
-
-
-def test_a_returned_tab_keeps_its_place_while_it_sleeps(dashboard, student, room, monkeypatch):
-    me = new_tab(dashboard, student).click("Return").session_state.visitor
-    monkeypatch.setattr(visitor, "_visitors", {me.key: me})
-    monkeypatch.setattr(visitor, "GRACE", -1)
-    me.end_if_gone()
-    assert [each.room for each in visitor.everybody()] == [room]
-    room.remove_member(room.teacher, me.seat)
-    me.end_if_gone()
-    assert not visitor.everybody()
+def test_the_next_user_of_a_shared_browser_is_an_outsider(dashboard, student):
+    later = new_tab(dashboard, student)
+    assert "Ada" not in later.html
+    assert later.go("dataset", data=rooms.DATASET).count_faces() == 400
 
 
 @pytest.mark.parametrize("by_teacher", [True, False])
-def test_nobody_returns_after_leaving_or_being_removed(dashboard, student, room, by_teacher):
-    seat = student.session_state.visitor.seat
-    returned, waiting = new_tab(dashboard, student).click("Return"), new_tab(dashboard, student)
-    room.remove_member(room.teacher if by_teacher else seat, seat)
-    assert "no longer in it" in waiting.click("Return").errors[0]
-    for app in (returned, waiting, new_tab(dashboard, student)):
-        assert not [each for each in app.run().button if each.label.startswith("Return")]
-        assert app.go("dataset", data=rooms.DATASET).count_faces() == 400
+def test_a_remembered_member_has_the_class_in_any_tab_until_they_go(
+    dashboard, invited, room, att, by_teacher
+):
+    invited.find("checkbox", "Only I").check()
+    invited.type("Your name", "Ada").find("checkbox", "I agree").check()
+    again = new_tab(dashboard, invited.click("Join"))
+    assert "You have joined as Ada" in again.html
+    again.address.clear()
+    assert again.count_faces() == 12
+    again.go("identify").upload("Your photo", me=jpeg(att.images[15]))
+    me = again.session_state.visitor
+    room.remove_member(room.teacher if by_teacher else me.seat, me.seat)
+    assert not me.data
+    assert again.count_faces() == new_tab(dashboard, again).count_faces() == 400
+
+
+def test_a_remembered_teacher_closes_the_room_from_a_new_tab(dashboard, teacher):
+    new_tab(dashboard, teacher).click("Yes, close")
+    assert not rooms.all_open()
 
 
 def test_the_host_can_turn_rooms_off(dashboard, monkeypatch):

@@ -1,6 +1,6 @@
-"""The ways into a room: opening one as a teacher, joining one by its link, and returning."""
+"""The ways into a room: opening one as a teacher, and joining one by its link."""
 
-from functools import partial
+import re
 
 import streamlit as st
 
@@ -12,26 +12,7 @@ from eigendash.ui.panels.room import actions
 from eigendash.ui.widgets import text
 from eigendash.words import count
 
-
-def offer_to_return() -> None:
-    """Draw a button for each place in a room that another tab of this browser has."""
-    me = visitor.current()
-
-    def take(seat: str) -> None:
-        if rooms.of(seat) is None:
-            raise EigendashError("That room has ended, or you are no longer in it.")
-        me.seat = seat
-        catalogue.choose(rooms.DATASET)
-
-    for seat, room in me.earlier_seats.items():
-        who = "its teacher" if seat == room.teacher else room.members.get(seat)
-        st.button(
-            text.literal_markdown(f"Return to {room.title} as {who}"),
-            key=f"return-{room.id}-{hash(seat)}",
-            type="primary",
-            on_click=actions.attempt,
-            args=(partial(take, seat),),
-        )
+_PHONE = re.compile("iPhone|Android.*Mobile")
 
 
 def opening_form() -> None:
@@ -40,7 +21,7 @@ def opening_form() -> None:
 
     def open_room() -> None:
         title = st.session_state["room-title"]
-        rooms.open_room(title, visitor.current().seat, visitor.drop_room_results)
+        rooms.open_room(title, _seat(), visitor.drop_room_results)
         catalogue.choose(rooms.DATASET)
 
     text.plain(
@@ -49,6 +30,7 @@ def opening_form() -> None:
     )
     with st.form("open-room", width=480):
         st.text_input("Name of the class", "Our class", rooms.LONGEST_NAME, key="room-title")
+        _ask_whose_device()
         st.form_submit_button(
             "Open a room", type="primary", on_click=actions.attempt, args=(open_room,)
         )
@@ -65,7 +47,7 @@ def joining_form(room: rooms.Room) -> None:
     def join() -> None:
         if not state[f"{key}-agreed"]:
             raise EigendashError("To join, tick the box to say that you agree.")
-        room.join(me.seat, state[f"{key}-name"])
+        room.join(_seat(), state[f"{key}-name"])
         me.invitation = ""
         catalogue.choose(rooms.DATASET)
 
@@ -75,6 +57,8 @@ def joining_form(room: rooms.Room) -> None:
             f"you remove them or the room ends, which is within {rooms.LIFETIME_HOURS} hours."
         )
         st.text_input("Your name", max_chars=rooms.LONGEST_NAME, key=f"{key}-name")
+        if not me.room:
+            _ask_whose_device()
         st.checkbox("I agree", key=f"{key}-agreed")
         st.form_submit_button(
             "Join", type="primary", width="stretch", on_click=actions.attempt, args=(join,)
@@ -97,3 +81,17 @@ def invitation() -> None:
         text.footnote("Adding photos is up to you. You can also join just to watch.")
     if room is None:
         me.invitation = ""
+
+
+def _ask_whose_device() -> None:
+    st.checkbox(
+        "Only I use this device, so keep my place if I close the tab",
+        bool(_PHONE.search(st.context.headers.get("User-Agent", ""))),
+        key="own-device",
+    )
+
+
+def _seat() -> str:
+    """Return the key to enter a room with. A shared browser must not let its next user in."""
+    me = visitor.current()
+    return me.browser if not me.room and st.session_state["own-device"] else me.seat

@@ -49,8 +49,10 @@ def controls(room: rooms.Room) -> None:
             partial(room.close, visitor.current().seat),
             "The room is closed. Its names and faces are gone from the server.",
         )
+    me = visitor.current()
+    holder = "browser" if me.seat == me.browser else "tab"
     text.footnote(
-        f"Only this browser can manage the room. The room ends by itself after {idle} "
+        f"Only this {holder} can manage the room. The room ends by itself after {idle} "
         f"without use, and {rooms.LIFETIME_HOURS} hours after it was opened."
     )
 
