@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from eigendash.errors import EigendashError
 from eigendash.types import Array
 
 BLOCK = 1 << 24  # values that are converted to float32 at a time
@@ -20,7 +21,7 @@ class Centred:
     pixels : array of shape (n, pixels)
         The images as rows, before centring.
     mean : array of shape (pixels,)
-        What is subtracted from each row.
+        What is subtracted from each row. X has its precision.
     scale : array of shape (pixels,), optional
         What each centred row is divided by.
     """
@@ -30,14 +31,17 @@ class Centred:
     scale: Array | None = None
 
     @classmethod
-    def of(cls, pixels: Array, *, standardize: bool = False) -> Self:
+    def of(cls, pixels: Array, *, standardize: bool = False, center: bool = True) -> Self:
         """Centre the rows by their own mean, and optionally give each column unit variance."""
-        data = cls(pixels, pixels.mean(axis=0, dtype=np.float64).astype(np.float32))
-        if not standardize:
-            return data
-        spread = data.spread()
-        # A constant pixel is all zeros once centred, and stays so.
-        return cls(pixels, data.mean, np.where(spread > 0, spread, np.float32(1)))
+        mean = pixels.mean(axis=0, dtype=np.float64).astype(np.float32)
+        if not np.isfinite(mean).all():
+            raise EigendashError("The images hold NaN or infinite values. Remove or fill them.")
+        scale = None
+        if standardize:
+            spread = cls(pixels, mean).spread()
+            scale = np.where(spread > 0, spread, np.float32(1))  # a constant pixel is left alone
+        # Without centring, the first eigenvalue is so large that float32 would lose the last ones.
+        return cls(pixels, mean if center else np.zeros(len(mean), np.float64), scale)
 
     @property
     def shape(self) -> tuple[int, int]:
@@ -50,8 +54,8 @@ class Centred:
         return np.sqrt(squares / max(len(self.pixels) - 1, 1)).astype(np.float32)
 
     def block(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
-        """Return a part of X as a new float32 array."""
-        block = self.pixels[rows, columns].astype(np.float32)
+        """Return a part of X as a new array."""
+        block = self.pixels[rows, columns].astype(self.mean.dtype)
         block -= self.mean[columns]
         if self.scale is not None:
             block /= self.scale[columns]

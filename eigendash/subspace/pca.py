@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
+from numbers import Integral, Real
 from typing import Self
 
 import numpy as np
@@ -14,18 +15,21 @@ from eigendash.subspace.centred import Centred
 from eigendash.subspace.solvers import MAX_SQUARE_SIDE, decompose
 from eigendash.types import Array, read_only
 
+LEADING = 200  # components that are quick to fit however large the set is
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FaceSpace(Displayable):
     """The mean face, and the directions in which faces differ from it most.
 
-    Make one with `FaceSpace.fit`. The methods take a stack of faces or a single face, and they
-    work on vectors of features as well as on pictures.
+    Make one with `FaceSpace.fit`. The methods take a FaceSet, a stack of faces or a single face, as
+    pictures or as rows. They return faces in the shape that was fitted. Below that is
+    (height, width), but it may be (height, width, 3) for colour, or (pixels,) for rows.
 
     Attributes
     ----------
     mean : array of shape (height, width)
-        The mean face.
+        The mean face, or zeros if the fit was not centred.
     scale : array of shape (height, width), or None
         Each pixel's standard deviation, if the fit was standardised.
     eigenfaces : array of shape (k, height, width)
@@ -33,7 +37,12 @@ class FaceSpace(Displayable):
     eigenvalues : array of shape (k,)
         The variance along each eigenface, in descending order, with the divisor n - 1.
     total_variance : float
-        The variance of the fitted faces, summed over all pixels.
+        The variance of the fitted faces, summed over all pixels. If the fit was not centred, this
+        and the eigenvalues measure the spread about zero.
+    n_faces : int or None
+        The number of faces that were fitted, n. A gallery file does not keep it.
+    is_centred : bool
+        Whether the mean face was subtracted.
     """
 
     mean: Array
@@ -41,54 +50,77 @@ class FaceSpace(Displayable):
     eigenfaces: Array
     eigenvalues: Array
     total_variance: float
+    n_faces: int | None = None
+    is_centred: bool = True
 
     @classmethod
     def fit(
-        cls, images: ArrayLike, n_components: int | None = None, *, standardize: bool = False
+        cls,
+        images: ArrayLike,
+        n_components: float | None = None,
+        *,
+        standardize: bool = False,
+        center: bool = True,
     ) -> Self:
         """Find the principal components of some faces.
 
         Parameters
         ----------
-        images : array of shape (n, height, width)
+        images : FaceSet, or array of shape (n, height, width), (n, height, width, 3) or (n, pixels)
             The faces.
-        n_components : int, optional
+        n_components : int or float, optional
             The most eigenfaces to keep; by default all. Those without variance are dropped, so
-            there are at most n - 1.
+            centred faces give at most n - 1. A share between 0 and 1, such as 0.95, keeps the
+            fewest that explain so much of the variance.
         standardize : bool, default=False
             Whether to divide each pixel by its standard deviation first.
+        center : bool, default=True
+            Whether to subtract the mean face. False gives the plain SVD of the faces.
 
         Returns
         -------
         FaceSpace
         """
-        images = np.asarray(images)
-        if images.ndim < 2 or images.size == 0 or images.dtype.kind not in "buif":
+        images = _as_array(images)
+        if images.ndim < 2 or images.size == 0:
             raise EigendashError(
-                f"Images must be numbers of the shape (n, height, width), not {images.shape}."
+                f"Faces must have the shape (n, height, width) or (n, pixels), not {images.shape}."
             )
-        n, shape = len(images), images.shape[1:]
-        if n_components is None and min(n, images[0].size) > MAX_SQUARE_SIDE:
-            raise EigendashError(
-                f"All the components of {n:,} faces this large would not fit in memory. "
-                "Ask for a number of components, such as 200."
-            )
-        wanted = images[0].size if n_components is None else n_components
-        count = min(n - 1, whole_number("The number of components", wanted))
-        data = Centred.of(images.reshape(n, -1), standardize=standardize)
-        if not np.isfinite(data.mean).all():
-            raise EigendashError("The images hold NaN or infinite values. Remove or fill them.")
+        data = Centred.of(images.reshape(len(images), -1), standardize=standardize, center=center)
+        rank = min(len(images) - center, images[0].size)
+        if n_components is None:
+            if min(data.shape) > MAX_SQUARE_SIDE:
+                raise EigendashError(
+                    f"All the components of {len(images):,} faces this large would not fit in "
+                    f"memory. Ask for a number of components, such as {LEADING}."
+                )
+            return cls._of(data, rank, images.shape[1:], center)
+        check_components(n_components)
+        if not is_share(n_components):
+            return cls._of(data, min(int(n_components), rank), images.shape[1:], center)
 
+        count = affordable_components(images) or rank
+        while True:
+            space = cls._of(data, min(count, rank), images.shape[1:], center)
+            if (enough := space.components_for(n_components)) or count >= rank:
+                return space.truncate(enough or count)
+            count *= 3
+
+    @classmethod
+    def _of(cls, data: Centred, count: int, shape: tuple[int, ...], is_centred: bool) -> Self:
         values, axes, total = decompose(data, count)
         # An eigenvector's sign is arbitrary; fixing it makes fits repeatable and comparable.
         for i in np.flatnonzero(axes.max(axis=1) < -axes.min(axis=1)):
             axes[i] *= -1
+        n = data.shape[0]
         return cls(
-            mean=read_only(data.mean.reshape(shape)),
+            mean=read_only(data.mean.astype(np.float32).reshape(shape)),
             scale=None if data.scale is None else read_only(data.scale.reshape(shape)),
-            eigenfaces=read_only(axes.reshape(len(axes), *shape)),
+            eigenfaces=read_only(axes.astype(np.float32, copy=False).reshape(len(axes), *shape)),
             eigenvalues=read_only(values.astype(np.float64) / max(n - 1, 1)),
             total_variance=total / max(n - 1, 1),
+            n_faces=n,
+            is_centred=is_centred,
         )
 
     def __repr__(self) -> str:
@@ -113,6 +145,13 @@ class FaceSpace(Displayable):
     def explained_variance_ratio(self) -> Array:
         """Each eigenface's share of the total variance. The shares do not depend on k."""
         return self.eigenvalues / (self.total_variance or 1)
+
+    @property
+    def singular_values(self) -> Array:
+        """The singular values of the matrix whose rows are the fitted faces, less `mean`."""
+        if self.n_faces is None:
+            raise EigendashError("Singular values need the number of faces. Use FaceSpace.fit.")
+        return np.sqrt(self.eigenvalues * max(self.n_faces - 1, 1))
 
     def components_for(self, share: float) -> int | None:
         """Count the eigenfaces that it takes to explain a share of the variance.
@@ -180,14 +219,17 @@ class FaceSpace(Displayable):
         array of shape (k,)
             The weights. `reconstruct` turns them into a whole face.
         """
-        face, visible = np.asarray(face), np.asarray(visible, dtype=bool)
-        if not face.shape == visible.shape == self.mean.shape:
+        face, visible = _as_array(face), np.asarray(visible, dtype=bool)
+        if face.shape == (*visible.shape, 3):
+            visible = np.stack([visible] * 3, axis=-1)
+        if not face.size == visible.size == self.mean.size:
             raise EigendashError(
                 f"The face and its visible pixels must both have the shape {self.mean.shape}, "
                 f"not {face.shape} and {visible.shape}."
             )
-        centred = (face - self.mean) / self.unit
-        axes = self.eigenfaces[:, visible].astype(np.float64)
+        centred = self._centred(face)[0].block()[0]
+        visible = visible.reshape(self.mean.size)
+        axes = self.axes[:, visible].astype(np.float64)
         # The residual is smooth rather than white noise, so it acts through few directions.
         outside = max(self.total_variance - self.eigenvalues.sum(), 1e-3 * self.total_variance)
         noise = outside / max(10 * self.n_components, 1)
@@ -269,16 +311,47 @@ class FaceSpace(Displayable):
         return self.axes @ (self.mean / self.unit).ravel()
 
     def _centred(self, images: ArrayLike) -> tuple[Centred, tuple[int, ...]]:
-        images = np.asarray(images)
-        if images.shape[-self.mean.ndim :] != self.mean.shape:
-            raise EigendashError(
-                f"This face space is for faces of shape {self.mean.shape}, not {images.shape}."
-            )
-        scale = None if self.scale is None else self.scale.ravel()
-        data = Centred(images.reshape(-1, self.mean.size), self.mean.ravel(), scale)
-        return data, images.shape[: -self.mean.ndim]
+        """Return faces as centred rows, and the shape of their stack, which is () for one face."""
+        images = _as_array(images)
+        shape, size = self.mean.shape, self.mean.size
+        # A row has no height or width to disagree with, so only its length must match.
+        others = [(size,)] if len(shape) > 1 else [images.shape[-2:], images.shape[-3:]]
+        for form in (shape, *others):
+            if images.shape[-len(form) :] == form and math.prod(form) == size:
+                scale = None if self.scale is None else self.scale.ravel()
+                data = Centred(images.reshape(-1, size), self.mean.ravel(), scale)
+                return data, images.shape[: -len(form)]
+        raise EigendashError(f"This face space is for faces of shape {shape}, not {images.shape}.")
 
 
 def affordable_components(images: Array) -> int | None:
     """Return how many components to fit by default: all (None) if that is quick, else 200."""
-    return None if min(len(images), math.prod(images.shape[1:])) <= 1000 else 200
+    return None if min(len(images), math.prod(images.shape[1:])) <= 1000 else LEADING
+
+
+def is_share(n_components: object) -> bool:
+    """Return whether a number of components is given as a share of the variance."""
+    return isinstance(n_components, Real) and 0 < float(n_components) < 1
+
+
+def check_components(n_components: object) -> None:
+    """Refuse a number of components unless it is a count or a share of the variance."""
+    is_count = isinstance(n_components, Integral) and int(n_components) >= 1
+    if not (is_count or is_share(n_components)):
+        raise EigendashError(
+            "The number of components must be a whole number of at least 1, or a share of the "
+            f"variance between 0 and 1, not {n_components!r}."
+        )
+
+
+def _as_array(images: ArrayLike) -> Array:
+    """Return faces as an array of numbers, without copying them."""
+    try:
+        array = np.asarray(images)
+    except ValueError as error:
+        raise EigendashError("The faces must all have the same shape.") from error
+    if array.dtype.kind not in "buif":
+        raise EigendashError(
+            f"Faces must be a FaceSet or an array of numbers, not this {type(images).__name__}."
+        )
+    return array

@@ -158,7 +158,8 @@ def _subspace_iteration(matrix: Array, count: int) -> tuple[Array, Array] | None
 def _leading_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
     """Return the largest eigenvalues that are not null, and their eigenvectors as rows."""
     values, vectors = np.linalg.eigh(matrix)
-    keep = np.flatnonzero(values > max(values[-1] * NULL_SHARE, 0))[::-1][:count]
+    null_share = NULL_SHARE if matrix.dtype == np.float32 else NULL_SHARE**2
+    keep = np.flatnonzero(values > max(values[-1] * null_share, 0))[::-1][:count]
     return values[keep], np.ascontiguousarray(vectors.T[keep])
 
 

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from sklearn.decomposition import PCA
 
 from eigendash import EigendashError, FaceSpace, Gallery, load
-from eigendash.subspace import solvers
+from eigendash.subspace import pca, solvers
 
 
 @st.composite
@@ -114,6 +114,57 @@ def test_nothing_is_clipped(att):
 def test_what_is_no_stack_of_faces_is_refused(images):
     with pytest.raises(EigendashError):
         FaceSpace.fit(images)
+
+
+@pytest.mark.parametrize("center", [True, False])
+@pytest.mark.parametrize("step", [1, 8], ids=["gram", "covariance"])
+def test_singular_values_and_vectors_are_numpys(att, step, center):
+    rows = att.images[::2, ::step, ::step].reshape(200, -1).astype(float)
+    _, values, axes = np.linalg.svd(rows - center * rows.mean(axis=0), full_matrices=False)
+    space = FaceSpace.fit(rows, center=center)
+    assert space.n_components == min(200 - center, rows.shape[1])
+    assert space.singular_values == pytest.approx(values[: space.n_components], rel=1e-3)
+    assert abs(space.axes[:20]) == pytest.approx(abs(axes[:20]), abs=1e-3)
+    assert space.reconstruct(space.project(rows[:9])) == pytest.approx(rows[:9], abs=0.1)
+    assert FaceSpace.fit(rows, 5, center=center).singular_values == pytest.approx(values[:5], 1e-4)
+
+
+@pytest.mark.parametrize("share", [0.3, 0.95, 0.99])
+def test_a_share_keeps_as_many_components_as_scikit_learn(att, monkeypatch, share):
+    rows = att.images[:, ::4, ::4].reshape(400, -1)
+    expected = PCA(share).fit(rows).n_components_
+    assert FaceSpace.fit(rows, share).n_components == expected
+    monkeypatch.setattr(pca, "affordable_components", lambda _: 20)  # as for a large set
+    assert FaceSpace.fit(rows, share).n_components == expected
+
+
+@pytest.mark.parametrize("wanted", [0, -1, 1.0, 2.5, "3", float("nan")])
+def test_components_that_are_neither_a_count_nor_a_share_are_refused(att, wanted):
+    with pytest.raises(EigendashError, match="share"):
+        FaceSpace.fit(att, wanted)
+
+
+def test_a_face_set_its_images_and_its_rows_are_interchangeable(att):
+    faces = att.take(range(30))
+    forms = faces, faces.images, faces.images.reshape(30, -1)
+    expected = FaceSpace.fit(faces.images, 5).project(faces.images)
+    for fitted in forms:
+        space = FaceSpace.fit(fitted, 5)
+        for given_as in forms:
+            assert space.project(given_as) == pytest.approx(expected)
+        for one in (faces.images[3], faces.images[3].ravel()):
+            assert space.project(one) == pytest.approx(expected[3], abs=0.01)
+    with pytest.raises(EigendashError, match="shape"):
+        FaceSpace.fit(faces, 5).project(faces.images[0].T)
+
+
+def test_colour_faces_come_back_in_colour_even_when_covered(att):
+    images = np.stack(np.split(att.images[:60, ::4, ::4], 3), axis=-1)
+    space, visible = FaceSpace.fit(images), np.indices(images.shape[1:3])[0] > 5
+    assert space.eigenfaces.shape == (19, *images.shape[1:])
+    assert space.reconstruct(space.project(images)) == pytest.approx(images, abs=0.5)
+    estimate = space.reconstruct(space.project_visible(images[0] * visible[..., None], visible))
+    assert estimate == pytest.approx(images[0], abs=1)
 
 
 def test_olivetti_reference_figures(olivetti):
