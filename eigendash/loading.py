@@ -17,15 +17,27 @@ from eigendash.progress import Progress, silent
 from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.builtin import BUILT_IN, load_built_in
 from eigendash.sources.entries import Entry, Source, Upload, about, is_excluded, title
-from eigendash.sources.files import label_file, load_files
+from eigendash.sources.files import (
+    find_in_source,
+    folder_name,
+    label_file,
+    load_array_files,
+    open_files,
+)
 from eigendash.sources.naming import with_names
 from eigendash.sources.options import FRAMES, NAMES, LoadOptions
-from eigendash.sources.photos.framing import detect_in
+from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.names.evidence import Compare
+from eigendash.sources.photos.subjects import (
+    DOMINANT,
+    detect_in,
+    largest_faces,
+    with_right_subjects,
+)
 from eigendash.sources.reframing import reframe
 from eigendash.types import Array
 
-__all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "NAMES", "LoadOptions", "load"]
+__all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "NAMES", "LoadOptions", "Loader", "load"]
 
 
 def load(
@@ -93,18 +105,79 @@ def load(
     options = LoadOptions(
         exclude, names, frame, labels, shape, layout, encoding, size, crop, keep_duplicates
     )
-    _check_source(source)
-    faces = _framed_faces(source, limits, progress)
-    if faces is None:
-        faces = load_files(
-            source, options, comparer=_comparer, framer=framer, limits=limits, progress=progress
-        )
-        faces = faces if keep_duplicates else without_duplicates(faces)
-    else:
+    return Loader(source, limits, framer).load(options, progress)
+
+
+class Loader:
+    """Loads one source, as often as its options change, and searches its photos only once.
+
+    Attributes
+    ----------
+    found : PhotoFaces or None
+        Every face of the photos that were last read. None if the source holds no photos.
+    """
+
+    def __init__(
+        self, source: Source, limits: Limits = LOCAL, framer: Framer | None = None
+    ) -> None:
+        _check_source(source)
+        self.source, self.limits, self.framer = source, limits, framer
+        self.found: PhotoFaces | None = None
+        self._found_for: object = None
+
+    def load(self, options: LoadOptions, progress: Progress = silent) -> FaceSet:
+        """Return one face of each photo, under its name, as `load` does."""
+        source, limits = self.source, self.limits
+        if not _is_framed(source):
+            with open_files(source, options, limits) as files:
+                faces = self._load_files(files, options, progress)
+            faces = faces if options.keep_duplicates else without_duplicates(faces)
+        else:
+            faces = _framed_faces(source, limits, progress)
+            with about(title(source)):
+                table = label_file(options, source)
+                faces = _apply_options(faces, options, table, limits, progress)
         with about(title(source)):
-            faces = _apply_options(faces, options, label_file(options, source), limits, progress)
-    with about(title(source)):
-        return reframe(faces, options.size, close=crop == "close", limits=limits)
+            return reframe(faces, options.size, close=options.crop == "close", limits=limits)
+
+    def every_face(self, options: LoadOptions, progress: Progress = silent) -> PhotoFaces:
+        """Return all the faces of each photo, without names."""
+        if not _is_framed(self.source):
+            with open_files(self.source, options, self.limits) as files:
+                if found := self._find(files, options, progress):
+                    return found
+        unnamed = replace(options, names="none", labels=None, keep_duplicates=True)
+        return PhotoFaces.of(self.load(unnamed, progress))
+
+    def _find(
+        self, files: Sequence[Entry], options: LoadOptions, progress: Progress
+    ) -> PhotoFaces | None:
+        asked = options.frame, options.shape, options.layout, [(f.name, f.modified) for f in files]
+        if asked != self._found_for:
+            self.found = self._found_for = None
+            self.found = find_in_source(files, options, self.framer, self.limits, progress)
+            self._found_for = asked
+        return self.found
+
+    def _load_files(
+        self, files: Sequence[Entry], options: LoadOptions, progress: Progress
+    ) -> FaceSet:
+        source, limits = self.source, self.limits
+        if not (found := self._find(files, options, progress)):
+            progress("Reading the array", 0, 0)
+            faces = load_array_files(source, files, options, limits)
+            return detect_in(faces, limits, progress) if options.frame == "detect" else faces
+        faces, taken = largest_faces(found, 0 if self.framer else DOMINANT)
+        faces = with_names(
+            faces,
+            options,
+            table=label_file(options, source, files),
+            among=files,
+            root=folder_name(source),
+            comparer=_comparer,
+            limits=limits,
+        )
+        return faces if self.framer else with_right_subjects(faces, found, taken, _comparer)
 
 
 def _check_source(source: Source) -> None:
@@ -117,18 +190,24 @@ def _check_source(source: Source) -> None:
         raise EigendashError(f"The source is blank. Give a path, or one of {', '.join(BUILT_IN)}.")
 
 
-def _framed_faces(source: Source, limits: Limits, progress: Progress) -> FaceSet | None:
-    """Return the faces of a built-in set or a gallery file, or None for any other source."""
+def _is_framed(source: Source) -> bool:
+    """Return whether a source is a built-in set or a gallery file, whose faces come framed."""
+    if not isinstance(source, str | PathLike):
+        return len(source) == 1 and is_gallery(source[0].data)
     with about(title(source)):
-        if not isinstance(source, str | PathLike):
-            limits.check_sent(sum(len(upload.data) for upload in source))
-            alone = len(source) == 1 and is_gallery(source[0].data)
-            return read_faces(source[0].data, limits=limits) if alone else None
-        if isinstance(source, str) and source in BUILT_IN and not Path(source).exists():
-            return load_built_in(source, progress)
         if not Path(source).is_file():
-            return None
-    return read_faces(source, limits=limits) if is_gallery(source) else None
+            return isinstance(source, str) and source in BUILT_IN and not Path(source).exists()
+    return is_gallery(source)
+
+
+def _framed_faces(source: Source, limits: Limits, progress: Progress) -> FaceSet:
+    if isinstance(source, str | PathLike) and Path(source).is_file():
+        return read_faces(source, limits=limits)
+    with about(title(source)):
+        if isinstance(source, str | PathLike):
+            return load_built_in(str(source), progress)
+        limits.check_sent(len(source[0].data))
+        return read_faces(source[0].data, limits=limits)
 
 
 def _comparer(faces: FaceSet) -> Compare:

@@ -26,7 +26,10 @@ if TYPE_CHECKING:
     from eigendash.loading import LoadOptions
 
 
-@partial(with_source_options, only=("exclude", "frame", "shape", "layout", "encoding"))
+READING = ("exclude", "frame", "shape", "layout", "encoding")
+
+
+@partial(with_source_options, only=READING)
 def group(
     source: Source,
     options: "LoadOptions",
@@ -48,18 +51,16 @@ def group(
     ] = None,
 ) -> None:
     """Sort every face in some photos by person."""
-    from eigendash.faces.limits import LOCAL
-    from eigendash.grouping.api import group_faces
+    from eigendash.grouping import api
     from eigendash.grouping.folders import check_empty
-    from eigendash.grouping.reading import read_every_face
     from eigendash.grouping.result import COLUMNS
 
     check_one_format(as_json, as_csv)
     if output is not None:
         check_empty(output)
     with progress_bar() as progress:
-        found = read_every_face(source, options, LOCAL, progress)
-        grouping = group_faces(found, method or Method(), progress)
+        reading = {name: getattr(options, name) for name in READING}
+        grouping = api.group(source, method=method, progress=progress, **reading)
         if output is not None:
             grouping.write_folders(output, progress=progress)
 
@@ -77,7 +78,7 @@ def group(
 def _describe_groups(grouping: "Grouping") -> list[str]:
     faces = [
         path if box is None else "{} (x={}, y={}, {}x{})".format(path, *box)
-        for path, box in zip(grouping.found.paths, grouping.found.boxes, strict=True)
+        for path, box in zip(grouping.paths, grouping.found.boxes, strict=True)
     ]
     titled = {f"Group {number}": members for number, members in enumerate(grouping.groups, 1)}
     lines = []

@@ -1,29 +1,42 @@
 """Faces that came cropped: telling them from photos, and how they sit in their frame."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from PIL import Image, ImageOps
 
+from eigendash import cores
 from eigendash.detection.detect import find_faces
 from eigendash.detection.pose import Box, Pose, Shape
+from eigendash.faces.photo import Photo
 from eigendash.types import Grey
 
 # Limits on a picture's longer side, in pixels.
 _ALWAYS_A_CROP = 128  # there is no room for both a usable face and a scene
 _LIKELY_A_CROP = 256  # it is taken for a crop if no face is found
-_NEVER_A_CROP = 1024  # above this it is a camera's photo, however close the face
 
 _MIN_LOOSE_SIDE = 100  # pixels; a smaller crop has no margin to spare
 _MIN_FACE_SIDE = 16  # pixels; a face that is detected in a smaller picture is a false one
 _SAMPLE_SIZE = 24
 
+_searched: WeakKeyDictionary[Photo, list[Pose]] = WeakKeyDictionary()
 
-def looks_cropped(sample: Sequence[Grey]) -> bool:
+
+def poses_in(photo: Photo) -> list[Pose]:
+    """Return a photo's faces, largest first. It is searched only the first time."""
+    if photo not in _searched:
+        _searched[photo] = find_faces(photo.grey)
+    return _searched[photo]
+
+
+def looks_cropped(photos: Sequence[Photo]) -> bool:
     """Return whether most of these pictures are cropped faces rather than whole photos."""
+    sample = [photo.grey for photo in photos]
     if 2 * sum(max(grey.shape) <= _ALWAYS_A_CROP for grey in sample) > len(sample):
         return True
-    poses = [_main_face(grey) if max(grey.shape) <= _NEVER_A_CROP else None for grey in sample]
+    with cores.pool() as pool:
+        poses = [found[0] if found else None for found in pool.map(poses_in, photos)]
     votes = sum(
         max(grey.shape) <= _LIKELY_A_CROP if pose is None else pose.size >= 0.6 * max(grey.shape)
         for grey, pose in zip(sample, poses, strict=True)
@@ -45,7 +58,7 @@ def placement_of(faces: Grey) -> Pose:
     height, width = faces.shape[1:]
     count = min(len(faces), _SAMPLE_SIZE) if min(height, width) >= _MIN_FACE_SIDE else 0
     sample = faces[np.linspace(0, len(faces) - 1, count).astype(int)]
-    poses = [pose for grey in sample if (pose := _main_face(grey, upright=True))]
+    poses = [pose for grey in sample if (pose := _main_face(grey))]
     return _median(poses) if poses else Pose(complex(width, height) / 2, max(width, height))
 
 
@@ -88,9 +101,9 @@ def fit_to(face: Grey, shape: Shape) -> Grey:
     return np.asarray(ImageOps.fit(Image.fromarray(face), shape[::-1], Image.Resampling.LANCZOS))
 
 
-def _main_face(grey: Grey, *, upright: bool = False) -> Pose | None:
+def _main_face(grey: Grey) -> Pose | None:
     longest = max(grey.shape)
-    faces = find_faces(grey, smallest=max(longest / 6, min(36, longest / 2)), upright=upright)
+    faces = find_faces(grey, smallest=max(longest / 6, min(36, longest / 2)), upright=True)
     return faces[0] if faces else None
 
 

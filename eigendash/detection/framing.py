@@ -4,13 +4,12 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
 from eigendash.detection.align import refine_poses
-from eigendash.detection.cropped import cropped_like, fit_to, placement_of
-from eigendash.detection.detect import find_faces
+from eigendash.detection.cropped import cropped_like, fit_to, placement_of, poses_in
 from eigendash.detection.pose import Box, Pose, Shape, cut, turn
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
@@ -92,6 +91,11 @@ class Framer:
         """
         return cls(faces.shape, faces.images if faces.frame == "keep" else None, faces.scaled_from)
 
+    @property
+    def kind(self) -> Literal["keep", "detect"]:
+        """The `frame` of a FaceSet whose faces this framer has cut."""
+        return "detect" if self.kept is None else "keep"
+
     @cached_property
     def placement(self) -> Pose:
         """The pose that a face is given in the frame."""
@@ -118,7 +122,7 @@ class Framer:
         crops = [] if self.kept is None else [self.shape, self.scaled_from or self.shape]
         if photo.size[::-1] in crops:
             return [self.whole(photo)]
-        poses = find_faces(grey)
+        poses = poses_in(photo)
         if any(cropped_like(grey.shape, poses, c, self.shape, self.placement) for c in crops):
             return [self.whole(photo)]
         return [self._cut(photo, pose, among=poses) for pose in poses]

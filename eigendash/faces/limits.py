@@ -29,6 +29,8 @@ class Limits:
         The number of photos in one source.
     faces_bytes : int or None
         The memory for one source's faces.
+    portrait_bytes : int
+        The memory for their colour portraits. Past it, faces are kept in grey alone.
     """
 
     photo_bytes: int = 200 * MB
@@ -38,6 +40,7 @@ class Limits:
     unpacked_bytes: int | None = None
     photos: int = 1_000_000
     faces_bytes: int | None = None
+    portrait_bytes: int = 250 * MB
 
     @property
     def entries(self) -> int:
@@ -91,6 +94,7 @@ HOSTED = Limits(
     unpacked_bytes=500 * MB,
     photos=5_000,
     faces_bytes=100 * MB,
+    portrait_bytes=30 * MB,
 )
 
 

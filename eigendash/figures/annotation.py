@@ -32,9 +32,7 @@ def annotated(photo: bytes, matches: Sequence[Match]) -> Image.Image:
     PIL.Image.Image
         The upright photo in RGB, at its full size. One under 256 pixels is enlarged.
     """
-    pixels = decode(photo, colour=True).colour
-    assert pixels is not None
-    image = Image.fromarray(pixels)
+    image = Image.fromarray(decode(photo, colour=True).picture).convert("RGB")
     whole = (0, 0, *image.size)  # a photo that came cropped is the face
     zoom = math.ceil(MIN_SIDE / max(image.size))
     image = image.resize((zoom * image.width, zoom * image.height), Image.Resampling.NEAREST)

@@ -109,6 +109,7 @@ def enrol(
             np.array([name] * len(chosen), dtype=object),
             np.array(files, dtype=object),
             surrounds=tuple(framed.surround for framed in chosen),
+            portraits=tuple(framed.portrait for framed in chosen),
         )
         faces = faces.extend(added)
     gained = len(probes) - len(repeats) - len(refused)

@@ -217,7 +217,7 @@ class Gallery(Displayable):
         check_options(top=top, strangers=strangers)
         self.prepare(progress)
         batches = read_probes(
-            photos, self.framer, encoding=encoding, limits=limits, progress=progress
+            photos, self.framer, encoding=encoding, colour=False, limits=limits, progress=progress
         )
         for batch in batches:
             yield from self.match_probes(batch, top=top, strangers=strangers)

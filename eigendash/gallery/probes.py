@@ -1,66 +1,45 @@
-"""Decoding and framing probes on all cores, from paths, bytes, arrays or Pillow images."""
+"""Reading the photos that are to be identified, from paths, bytes, arrays or Pillow images."""
 
 import io
 import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import Image
 
 from eigendash.detection.framing import LONGEST, Framed, Framer
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet, as_grey_levels
 from eigendash.faces.limits import LOCAL, Limits
-from eigendash.faces.report import Skipped
 from eigendash.progress import Progress, silent
 from eigendash.sources.archives import HEAD, is_archive
-from eigendash.sources.batch import process_files
-from eigendash.sources.entries import Entry, Source, Upload, about, entries, file_entry, title
-from eigendash.sources.photos.decode import decode
+from eigendash.sources.entries import (
+    Entry,
+    Source,
+    Upload,
+    about,
+    entries,
+    file_entry,
+    is_hidden,
+    title,
+)
+from eigendash.sources.photos.decode import from_pixels
+from eigendash.sources.photos.reading import Decoded, FramedPhoto, has_room_for_colour, read_photos
 from eigendash.types import Array, read_only
 
+Probe = FramedPhoto  # a photo that is to be identified
 OnePhoto = str | os.PathLike[str] | bytes | Upload | Array | Image.Image
 Photos = OnePhoto | FaceSet | Iterable[OnePhoto | FaceSet]
 
 BATCH = 1024  # photos that are framed, and then scored, together
 
 
-@dataclass(frozen=True)
-class Probe:
-    """The faces in one photo, or the reason why it could not be read.
-
-    Parameters
-    ----------
-    file : str
-        The photo, as the caller named it.
-    faces : tuple of Framed
-        Its faces, largest first.
-    error : str
-        Why it could not be read, or "" if it could.
-    inside : str
-        Its path within the folder or archive that the caller named, or "" if it was named itself.
-    code : str
-        The kind of `error`, as in `Skipped.code`.
-    """
-
-    file: str
-    faces: tuple[Framed, ...] = ()
-    error: str = ""
-    inside: str = ""
-    code: str = ""
-
-    @property
-    def short_name(self) -> str:
-        """The photo's name, without the folders that lead to it on this machine."""
-        return self.inside or PurePath(self.file).name
-
-
 _OpenSource = Callable[[Source], list[Entry]]
-_Job = tuple[Probe, Entry | None]  # a probe, and the file that has yet to be read into it
+_Job = tuple[Probe, Entry | Decoded | None]  # a probe, and any photo still to be read into it
 
 
 def read_probes(
@@ -68,22 +47,24 @@ def read_probes(
     framer: Framer,
     *,
     encoding: str | None = None,
+    colour: bool = True,
     limits: Limits = LOCAL,
     progress: Progress = silent,
 ) -> Iterator[list[Probe]]:
     """Yield a Probe for every photo, in order and in batches. A bad photo never stops the rest.
 
-    `encoding` is that of an old archive's file names.
+    `encoding` is that of an old archive's file names. `colour` asks for portraits, which only
+    faces that may be enrolled need.
     """
-
-    def frame(data: bytes) -> tuple[Framed, ...]:
-        return tuple(framer.frame(decode(data, limits=limits, longest=LONGEST)))
-
     if isinstance(photos, np.ndarray) and photos.shape[1:] == framer.shape and photos.dtype == "u1":
         for start in range(0, len(photos), BATCH):
             faces = enumerate(read_only(photos[start : start + BATCH]), start + 1)
             yield [Probe(f"photo {number}", (Framed(face),)) for number, face in faces]
         return
+
+    def report(start: int, task: str, done: int, _: int) -> None:
+        progress(task, start + done, len(jobs))
+
     with ExitStack() as archives:
 
         def open_source(source: Source) -> list[Entry]:
@@ -92,20 +73,18 @@ def read_probes(
         jobs = [
             job
             for number, photo in enumerate(_flatten(photos), 1)
-            for job in _jobs(photo, f"photo {number}", framer, open_source)
+            for job in _jobs(photo, f"photo {number}", framer, colour, open_source)
         ]
+        colour = colour and has_room_for_colour(len(jobs), limits)
+        reader = partial(read_photos, frame=framer.frame, colour=colour, limits=limits)
         for start in range(0, len(jobs), BATCH):
-            batch, files = map(list, zip(*jobs[start : start + BATCH], strict=True))
-            place = {id(file): i for i, file in enumerate(files)}
-            results = process_files([file for file in files if file], frame, limits)
-            for done, (file, result) in enumerate(results, start + 1):
-                i = place[id(file)]
-                if isinstance(result, Skipped):
-                    batch[i] = replace(batch[i], error=result.reason, code=result.code)
-                else:
-                    batch[i] = replace(batch[i], faces=result)
-                progress("Reading photos", done, len(jobs))
-            yield batch
+            batch = jobs[start : start + BATCH]
+            files = [file for _, file in batch if file]
+            records = iter(list(reader(files, progress=partial(report, start))))
+            yield [
+                replace(next(records), file=probe.file, inside=probe.inside) if file else probe
+                for probe, file in batch
+            ]
 
 
 def _flatten(photos: Photos) -> Iterator[OnePhoto | FaceSet]:
@@ -129,7 +108,7 @@ def _flatten(photos: Photos) -> Iterator[OnePhoto | FaceSet]:
 
 
 def _jobs(
-    photo: OnePhoto | FaceSet, name: str, framer: Framer, open_source: _OpenSource
+    photo: OnePhoto | FaceSet, name: str, framer: Framer, colour: bool, open_source: _OpenSource
 ) -> list[_Job]:
     if isinstance(photo, FaceSet):
         return list(_jobs_of_faces(photo, framer))
@@ -137,9 +116,11 @@ def _jobs(
         if isinstance(photo, np.ndarray) and photo.shape == framer.shape:
             return [(Probe(name, (Framed(as_grey_levels(photo)),)), None)]
         if isinstance(photo, np.ndarray | Image.Image):
-            return [(Probe(name), Entry(name, 0, partial(_as_file, photo)))]
+            return [(Probe(name), Decoded(name, partial(from_pixels, photo, LONGEST, colour)))]
         if isinstance(photo, bytes):
             photo = Upload(name, photo)
+        if isinstance(photo, Upload) and is_hidden(photo.name):
+            return []
         source: Source = [photo] if isinstance(photo, Upload) else photo
         if not (name := title(source)):
             raise EigendashError("The path is blank.")
@@ -150,13 +131,17 @@ def _jobs(
 
 def _jobs_of_faces(faces: FaceSet, framer: Framer) -> Iterator[_Job]:
     """Take a set's faces as they are if they are framed alike, and otherwise as photos."""
-    alike = faces.shape == framer.shape and (faces.frame == "detect") == (framer.kept is None)
-    for file, image, surround in zip(faces.files, faces.images, faces.surrounds, strict=True):
+    alike = faces.shape == framer.shape and faces.frame == framer.kind
+    each = zip(faces.files, faces.images, faces.surrounds, faces.portraits, strict=True)
+    for file, image, surround, portrait in each:
         if alike:
-            yield Probe(file, (Framed(image, surround=surround),), inside=file), None
+            yield (
+                Probe(file, (Framed(image, surround=surround, portrait=portrait),), inside=file),
+                None,
+            )
         else:
             picture = image if surround is None else surround
-            yield Probe(file, inside=file), Entry(file, 0, partial(_as_file, picture))
+            yield Probe(file, inside=file), Decoded(file, partial(from_pixels, picture, LONGEST))
 
 
 def _jobs_of_source(source: Source, given: str, open_source: _OpenSource) -> list[_Job]:
@@ -179,24 +164,3 @@ def _single_file(source: Source) -> Entry | None:
             return None
         with path.open("rb") as file:
             return None if is_archive(file.read(HEAD)) else file_entry(path)
-
-
-def _as_file(picture: Array | Image.Image) -> bytes:
-    """Encode pixels as an uncompressed file, so that they are decoded like any other photo."""
-    if isinstance(picture, np.ndarray):
-        if picture.ndim not in (2, 3) or picture.shape[2:] > (4,):
-            raise EigendashError(
-                f"An array of the shape {picture.shape} is no photo. "
-                "Give (height, width) or (height, width, 3)."
-            )
-        pixels = as_grey_levels(picture)
-        picture = Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
-    file = io.BytesIO()
-    try:
-        upright = ImageOps.exif_transpose(picture)
-        if upright.mode in ("P", "PA") or "transparency" in upright.info:
-            upright = upright.convert("RGBA")
-        upright.save(file, "TIFF", compression="raw")
-    except (OSError, ValueError) as error:
-        raise EigendashError(f"The image cannot be read ({error}).") from error
-    return file.getvalue()

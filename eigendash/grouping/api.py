@@ -1,6 +1,7 @@
 """`group`, which sorts every face of a source by person."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -9,14 +10,14 @@ from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.grouping.clustering import cluster_faces
-from eigendash.grouping.reading import PhotoFaces, read_every_face
 from eigendash.grouping.result import Grouping
 from eigendash.grouping.scale import common_likeness
-from eigendash.loading import LoadOptions
+from eigendash.loading import Loader, LoadOptions
 from eigendash.progress import Progress, silent
 from eigendash.recognition.embedding import Embedder
 from eigendash.recognition.methods import LEARNED, Method
 from eigendash.sources.entries import Source
+from eigendash.sources.photos.found import PhotoFaces
 from eigendash.types import Array, Grey
 
 _BATCH = 256  # faces that are embedded between two reports of progress
@@ -62,11 +63,11 @@ def group(
             "or give an embedding function."
         )
     if isinstance(source, FaceSet):
-        found = PhotoFaces.of(source)
-    else:
-        options = LoadOptions(exclude, frame=frame, shape=shape, layout=layout, encoding=encoding)
-        found = read_every_face(source, options, limits, progress)
-    return group_faces(found, chosen, progress)
+        return group_faces(PhotoFaces.of(source), chosen, progress)
+    options = LoadOptions(exclude, frame=frame, shape=shape, layout=layout, encoding=encoding)
+    loader = Loader(source, limits)
+    grouping = group_faces(loader.every_face(options, progress), chosen, progress)
+    return replace(grouping, source=source, options=options) if loader.found else grouping
 
 
 def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) -> Grouping:

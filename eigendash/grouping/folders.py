@@ -15,11 +15,12 @@ from eigendash.detection.pose import Box
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL
 from eigendash.faces.photo import Photo
-from eigendash.grouping.reading import PhotoFaces
 from eigendash.progress import Progress
-from eigendash.sources.entries import Entry
+from eigendash.sources.entries import Entry, Source
 from eigendash.sources.files import open_files
+from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.decode import decode
+from eigendash.sources.photos.found import PhotoFaces
 from eigendash.words import unused_name
 from eigendash.writing import explain_write_errors, remove_drafts, safe_name, write_files
 
@@ -42,6 +43,8 @@ def check_empty(folder: str | PathLike[str]) -> None:
 
 def write_folders(
     found: PhotoFaces,
+    source: Source | None,
+    options: LoadOptions,
     groups: Sequence[Sequence[int]],
     folder: str | PathLike[str],
     progress: Progress,
@@ -55,8 +58,8 @@ def write_folders(
 
     def copy_of(face: int) -> tuple[str, Callable[[], bytes]]:
         name, photo = PurePosixPath(found.faces.files[face]), int(found.photos[face])
-        if found.source is None:
-            picture = Image.fromarray(found.faces.images[face])
+        if source is None:
+            picture = Image.fromarray(found.faces.picture(face))
             return f"{name.stem}.png", partial(_encoded, picture, "PNG")
         if faces_in_photo[photo] == 1:
             return name.name, partial(read, photo)
@@ -76,8 +79,8 @@ def write_folders(
         progress("Writing copies", done, len(copies))
 
     with ExitStack() as stack:
-        if found.source is not None:
-            files += stack.enter_context(open_files(found.source, found.options, LOCAL))
+        if source is not None:
+            files += stack.enter_context(open_files(source, options, LOCAL))
         order = _reading_order(found, files, list(copies))
         planned = {copies[face][0]: chunks(i, copies[face][1]) for i, face in enumerate(order, 1)}
         with explain_write_errors(folder):
@@ -87,7 +90,7 @@ def write_folders(
 
 def _reading_order(found: PhotoFaces, files: Sequence[Entry], faces: list[int]) -> list[int]:
     """Sort faces so that each photo is read once, and an archive from its start to its end."""
-    if found.source is None:
+    if not files:
         return faces
     listed = {(photo, file.name) for photo, file in enumerate(files)}
     if not listed.issuperset(zip(found.photos, found.faces.files, strict=True)):
@@ -97,8 +100,7 @@ def _reading_order(found: PhotoFaces, files: Sequence[Entry], faces: list[int]) 
 
 def _portrait(photo: Photo, found: PhotoFaces, face: int) -> bytes:
     """Cut one person out of a photo of several, and cover the other faces that reach into it."""
-    assert photo.colour is not None
-    original = Image.fromarray(photo.colour)
+    original = Image.fromarray(photo.picture).convert("RGB")
     scale = original.width / photo.size[0]
     squares = {
         i: partial(_square, box, scale)

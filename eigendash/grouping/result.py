@@ -1,5 +1,6 @@
 """The result of grouping: which faces show one person."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,8 +14,10 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import unify_spellings
 from eigendash.grouping.clustering import Likeness
 from eigendash.grouping.folders import write_folders
-from eigendash.grouping.reading import PhotoFaces
 from eigendash.progress import Progress, silent
+from eigendash.sources.entries import Source
+from eigendash.sources.options import LoadOptions
+from eigendash.sources.photos.found import PhotoFaces
 from eigendash.types import Array
 from eigendash.words import count
 
@@ -44,6 +47,8 @@ class Grouping:
     alone: list[int]
     embeddings: Array = field(kw_only=True)
     likeness: Likeness = field(kw_only=True)
+    source: Source | None = None  # It is None unless the faces came from photos' files.
+    options: LoadOptions = field(default_factory=LoadOptions)
 
     def __repr__(self) -> str:
         return f"Grouping({self.summary})"
@@ -52,6 +57,17 @@ class Grouping:
     def faces(self) -> FaceSet:
         """The faces, in the order of their photos."""
         return self.found.faces
+
+    @property
+    def paths(self) -> list[str]:
+        """Each face's file, after the folder or archive that the caller named."""
+        if not isinstance(self.source, str | PathLike):
+            return list(self.faces.files)
+        given = os.fspath(self.source)
+        if self.faces.files[0] == os.path.basename(given) and os.path.isfile(given):  # noqa: PTH113, PTH119
+            return [given] * len(self.faces)
+        # Joined as text, since a Path would drop the `./` that the caller wrote.
+        return [os.path.join(given, file) for file in self.faces.files]  # noqa: PTH118
 
     @property
     def summary(self) -> str:
@@ -78,7 +94,7 @@ class Grouping:
         list of dict
             Each has the `file`, the `box` as [x, y, width, height] or None, and the `group`.
         """
-        each = zip(self.found.paths, self.found.boxes, self.numbers, strict=True)
+        each = zip(self.paths, self.found.boxes, self.numbers, strict=True)
         return [{"file": f, "box": box and list(box), "group": group} for f, box, group in each]
 
     def rows(self) -> list[tuple[Any, ...]]:
@@ -138,4 +154,4 @@ class Grouping:
         progress : callable
             Called with a task's name, the steps done and the steps in all.
         """
-        write_folders(self.found, self.groups, folder, progress)
+        write_folders(self.found, self.source, self.options, self.groups, folder, progress)

@@ -3,6 +3,7 @@
 import io
 import struct
 import threading
+import time
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -37,12 +38,15 @@ class Entry:
         Returns its bytes, or raises an EigendashError with the reason.
     position : int
         Its offset in a tar. Reading in this order decompresses the tar only once.
+    modified : float, optional
+        When it was last changed, in seconds since the epoch, if that is known.
     """
 
     name: str
     size: int
     read: Callable[[], bytes]
     position: int = 0
+    modified: float | None = None
 
 
 def is_archive(head: bytes) -> bool:
@@ -124,7 +128,7 @@ def _zip(file: IO[bytes], packed: int, limits: Limits, encoding: str) -> Iterato
         elif info.compress_type not in _zip_methods(limits):
             read = partial(refuse, "Its compression is not supported. Pack it with Deflate.")
         if not (name := _zip_name(info, encoding)).endswith(("/", "\\")):
-            yield Entry(name, info.file_size, read)
+            yield Entry(name, info.file_size, read, 0, time.mktime((*info.date_time, 0, 0, -1)))
 
 
 def _zip_name(info: zipfile.ZipInfo, encoding: str) -> str:
@@ -241,4 +245,4 @@ def _tar(
         elif info.isreg() and not info.issparse():
             if codec and archive.offset <= _HELD:  # a small archive is then unpacked only once
                 read = partial(bytes, read())
-            yield Entry(name, info.size, read, info.offset_data)
+            yield Entry(name, info.size, read, info.offset_data, info.mtime)

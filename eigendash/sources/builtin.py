@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from contextlib import redirect_stdout, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -16,13 +17,14 @@ from eigendash.detection.framing import Framed
 from eigendash.errors import EigendashError
 from eigendash.faces.bundled import bundled_faces
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.limits import LOCAL, MB
+from eigendash.faces.limits import MB
+from eigendash.faces.photo import Photo
 from eigendash.faces.report import Note
 from eigendash.progress import Progress
-from eigendash.sources.builder import FaceSetBuilder, FoundFace
 from eigendash.sources.entries import entries
 from eigendash.sources.london import london_faces
-from eigendash.sources.photos.decode import decode
+from eigendash.sources.photos.found import PhotoFaces
+from eigendash.sources.photos.reading import read_photos
 
 BUILT_IN = ("att", "london", "digits", "olivetti", "lfw")
 OFFLINE = ("att", "london", "digits")  # these are installed with eigendash and scikit-learn
@@ -110,20 +112,20 @@ def _lfw(progress: Progress) -> FaceSet:
             lambda: progress("Downloading LFW, in MB", min(_lfw_received(), _LFW_MB), _LFW_MB),
         )
 
-    def crop(data: bytes) -> FoundFace:
-        return FoundFace(Framed(fit_to(decode(data).grey, (250, 250))[_LFW_WINDOW]))
+    def crop(photo: Photo) -> list[Framed]:
+        return [Framed(fit_to(photo.grey, (250, 250))[_LFW_WINDOW])]
 
-    builder = FaceSetBuilder((125, 94), LOCAL, progress)
     with _one_download, entries(_lfw_photos()) as found:
-        builder.add("Reading LFW", [entry for entry in found if entry.name.endswith(".jpg")], crop)
-    if not builder.files:
-        raise EigendashError(_DAMAGED)
-    files = ["/".join(entry.name.split("/")[-2:]) for entry in builder.files]
-    return FaceSet(
-        builder.images(),
-        np.array([file.partition("/")[0] for file in files], object),
-        np.array(files, object),
-        skipped=tuple(builder.skipped),
+        photos = [entry for entry in found if entry.name.endswith(".jpg")]
+        try:
+            faces = PhotoFaces.gather(read_photos(photos, crop, progress=progress), "keep").faces
+        except EigendashError as error:
+            raise EigendashError(_DAMAGED) from error
+    files = ["/".join(file.split("/")[-2:]) for file in faces.files]
+    return replace(
+        faces,
+        labels=np.array([file.partition("/")[0] for file in files], object),
+        files=np.array(files, object),
         notes=(Note(_LFW_CREDIT, "credit"),),
     )
 

@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
@@ -84,6 +84,11 @@ def is_excluded(name: str, exclude: Sequence[str]) -> bool:
     return any(fnmatchcase(f"/{name}/".casefold(), f"*/{_tidy(g)}/*".casefold()) for g in exclude)
 
 
+def is_hidden(name: str) -> bool:
+    """Return whether a path is that of a hidden file, or of an operating system's litter."""
+    return any(map(_is_junk, name.split("/")))
+
+
 def title(source: Source) -> str:
     """Return the name by which messages refer to a source."""
     if isinstance(source, str | os.PathLike):
@@ -111,7 +116,8 @@ def file_entry(path: Path, name: str | None = None) -> Entry:
         if not path.is_file():  # reading a pipe or a device might never end
             path.stat()
             return Entry(name, 0, partial(refuse, "This is not an ordinary file."))
-        return Entry(name, path.stat().st_size, partial(_read, path))
+        status = path.stat()
+        return Entry(name, status.st_size, partial(_read, path), modified=status.st_mtime)
     except OSError as error:
         return Entry(name, 0, partial(refuse, _unreadable(error)))
 
@@ -189,12 +195,12 @@ def _as_folder(upload: Upload, unpack: _Unpack) -> list[Entry] | None:
             raise
         return [Entry(upload.name, 0, partial(refuse, str(error)))]
     folder = re.sub(r"(?i)(?<=.)(\.tar)?\.\w+$", "", upload.name)
-    return inside and [Entry(f"{folder}/{e.name}", e.size, e.read, e.position) for e in inside]
+    return inside and [replace(entry, name=f"{folder}/{entry.name}") for entry in inside]
 
 
 def _visible(found: Iterable[Entry]) -> list[Entry]:
-    tidied = (Entry(_tidy(e.name), e.size, e.read, e.position) for e in found)
-    return [entry for entry in tidied if not any(map(_is_junk, entry.name.split("/")))]
+    tidied = (Entry(_tidy(e.name), e.size, e.read, e.position, e.modified) for e in found)
+    return [entry for entry in tidied if not is_hidden(entry.name)]
 
 
 def _is_junk(part: str) -> bool:

@@ -1,4 +1,4 @@
-"""Loading a file, folder, archive or uploads: as photos if there are any, or else as an array."""
+"""Reading a file, folder, archive or uploads: as photos if there are any, or else as an array."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,56 +17,50 @@ from eigendash.sources.arrays.files import array_files, load_arrays, outweigh_ph
 from eigendash.sources.arrays.label_files import label_file_beside
 from eigendash.sources.arrays.table import is_packed_table
 from eigendash.sources.entries import Source, Upload, about, entries, file_entry, title
-from eigendash.sources.naming import with_names
 from eigendash.sources.options import LoadOptions
-from eigendash.sources.photos.framing import detect_in, frame_photos, nothing_usable, sample_photos
-from eigendash.sources.photos.names.evidence import Comparer
-from eigendash.sources.photos.subjects import with_right_subjects
+from eigendash.sources.photos.found import PhotoFaces
+from eigendash.sources.photos.framing import find_in_files, sample_photos
 
 
-def load_files(
-    source: Source,
+def load_array_files(
+    source: Source, files: Sequence[Entry], options: LoadOptions, limits: Limits
+) -> FaceSet:
+    """Return the faces and names in a source that holds an array or a table of pixels."""
+    table = _find_label_file(options, source, files)
+    return load_arrays(
+        array_files(files, limits),
+        label_file=table,
+        label_column=None if table or options.labels is None else str(options.labels),
+        beside=partial(_label_file_beside, source),
+        named=options.names != "none",
+        shape=options.shape,
+        layout=options.layout,
+        encoding=options.encoding,
+        limits=limits,
+    )
+
+
+def find_in_source(
+    files: Sequence[Entry],
     options: LoadOptions,
-    *,
-    comparer: Comparer,
     framer: Framer | None,
     limits: Limits,
     progress: Progress,
-) -> FaceSet:
-    """Return the faces in a source's files. The arguments are those of `load`."""
-    with open_files(source, options, limits) as files:
-        sample, skipped = sample_photos(files, limits)
-        arrays = array_files(files, limits)
-        if sample and not (arrays and outweigh_photos(arrays, files)):
-            options.refuse_array_options()
-            table = label_file(options, source, files)
-            faces, others = frame_photos(files, sample, options.frame, framer, limits, progress)
-            faces = with_names(
-                faces,
-                options,
-                table=table,
-                among=files,
-                root=Path(source).resolve().name if _is_folder(source) else "",
-                comparer=comparer,
-                limits=limits,
-            )
-            return with_right_subjects(faces, others, comparer)
-        if not arrays:
-            raise EigendashError(nothing_usable(skipped))
-        progress("Reading the array", 0, 0)
-        table = _find_label_file(options, source, files)
-        faces = load_arrays(
-            arrays,
-            label_file=table,
-            label_column=None if table or options.labels is None else str(options.labels),
-            beside=partial(_label_file_beside, source),
-            named=options.names != "none",
-            shape=options.shape,
-            layout=options.layout,
-            encoding=options.encoding,
-            limits=limits,
-        )
-        return detect_in(faces, limits, progress) if options.frame == "detect" else faces
+) -> PhotoFaces | None:
+    """Find every face of a source's photos, or return None if it holds an array instead."""
+    arrays = array_files(files, limits)
+    if arrays and outweigh_photos(arrays, files):
+        return None
+    sample = sample_photos(files, options.frame, limits)
+    if arrays and not sample:
+        return None
+    options.refuse_array_options()
+    return find_in_files(files, sample, options.frame, framer, limits, progress)
+
+
+def folder_name(source: Source) -> str:
+    """Return the name of a source that is a folder, or "" for any other."""
+    return Path(source).resolve().name if _is_folder(source) else ""
 
 
 @contextmanager

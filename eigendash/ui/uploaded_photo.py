@@ -5,15 +5,14 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Self
 
-from eigendash.detection.framing import LONGEST, Framed, Framer
+from eigendash.detection.framing import Framed, Framer
 from eigendash.detection.pose import Box
-from eigendash.errors import LimitError
+from eigendash.errors import EigendashError
 from eigendash.faces.limits import Limits
 from eigendash.faces.photo import Photo
 from eigendash.figures import tiles
 from eigendash.sources.entries import Upload
-from eigendash.sources.photos.decode import decode
-from eigendash.types import Grey
+from eigendash.sources.photos.reading import read_photos
 
 PREVIEW = 900  # pixels on the longer side
 SAME_FACE = 0.5  # boxes that share more than this of their joint area mark one face
@@ -28,7 +27,7 @@ class UploadedPhoto:
     file : str
         The name that it was uploaded under.
     decoded : Photo
-        Its grey pixels.
+        Its pixels, from which a face is cut by hand.
     preview : str
         A small picture of it, as a data URL.
     found : tuple of Framed
@@ -55,10 +54,14 @@ class UploadedPhoto:
     @classmethod
     def read(cls, upload: Upload, framer: Framer, limits: Limits) -> Self:
         """Decode an upload within these limits, and find its faces."""
-        photo = decode(upload.data, limits=limits, longest=LONGEST)
-        preview = tiles.shrunk(_in_colour(upload, limits, photo.grey), PREVIEW)
+        (read,) = read_photos(
+            [upload.entry], framer.frame, colour=True, keep_pixels=True, limits=limits
+        )
+        if not (photo := read.pixels):
+            raise EigendashError(read.error, code=read.code)
+        preview = tiles.shrunk(photo.picture, PREVIEW)
         url = tiles.data_url(preview, exact=False)
-        return cls(upload.name, photo, url, tuple(framer.frame(photo)))
+        return cls(upload.name, photo, url, read.faces)
 
     @property
     def face(self) -> Framed | None:
@@ -97,14 +100,6 @@ class UploadedPhoto:
         """Return to the faces that the finder found."""
         self.faces = dict(enumerate(self.found, 1))
         self.chosen = next(iter(self.faces), None)
-
-
-def _in_colour(upload: Upload, limits: Limits, grey: Grey) -> Grey:
-    try:
-        colour = decode(upload.data, limits=limits, longest=PREVIEW * 2 // 3, colour=True).colour
-    except LimitError:  # colour can take several times the memory, and only the preview needs it
-        return grey
-    return grey if colour is None else colour
 
 
 def _overlap(a: Box | None, b: Box | None) -> float:

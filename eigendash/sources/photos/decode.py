@@ -3,7 +3,8 @@
 import math
 import re
 import threading
-from contextlib import nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 from PIL import Image, ImageFile
 
 from eigendash.errors import EigendashError, LimitError
+from eigendash.faces.faceset import as_grey_levels
 from eigendash.faces.limits import LOCAL, MB, Limits
 from eigendash.faces.photo import Photo
 from eigendash.faces.scale import OVERSHOOT
@@ -50,7 +52,7 @@ def decode(
     longest : int, optional
         Reduce a large photo by a whole factor, to no fewer pixels than this on its longer side.
     colour : bool
-        Whether to return its colours too.
+        Whether to return its colours too, if it has any.
 
     Returns
     -------
@@ -62,7 +64,7 @@ def decode(
         If it cannot be decoded. The message leaves the file's name to the caller.
     """
     limits.check_photo_bytes(len(data))
-    if not colour and (photo := _plain_pgm(data, longest)):
+    if photo := _plain_pgm(data, longest):
         return photo
     attempt = partial(_decode, limits=limits, longest=longest, colour=colour)
     try:
@@ -73,14 +75,39 @@ def decode(
         raise
 
 
+def stated_size(data: bytes, limits: Limits) -> tuple[int, int]:
+    """Return the width and height in a photo's header, before any turn that its EXIF asks for."""
+    with _explain_errors(), open_image(data, limits) as image:
+        return image.size
+
+
+def from_pixels(picture: Array | Image.Image, longest: int, colour: bool = False) -> Photo:
+    """Return an array or a Pillow image as `decode` would return a file of it."""
+    if isinstance(picture, np.ndarray):
+        if picture.ndim not in (2, 3) or picture.shape[2:] > (4,):
+            raise EigendashError(
+                f"An array of the shape {picture.shape} is no photo. "
+                "Give (height, width) or (height, width, 3)."
+            )
+        pixels = as_grey_levels(picture)
+        picture = Image.fromarray(pixels[..., 0] if pixels.shape[2:] == (1,) else pixels)
+    with _explain_errors():
+        return _photo(picture, b"", picture.size, longest, colour)
+
+
 def _decode(data: bytes, limits: Limits, longest: int | None, colour: bool) -> Photo:
+    with _explain_errors(), open_image(data, limits) as image:
+        stated = image.size
+        cost = prepare(image, data, limits, _factor(stated, longest), colour)
+        queued = limits.decode_bytes is not None and cost > _LARGE
+        with _one_at_a_time if queued else nullcontext():
+            return _photo(image, data, stated, longest, colour)
+
+
+@contextmanager
+def _explain_errors() -> Iterator[None]:
     try:
-        with open_image(data, limits) as image:
-            stated = image.size
-            cost = prepare(image, data, limits, _factor(stated, longest), colour)
-            queued = limits.decode_bytes is not None and cost > _LARGE
-            with _one_at_a_time if queued else nullcontext():
-                return _photo(image, data, stated, longest, colour)
+        yield
     except EigendashError:
         raise
     except (Image.DecompressionBombError, MemoryError) as error:
@@ -108,7 +135,7 @@ def _plain_pgm(data: bytes, longest: int | None) -> Photo | None:
 
 
 def _photo(
-    image: ImageFile.ImageFile,
+    image: Image.Image,
     data: bytes,
     stated: tuple[int, int],
     longest: int | None,
@@ -126,12 +153,13 @@ def _photo(
 
     width, height = stated if image.format in ("JPEG", "MPO") else image.size
     size = (height, width) if orientation >= 5 else (width, height)
-    return Photo(pixels("L"), size, pixels("RGB") if colour else None)
+    has_colour = colour and flat.mode not in ("1", "L", "LA")
+    return Photo(pixels("L"), size, pixels("RGB") if has_colour else None)
 
 
-def _eight_bit_image(image: ImageFile.ImageFile, data: bytes) -> Image.Image:
+def _eight_bit_image(image: Image.Image, data: bytes) -> Image.Image:
     """Load the image. Pillow's own conversion would clip deep grey, and blacken dim deep colour."""
-    deep = is_deep(image)
+    deep = bool(data) and isinstance(image, ImageFile.ImageFile) and is_deep(image)
     image.load()
     if image.mode[0] in "IF":
         values = np.asarray(image)

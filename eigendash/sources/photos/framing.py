@@ -1,223 +1,200 @@
-"""Taking one face from each of a source's photos, all framed in the same way."""
+"""Finding the faces of a source's photos, all framed in one way: as they came cropped, or anew."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 
 import numpy as np
 
 from eigendash.detection.cropped import fit_to, looks_cropped
-from eigendash.detection.framing import LONGEST, Framed, Framer
+from eigendash.detection.framing import Framed, Framer
 from eigendash.errors import EigendashError
-from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LARGEST_SIDE, Limits
 from eigendash.faces.photo import Photo
-from eigendash.faces.report import Note, Skipped
+from eigendash.faces.report import Note
 from eigendash.faces.summary import spaced_indices
 from eigendash.progress import Progress
-from eigendash.sources.archives import HEAD, Entry, is_archive
-from eigendash.sources.batch import process_files
-from eigendash.sources.builder import FaceSetBuilder, FoundFace
-from eigendash.sources.photos.decode import decode
+from eigendash.sources.archives import Entry
+from eigendash.sources.photos.decode import stated_size
+from eigendash.sources.photos.found import CONTACT_SHEET, PhotoFaces
+from eigendash.sources.photos.reading import (
+    Decoded,
+    FramedPhoto,
+    decode_to_frame,
+    has_room_for_colour,
+    process_files,
+    read_photos,
+)
+
+# Some of a source's photos by their positions. One that is too large to be a crop is not decoded.
+Sample = Mapping[int, Photo | None]
 
 _SAMPLE = 24  # photos that decide whether a source is cropped
-_SAMPLE_SIDE = 480  # pixels, which are enough for that
-_DOMINANT = 2  # a photo's subject has this many times the area of the next face
 _BLACK = 10  # the median grey level of a frame taken with the lights off
 _SIMILAR = 1.35  # crops of one set may differ by this factor in size and in proportions
 
-_NO_FACE = "No face was found in it."
-_LARGEST = "Photos with several faces, of which the largest was taken"
 _FITTED = "Faces of another size, scaled and trimmed to fit without stretching"
 _FOUND = "Uncropped photos, whose faces were found and framed like the rest"
 
 
-def sample_photos(files: Sequence[Entry], limits: Limits) -> tuple[list[Photo], list[Skipped]]:
-    """Decode a few photos from all over a source. If it has none, say why for each file."""
-    photos: list[Photo] = []
-    skipped: list[Skipped] = []
-    read = partial(_decode, limits=limits, longest=_SAMPLE_SIDE)
-    for candidates in ([files[i] for i in spaced_indices(len(files), _SAMPLE)], files):
-        photos, skipped = [], []
-        for _, photo in process_files(candidates, read, limits):
-            if isinstance(photo, Skipped):
-                skipped.append(photo)
-            elif len(photos) < _SAMPLE:
-                photos.append(photo)
-            else:
+def sample_photos(files: Sequence[Entry], frame: str, limits: Limits) -> Sample:
+    """Return a few photos from all over a source, or none if it holds no photo."""
+
+    def look(_: str, data: bytes) -> Photo | None:
+        if frame != "keep" and max(stated_size(data, limits)) > LARGEST_SIDE:
+            return None
+        return decode_to_frame(data, limits, has_room_for_colour(len(files), limits))
+
+    sample: dict[int, Photo | None] = {}
+    spaced = spaced_indices(len(files), _SAMPLE).tolist()
+    for positions in (spaced, sorted(set(range(len(files))).difference(spaced))):
+        for i, photo in process_files([files[i] for i in positions], look, limits):
+            if len(sample) == _SAMPLE:
                 break
-        if 4 * len(photos) >= len(candidates) or len(candidates) == len(files):
+            if not isinstance(photo, EigendashError):
+                sample[positions[i]] = photo
+        if 4 * len(sample) >= len(spaced):
             break
-    return photos, skipped
+    return sample
 
 
-def frame_photos(
+def find_in_files(
     files: Sequence[Entry],
-    sample: Sequence[Photo],
+    sample: Sample,
     frame: str,
     framer: Framer | None,
     limits: Limits,
     progress: Progress,
-) -> tuple[FaceSet, Mapping[str, Sequence[Framed]]]:
-    """Frame a face of each photo by `framer`, or as `frame` says or `sample` suggests.
-
-    The smaller faces that may be a photo's subject after all are returned too, by file.
-    """
+) -> PhotoFaces:
+    """Find every face, and frame it by `framer`, or as `frame` says or the sample suggests."""
+    photos: list[Entry | Decoded] = list(files)
+    for i, photo in sample.items():
+        if photo:
+            photos[i] = Decoded(files[i].name, partial(_itself, photo))
+    colour = has_room_for_colour(len(files), limits)
+    read = partial(read_photos, photos, colour=colour, limits=limits, progress=progress)
     if framer:
-        builder = _detect(files, framer, limits, progress, dominance=0)
-        return builder.build(files, "detect" if framer.kept is None else "keep", []), {}
-    if keep := frame == "keep" or (frame == "auto" and looks_cropped([p.grey for p in sample])):
-        builder = FaceSetBuilder(_common_shape(sample), limits, progress)
-        _keep(builder, files, sample, always=frame == "keep")
-    else:
-        builder = _detect(files, Framer.detecting(), limits, progress)
-    note = _framing_note(builder.shape, keep, asked=frame != "auto")
-    return builder.build(files, "keep" if keep else "detect", [note]), builder.others
+        return PhotoFaces.gather(read(framer.frame), framer.kind)
+    small = [photo for photo in sample.values() if photo]
+    may_be_cropped = frame == "auto" and 2 * len(small) > len(sample)
+    if small and (frame == "keep" or (may_be_cropped and looks_cropped(small))):
+        crops = _Crops(small, always=frame == "keep")
+        limits.check_faces(len(files) // 2 * crops.shape[0] * crops.shape[1])  # before the work
+        return crops.gather(read(crops.frame))
+    are_large = bool(sample) and not small
+    return find_in_photos(photos, limits, progress, asked=frame != "auto", are_large=are_large)
 
 
-def detect_in(faces: FaceSet, limits: Limits, progress: Progress) -> FaceSet:
-    """Detect and align the faces in pictures that came as an array or were kept whole."""
-    header = b"P5 %d %d 255\n" % faces.shape[::-1]
-    files = [
-        Entry(file, image.size, partial(b"".join, (header, image)))
-        for file, image in zip(faces.files, faces.images, strict=True)
-    ]
-    builder = _detect(files, Framer.detecting(), limits, progress)
-    note = _framing_note(builder.shape, keep=False, asked=True)
-    person_of = dict(zip(faces.files, faces.labels, strict=True))
-    skipped = (replace(item, person=person_of[item.file]) for item in builder.skipped)
-    return replace(
-        builder.build(files, "detect", [*faces.notes, note]),
-        labels=faces.labels[builder.positions_in(files)],
-        skipped=(*faces.skipped, *skipped),
-    )
-
-
-def every_face(photo: Photo, framer: Framer) -> list[Framed]:
-    """Return a photo's faces, or refuse it. Among crops, a crop counts even if none is found."""
-    if found := framer.frame(photo):
-        return found
-    if framer.kept is not None and looks_cropped([photo.grey]):
-        return [Framed(fit_to(photo.grey, framer.shape))]
-    raise EigendashError(_NO_FACE, code="no_face")
-
-
-def nothing_usable(skipped: Sequence[Skipped]) -> str:
-    """Say why a source gave no face: its commonest reasons, each with an example."""
-    if not skipped:
-        return "It holds no photos. Give photos, an archive of them or an array file."
-    if len(skipped) == 1:
-        return f"It gave no face. {skipped[0].file}: {skipped[0].reason}"
-    examples = {item.reason: item.file for item in reversed(skipped)}
-    reasons = (
-        f"{examples[reason]}{f' and {count - 1:,} more' if count > 1 else ''}: {reason}"
-        for reason, count in Counter(item.reason for item in skipped).most_common(4)
-    )
-    return f"None of its {len(skipped):,} files gave a face. {' '.join(reasons)}"
-
-
-def _decode(data: bytes, limits: Limits, longest: int) -> Photo:
-    if is_archive(data[:HEAD]):
-        raise EigendashError(
-            "An archive among the files is not opened. Give it by itself.", code="not_an_image"
-        )
-    return decode(data, limits=limits, longest=longest)
-
-
-def _detect(
-    files: Sequence[Entry],
-    framer: Framer,
+def find_in_photos(
+    photos: Sequence[Entry | Decoded],
     limits: Limits,
     progress: Progress,
-    dominance: float = _DOMINANT,
-) -> FaceSetBuilder:
-    sides = []
-
-    def find(data: bytes) -> FoundFace:
-        photo = _decode(data, limits, LONGEST)
-        sides.append(max(photo.size))
-        return _subject(framer.frame(photo), dominance)
-
-    builder = FaceSetBuilder(framer.shape, limits, progress)
-    builder.add("Finding faces", files, find)
-    if builder.files:
-        return builder
-    problem, codes = nothing_usable(builder.skipped), {item.code for item in builder.skipped}
-    sheet = f"{problem} A contact sheet must be cut into a file for each face."
-    if "several_faces" in codes:
-        hint = "`eigendash group` sorts every face by person."
-        raise EigendashError(sheet, code="several_faces", hint=hint)
-    if min(sides, default=0) > LARGEST_SIDE:
-        raise EigendashError(sheet)
-    hint = "If each picture is one cropped face, keep them whole with --frame keep."
-    raise EigendashError(problem, code="no_face", hint=hint)
+    *,
+    asked: bool,
+    are_large: bool = False,
+) -> PhotoFaces:
+    """Find and align every face of some uncropped photos."""
+    framer = Framer.detecting()
+    colour = has_room_for_colour(len(photos), limits)
+    records = read_photos(photos, framer.frame, colour=colour, limits=limits, progress=progress)
+    try:
+        found = PhotoFaces.gather(records, "detect")
+    except EigendashError as error:
+        if error.code != "no_face":
+            raise
+        if are_large:
+            raise EigendashError(f"{error} {CONTACT_SHEET}", code="no_face") from None
+        hint = "If each picture is one cropped face, keep them whole with --frame keep."
+        raise EigendashError(error.fact, code="no_face", hint=hint) from None
+    return _with_notes(found, _framing_note(framer.shape, keep=False, asked=asked))
 
 
-def _subject(found: Sequence[Framed], dominance: float, remark: str = "") -> FoundFace:
-    """Return a photo's only face, or one that is much larger than the others."""
-    if not found:
-        raise EigendashError(_NO_FACE, code="no_face")
-    areas = [face.box[2] * face.box[3] for face in found if face.box]
-    if len(areas) > 1 and areas[0] < dominance * areas[1]:
-        raise EigendashError(
-            f"It shows {len(found)} faces, and none stands out. Crop it to the one that is meant.",
-            code="several_faces",
-        )
-    return FoundFace(found[0], _LARGEST if len(found) > 1 else remark, found[1:])
+@dataclass(frozen=True)
+class _Crops:
+    """Takes cropped faces as they are, and frames any other photo to match them.
 
+    With `always`, no face is searched for, and a photo that cannot be fitted is refused.
+    """
 
-def _common_shape(sample: Sequence[Photo]) -> tuple[int, int]:
-    """Return the shape that most photos have, or else their median height and proportions."""
-    sizes = [photo.size for photo in sample]
-    (width, height), count = Counter(sizes).most_common(1)[0]
-    if 2 * count <= len(sizes):
-        height = sorted(h for _, h in sizes)[(len(sizes) - 1) // 2]
-        width = round(height * float(np.median([w / h for w, h in sizes])))
-    scale = min(1, LARGEST_SIDE / max(width, height))
-    return max(1, round(height * scale)), max(1, round(width * scale))
+    sample: Sequence[Photo]
+    always: bool
 
+    @cached_property
+    def shape(self) -> tuple[int, int]:
+        """The shape that most photos have, or else their median height and proportions."""
+        sizes = [photo.size for photo in self.sample]
+        (width, height), count = Counter(sizes).most_common(1)[0]
+        if 2 * count <= len(sizes):
+            height = sorted(h for _, h in sizes)[(len(sizes) - 1) // 2]
+            width = round(height * float(np.median([w / h for w, h in sizes])))
+        scale = min(1, LARGEST_SIDE / max(width, height))
+        return max(1, round(height * scale)), max(1, round(width * scale))
 
-def _keep(
-    builder: FaceSetBuilder, files: Sequence[Entry], sample: Sequence[Photo], always: bool
-) -> None:
-    """Take cropped faces as they are, and then frame the remaining photos to match them."""
-    height, width = shape = builder.shape
-    limits = builder.limits
-    uniform = 4 * sum(photo.size == (width, height) for photo in sample) >= 3 * len(sample)
-    limits.check_faces(len(files) // 2 * height * width)  # refuse far too many before the work
+    @cached_property
+    def _are_uniform(self) -> bool:
+        alike = sum(photo.size[::-1] == self.shape for photo in self.sample)
+        return 4 * alike >= 3 * len(self.sample)
 
-    def crop(data: bytes) -> FoundFace | None:
-        photo = _decode(data, limits, max(shape))
-        if not np.ptp(photo.grey[len(photo.grey) // 2]) and not np.ptp(photo.grey):
+    @cached_property
+    def _framer(self) -> Framer:
+        crops = [photo for photo in self.sample if self._fits(photo)] or self.sample
+        return Framer(self.shape, np.stack([fit_to(photo.grey, self.shape) for photo in crops]))
+
+    def frame(self, photo: Photo) -> list[Framed]:
+        grey, (height, width) = photo.grey, self.shape
+        if not np.ptp(grey[len(grey) // 2]) and not np.ptp(grey):
             raise EigendashError("It is blank.", code="blank")
-        if photo.grey.shape == shape and photo.size == (width, height):
-            return FoundFace(Framed(photo.grey))
-        across, down = photo.size[0] / width, photo.size[1] / height
-        proportioned = max(across / down, down / across) <= _SIMILAR
-        # Among crops of one size, any that would need scaling may show more than a face.
-        similar = min(across, down) == 1 if uniform else down <= _SIMILAR
-        if (proportioned and (always or similar)) or (always and not uniform):
-            return FoundFace(Framed(fit_to(photo.grey, shape)), _FITTED)
-        if always or (uniform and not proportioned and np.median(photo.grey[::8, ::8]) < _BLACK):
+        if self._fits(photo):
+            return [self._framer.whole(photo)]
+        is_odd = self._are_uniform and not self._is_proportioned(photo)
+        if self.always or (is_odd and np.median(grey[::8, ::8]) < _BLACK):
             raise EigendashError(
                 f"At {photo.size[0]}x{photo.size[1]} it is not cropped like the other faces, "
                 f"which are {width}x{height}.",
                 code="not_cropped",
             )
-        return None
+        # It is framed just as it would be when identified, so that it matches itself.
+        found = self._framer.frame(photo)
+        return [self._framer.whole(photo)] if not found and looks_cropped([photo]) else found
 
-    if others := builder.add("Reading photos", files, crop):
-        framer = Framer(shape, builder.images()[:: 1 + len(builder.files) // 400].copy())
-        builder.add("Finding faces", others, partial(_frame_as_probe, framer, limits))
-    if not builder.files:
-        raise EigendashError(nothing_usable(builder.skipped))
+    def gather(self, records: Iterator[FramedPhoto]) -> PhotoFaces:
+        """Collect the faces, with a note on those that did not come cropped like the rest."""
+        unusual: dict[str, list[str]] = {}
+
+        def noted(photo: FramedPhoto) -> FramedPhoto:
+            if photo.faces and photo.size != self.shape[::-1]:
+                unusual.setdefault(_FOUND if photo.faces[0].box else _FITTED, []).append(photo.file)
+            return photo
+
+        found = PhotoFaces.gather(map(noted, records), "keep")
+        notes = [files_note(remark, files) for remark, files in unusual.items()]
+        return _with_notes(found, _framing_note(self.shape, keep=True, asked=self.always), *notes)
+
+    def _fits(self, photo: Photo) -> bool:
+        across, down = photo.size[0] / self.shape[1], photo.size[1] / self.shape[0]
+        if self.always:
+            return self._is_proportioned(photo) or not self._are_uniform
+        # Among crops of one size, any that would need scaling may show more than a face.
+        is_similar = min(across, down) == 1 if self._are_uniform else down <= _SIMILAR
+        return is_similar and self._is_proportioned(photo)
+
+    def _is_proportioned(self, photo: Photo) -> bool:
+        stretch = photo.size[0] / self.shape[1] / (photo.size[1] / self.shape[0])
+        return 1 / _SIMILAR <= stretch <= _SIMILAR
 
 
-def _frame_as_probe(framer: Framer, limits: Limits, data: bytes) -> FoundFace:
-    """Frame a photo just as it would be when identified, so that it matches itself."""
-    found = every_face(_decode(data, limits, LONGEST), framer)
-    return _subject(found, _DOMINANT, _FOUND if found[0].box else _FITTED)
+def files_note(remark: str, files: Sequence[str]) -> Note:
+    """Return a note on how some photos were framed, with their number and an example."""
+    return Note(f"{remark}: {len(files):,}, such as {files[0]}.", "framing")
+
+
+def _itself(photo: Photo) -> Photo:
+    return photo
+
+
+def _with_notes(found: PhotoFaces, *notes: Note) -> PhotoFaces:
+    return replace(found, faces=replace(found.faces, notes=notes))
 
 
 def _framing_note(shape: tuple[int, int], keep: bool, asked: bool) -> Note:

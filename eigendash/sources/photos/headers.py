@@ -12,6 +12,7 @@ from PIL import Image, ImageFile
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
+from eigendash.sources.archives import HEAD, is_archive
 
 # Pillow's warnings quote a photo's metadata, which must never reach a log.
 warnings.filterwarnings("ignore", category=UserWarning, module=r"PIL\.\w+ImagePlugin")
@@ -61,6 +62,10 @@ def open_image(data: bytes, limits: Limits) -> ImageFile.ImageFile:
     if not data:
         raise EigendashError("The file is empty.", code="not_an_image")
     name = image_format(data)
+    if name is None and is_archive(data[:HEAD]):
+        raise EigendashError(
+            "An archive is not opened where a photo is expected. Unpack it.", code="not_an_image"
+        )
     if name is None:
         raise EigendashError(
             "This is not a JPEG, PNG, HEIC, AVIF, WebP, GIF, BMP, TIFF or PGM image.",

@@ -8,7 +8,7 @@ from typing import Any
 from eigendash.errors import Reading
 from eigendash.faces.faceset import FaceSet
 from eigendash.grouping.sorting import Sorting
-from eigendash.loading import LoadOptions
+from eigendash.loading import Loader, LoadOptions
 from eigendash.recognition.methods import Method
 from eigendash.sources.entries import Upload
 from eigendash.ui.hosting.inbox import Inbox
@@ -47,6 +47,8 @@ class Draft:
         The groups that the visitor is naming, in place of `faces`, if the photos have no names.
     recognised : dict
         The name that a gallery suggests for each of those faces, by the gallery's digest.
+    loader : Loader or None
+        What read the source. It keeps the faces that it found, for another reading of them.
     """
 
     source: list[Upload] | str
@@ -57,6 +59,7 @@ class Draft:
     readings: tuple[Reading, ...] = ()
     sorting: Sorting | None = None
     recognised: dict[str, list[str]] = field(default_factory=dict)
+    loader: Loader | None = None
     id: str = field(default_factory=_new_id)
 
     @property

@@ -15,9 +15,8 @@ from eigendash.figures import pictures
 from eigendash.gallery.file import container
 from eigendash.gallery.gallery import Gallery
 from eigendash.grouping.api import group_faces
-from eigendash.grouping.reading import holds_photos, is_plainly_unnamed, read_every_face
 from eigendash.grouping.sorting import Sorting
-from eigendash.loading import LoadOptions, load
+from eigendash.loading import Loader, LoadOptions
 from eigendash.progress import Progress
 from eigendash.sources.entries import Upload
 from eigendash.ui import catalogue, edits
@@ -86,11 +85,13 @@ def _ask_for_path() -> None:
 def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = False) -> None:
     """Make the draft from a source. With `by_face`, any names in it are ignored."""
     data = visitor.current().data
-    draft = Draft(source, options)
+    earlier = data.draft.loader if data.draft and data.draft.source is source else None
+    loader = earlier or Loader(source, host.current().limits)
+    draft = Draft(source, options, loader=loader)
     try:
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
-            read = None if by_face else _with_faces(draft, progress)
-            read = read or _with_groups(draft, progress)
+            read = None if by_face else _with_faces(draft, loader, progress)
+            read = read or _with_groups(draft, loader, progress)
         visitor.check_budget(read, replacing=[data.draft, source])
         if read.sorting and data.draft and data.draft.sorting:
             read.sorting.carry_over(data.draft.sorting)
@@ -100,22 +101,24 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
         problem = f"{error.fact} {_remedy(error)}"
         # Files that are refused must not take with them the names that were typed so far.
         sorting = data.draft.sorting if data.draft else None
-        data.draft = replace(draft, problem=problem, readings=readings, sorting=sorting)
+        draft = replace(draft, problem=problem, readings=readings, sorting=sorting)
+        try:  # The faces are kept for the answer to a question, if there is room for them.
+            visitor.check_budget(draft, replacing=[data.draft, source])
+        except EigendashError:
+            draft = replace(draft, loader=None)
+        data.draft = draft
 
 
-def _with_faces(draft: Draft, progress: Progress) -> Draft | None:
+def _with_faces(draft: Draft, loader: Loader, progress: Progress) -> Draft | None:
     """Load the draft's source, or return None if it holds photos that name nobody."""
-    source, limits = draft.source, host.current().limits
-    # Loading takes one face from each photo, so grouping has to look through them all again.
-    if not draft.options.names and is_plainly_unnamed(source, draft.options, limits):
-        return None
+    source, limits = draft.source, loader.limits
     try:
-        faces = load(source, **vars(draft.options), limits=limits, progress=progress)
+        faces = loader.load(draft.options, progress)
     except EigendashError as error:
         if error.code == "several_faces":
             return None
         raise
-    if not faces.people and holds_photos(source, draft.options, limits):
+    if not faces.people and loader.found:
         return None
     file = Path(source) if isinstance(source, str) else source[0].data
     if container.is_gallery(file):
@@ -123,10 +126,9 @@ def _with_faces(draft: Draft, progress: Progress) -> Draft | None:
     return replace(draft, faces=faces)
 
 
-def _with_groups(draft: Draft, progress: Progress) -> Draft:
-    settings = host.current()
-    found = read_every_face(draft.source, draft.options, settings.limits, progress)
-    grouping = group_faces(found, settings.method or draft.method, progress)
+def _with_groups(draft: Draft, loader: Loader, progress: Progress) -> Draft:
+    found = loader.every_face(draft.options, progress)
+    grouping = group_faces(found, host.current().method or draft.method, progress)
     return replace(draft, sorting=Sorting(grouping))
 
 

@@ -47,7 +47,7 @@ def test_orientation_is_applied_once(kind, orientation):
     exif = Image.Exif()
     exif[0x0112] = orientation
     viewed = ImageOps.exif_transpose(Image.open(io.BytesIO(encoded(FACE, exif=exif))))
-    photo = decode(encoded(FACE, kind, exif=exif.tobytes()), colour=True)
+    photo = decode(encoded(np.dstack([FACE] * 3), kind, exif=exif.tobytes()), colour=True)
     assert photo.size == viewed.size
     assert photo.colour.shape == (*photo.grey.shape, 3)
     assert difference(photo.grey, np.asarray(viewed)) < 5

@@ -1,11 +1,18 @@
 import zipfile
+from collections import Counter
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
 import eigendash
 from eigendash import EigendashError
+from eigendash.detection import cropped
 from eigendash.detection.framing import Framer
+from eigendash.faces.limits import HOSTED
+from eigendash.loading import Loader, LoadOptions
+from eigendash.sources.entries import Upload
+from eigendash.sources.photos import reading
 from tests.making import FACES, difference, encoded, photos, reasons, resized, sent, wall_with
 
 CROPS = photos(*(f"Ada/{i}.png" for i in range(4)), *(f"Grace/{i}.png" for i in range(4)))
@@ -65,6 +72,44 @@ def test_somebody_in_the_foreground_is_not_taken_for_the_folders_person():
     alone = sent({"a.png": encoded(wall_with((ada[3], 1.4, 400)))}, frame="detect").images[0]
     assert difference(faces.images[3], alone) < 10 < difference(faces.images[7], alone)
     assert "a smaller face was taken" in faces.notes[-1] and "1, such as Ada/" in faces.notes[-1]
+
+
+def tinted(grey):
+    return encoded(np.dstack([grey, grey, grey // 2]))
+
+
+@pytest.mark.parametrize("scene", [lambda face: face, lambda face: wall_with((face, 2, 100))])
+def test_colour_is_kept_while_there_is_room_for_it(scene):
+    files = {f"p{i}/1.png": tinted(scene(FACES[10 * i])) for i in range(3)}
+    faces = sent(files)
+    assert faces.color[..., 2].mean() < 0.6 * faces.color[..., 0].mean()
+    assert (
+        eigendash.Gallery(faces).enroll("Bo", tinted(scene(FACES[50]))).faces.picture(3).ndim == 3
+    )
+    grey = sent(files, limits=replace(HOSTED, portrait_bytes=1000))
+    assert grey.color is None and np.array_equal(grey.images, faces.images)
+
+
+def test_no_photo_is_decoded_or_searched_twice(monkeypatch):
+    calls = Counter()
+
+    def count(module, name):
+        real = getattr(module, name)
+        monkeypatch.setattr(module, name, lambda *a, **k: calls.update([name]) or real(*a, **k))
+
+    count(reading, "decode")
+    count(cropped, "find_faces")
+    files = SCENES | {"p0/large.png": encoded(wall_with((FACES[1], 3, 40), size=(1400, 900)))}
+    loader = Loader([Upload(name, data) for name, data in files.items()])
+    assert len(loader.load(LoadOptions()).people) == 3
+    assert not loader.load(LoadOptions(names="none")).people
+    assert len(loader.every_face(LoadOptions()).faces) == 4
+    assert calls == {"decode": 4, "find_faces": 4}
+
+
+def test_a_systems_litter_among_uploaded_probes_is_no_photo(att):
+    uploads = [Upload("new/.DS_Store", b"\0\0\0\1Bud1"), Upload("new/1.png", encoded(FACES[0]))]
+    assert [probe.file for probe in eigendash.Gallery(att).read(uploads)] == ["new/1.png"]
 
 
 def test_the_framing_can_be_overruled():

@@ -2,7 +2,7 @@ import pytest
 
 from eigendash.errors import AmbiguousError, Reading
 from eigendash.gallery.gallery import Gallery
-from eigendash.loading import load
+from eigendash.loading import Loader
 from tests.photographs import jpeg
 
 
@@ -26,12 +26,12 @@ def test_ambiguous_readings_are_offered_and_the_clicked_one_is_used(importer, ph
         Reading("Only <b>one</b>", {"exclude": ("ada_2.jpg",)}, (("ada_1.jpg", "ada"),)),
     ]
 
-    def undecided(source, **options):
-        if not (options["names"] or options["exclude"]):
+    def undecided(loader, options, progress, load=Loader.load):
+        if not (options.names or options.exclude):
             raise AmbiguousError("Two readings fit.", hint="Use --names.", readings=readings)
-        return load(source, **options)
+        return load(loader, options, progress)
 
-    monkeypatch.setattr("eigendash.ui.panels.importing.load", undecided)
+    monkeypatch.setattr(Loader, "load", undecided)
     importer.upload("Photos, a ZIP", **photos)
     assert "--names" not in importer.warning[0].value
     assert "Only &lt;b&gt;one" in importer.html

@@ -11,8 +11,8 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.match import Match
 from eigendash.gallery.probes import Probe
 from eigendash.grouping.api import group_faces
-from eigendash.grouping.reading import PhotoFaces
 from eigendash.grouping.sorting import Sorting
+from eigendash.sources.photos.found import PhotoFaces
 from eigendash.ui import edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import resources
@@ -24,22 +24,20 @@ from eigendash.ui.widgets import show, text
 
 def unknown_faces(dataset: OpenDataset, sent: Uploaded[Probe], matches: Sequence[Match]) -> None:
     """Draw the unknown faces among `matches`, which are those of `sent`, as groups to enrol."""
-    photos = [number for number, probe in enumerate(sent.items) for _ in probe.faces]
-    found = zip(photos, (match for match in matches if match.framed), strict=True)
-    unknown = [(photo, match) for photo, match in found if match.verdict == "unknown"]
+    unknown = [match for match in matches if match.framed and match.verdict == "unknown"]
     if not unknown:
         return
 
     # One sorting is kept with the upload, and follows the unknown faces as they change.
     kept: dict[tuple[int, ...], Sorting] = sent.work.setdefault("sorting", {})
-    which = tuple(id(match.framed) for _, match in unknown)
+    which = tuple(id(match.framed) for match in unknown)
     if which not in kept:
-        faces = PhotoFaces.from_framed(
-            [match.framed for _, match in unknown if match.framed],
-            [sent.items[photo].short_name for photo, _ in unknown],
-            [photo for photo, _ in unknown],
-            dataset.framer,
+        wanted = set(which)
+        photos_left = (
+            Probe(probe.short_name, tuple(face for face in probe.faces if id(face) in wanted))
+            for probe in sent.items
         )
+        faces = PhotoFaces.gather((p for p in photos_left if p.faces), dataset.framer.kind)
         with show.progress() as progress, resources.one_at_a_time():
             kept[which] = Sorting(group_faces(faces, dataset.usable_method, progress))
         for earlier in set(kept) - {which}:
@@ -47,7 +45,7 @@ def unknown_faces(dataset: OpenDataset, sent: Uploaded[Probe], matches: Sequence
     sorting = kept[which]
     st.subheader("Who are the unknown faces?", anchor=False)
     text.plain("They are sorted by person. Name the groups that you want to enrol.")
-    cards.draw(sorting, [_best_guess(dataset, match) for _, match in unknown])
+    cards.draw(sorting, [_best_guess(dataset, match) for match in unknown])
     enrol_button(dataset, sorting, "Enrol the named faces")
 
 

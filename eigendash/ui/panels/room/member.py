@@ -4,13 +4,13 @@ from functools import partial
 
 import streamlit as st
 
-from eigendash.detection.framing import LONGEST, Framer
+from eigendash.detection.framing import Framer
 from eigendash.errors import EigendashError, LimitError
 from eigendash.figures.pictures import Picture
 from eigendash.gallery.match import NO_FACE
 from eigendash.gallery.probes import Probe
 from eigendash.sources.entries import Upload
-from eigendash.sources.photos.decode import decode
+from eigendash.sources.photos.reading import read_photos
 from eigendash.ui.hosting import host, resources, visitor
 from eigendash.ui.hosting.rooms import Room
 from eigendash.ui.panels.room import actions
@@ -82,12 +82,5 @@ def _read(sent: list[Upload]) -> list[Probe]:
     if len(sent) > (most := host.current().room_photos):
         raise LimitError(f"Choose at most {count(most, 'photo')}.")
     with st.spinner("Finding your face"), resources.few_at_a_time():
-        return [_frame(upload) for upload in sent]
-
-
-def _frame(upload: Upload) -> Probe:
-    try:
-        photo = decode(upload.data, limits=host.current().limits, longest=LONGEST)
-    except EigendashError as error:
-        return Probe(upload.name, error=error.fact, code=error.code)
-    return Probe(upload.name, tuple(Framer.detecting().frame(photo)))
+        files = [upload.entry for upload in sent]
+        return list(read_photos(files, Framer.detecting().frame, limits=host.current().limits))
