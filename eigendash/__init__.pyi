@@ -9,6 +9,7 @@ from .grouping.api import group as group
 from .grouping.result import Grouping as Grouping
 from .loading import load as load
 from .recognition.estimator import FaceClassifier as FaceClassifier
+from .recognition.fisher_space import FisherSpace as FisherSpace
 from .recognition.methods import Method as Method
 from .subspace.pca import FaceSpace as FaceSpace
 from .teaching.covers import visible_pixels as visible_pixels

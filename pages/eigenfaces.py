@@ -3,6 +3,7 @@ import streamlit as st
 
 from eigendash.figures import learned, pictures, tiles
 from eigendash.figures.pictures import Picture
+from eigendash.recognition.fisher_space import FisherSpace
 from eigendash.recognition.methods import Method
 from eigendash.teaching import mixing
 from eigendash.ui import shell
@@ -92,7 +93,8 @@ def fisherfaces() -> None:
     model = recogniser.model
     assert model
     found = dataset.cached(
-        "fisherfaces", lambda: model.fisherfaces(faces.shape)[:MOST_FISHERFACES].copy()
+        "fisherfaces",
+        lambda: FisherSpace.of(model, faces.shape).fisherfaces[:MOST_FISHERFACES].copy(),
     )
     if recogniser.remark:
         text.footnote(recogniser.remark)

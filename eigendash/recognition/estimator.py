@@ -5,7 +5,12 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+from sklearn.base import (
+    BaseEstimator,
+    ClassifierMixin,
+    ClassNamePrefixFeaturesOutMixin,
+    TransformerMixin,
+)
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -14,13 +19,15 @@ from eigendash.detection.framing import SHAPE
 from eigendash.errors import EigendashError
 from eigendash.faces.scale import GreyScale
 from eigendash.recognition.methods import LEARNED, OPTIONS, Method, MethodLike
-from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.ranker import Ranker
 from eigendash.types import Array, Grey
 
 MIN_PIXELS = 64  # A shorter row is no picture, so there is no shape to get wrong.
 
 
-class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
+class FaceClassifier(
+    ClassNamePrefixFeaturesOutMixin, ClassifierMixin, TransformerMixin, BaseEstimator
+):
     """A scikit-learn classifier that names the closest enrolled person.
 
     Unlike a `Gallery`, it never answers "unknown". `X` holds framed faces, either as an array of
@@ -33,6 +40,8 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         A built-in method, or an embedding function.
     components, distance, drop, lighting, window, standardize, match : optional
         The options of `Method`. Each one that is None keeps the method's own value.
+    neighbors, discriminants, regularization : optional
+        More options of `Method`.
     image_shape : (int, int), optional
         The height and width of the face in each row. Rows need it unless the faces are square, or
         112 by 92 as eigendash frames them.
@@ -45,14 +54,14 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         The height and width of the faces.
     scale_ : GreyScale
         The values of `X` that stand for black and for white.
-    recogniser_ : Recogniser
-        The fitted method.
+    method_ : Method
+        The method with all its options.
     """
 
     def __init__(
         self,
         method: MethodLike = LEARNED,
-        components: int | None = None,
+        components: int | float | None = None,
         image_shape: tuple[int, int] | None = None,
         *,
         distance: str | None = None,
@@ -61,6 +70,9 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         window: bool | None = None,
         standardize: bool | None = None,
         match: str | None = None,
+        neighbors: int | None = None,
+        discriminants: int | None = None,
+        regularization: float | None = None,
     ) -> None:
         self.method = method
         self.components = components
@@ -71,6 +83,9 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.window = window
         self.standardize = standardize
         self.match = match
+        self.neighbors = neighbors
+        self.discriminants = discriminants
+        self.regularization = regularization
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Enrol faces.
@@ -96,7 +111,8 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         self.image_shape_ = tuple(self.image_shape or stacked_shape or _usual_shape(rows.shape[1]))
         self.scale_ = GreyScale.of(rows)
         faces = self._fold(self.scale_.grey_levels(rows), stacked_shape)
-        self.recogniser_ = Recogniser.fit(faces, numbers.astype(str), method, calibrate=False)
+        self.method_, self._ranker = method, Ranker.fit(faces, numbers, method)
+        self._n_features_out = self._ranker.embed(faces[:1]).shape[1]
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -148,7 +164,7 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
         float32 array of shape (n, d)
         """
         probes = self._probes(X)
-        return self.recogniser_.embed(probes)
+        return self._ranker.embed(probes)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -160,8 +176,7 @@ class FaceClassifier(ClassifierMixin, TransformerMixin, BaseEstimator):
 
     def _scores(self, X: ArrayLike) -> Array:
         probes = self._probes(X)
-        in_order = np.argsort(self.recogniser_.people.astype(int))
-        return self.recogniser_.score(probes).by_person[:, in_order]
+        return self._ranker.score(probes)[0]
 
     def _probes(self, X: ArrayLike) -> Grey:
         check_is_fitted(self)

@@ -8,8 +8,9 @@ import numpy as np
 
 from eigendash.faces.summary import spaced_indices
 from eigendash.recognition.features import unit
-from eigendash.recognition.methods import BASELINES, Method
-from eigendash.subspace.discriminant import discriminant, group_means, reduce_groups
+from eigendash.recognition.methods import BASELINES, REGULARIZATION, Method
+from eigendash.subspace.discriminant import fisher_directions, group_means, reduce_groups, whitening
+from eigendash.subspace.person_spaces import PersonSpaces
 from eigendash.types import Array
 
 
@@ -29,7 +30,7 @@ class Matcher:
         Each photo's person.
     centre : array of shape (k,)
     matrix : array of shape (k, d), or None
-        The map is `(weights - centre) @ matrix`. A baseline has none.
+        The map is `(weights - centre) @ matrix`. None leaves the weights as they are.
     """
 
     method: Method
@@ -46,13 +47,14 @@ class Matcher:
         """Learn the method's map. `variances` are the eigenvalues of face space."""
         k = weights.shape[1]
         centre, matrix = np.zeros(k, np.float32), None
-        if method.name not in BASELINES:
+        if method.name not in BASELINES and method.match != "subspace":
             drop = min(method.drop, max(k - 1, 0))
             matrix = np.eye(k, dtype=np.float32)[:, drop:]
             # A single person has nobody to be told apart from, and so gets no discriminant.
             if method.name != "eigenfaces" and owners.max() > 0:
                 centre = weights.mean(axis=0)
-                matrix[drop:] = discriminant((weights - centre)[:, drop:], owners[photos])
+                kept = _discriminant(method, (weights - centre)[:, drop:], owners[photos])
+                matrix = np.pad(kept, ((drop, 0), (0, 0)))
             elif method.distance == "whitened":
                 matrix /= np.sqrt(variances[drop:])
         return cls(method, weights, photos, owners, centre, matrix)
@@ -82,7 +84,24 @@ class Matcher:
         by_photo = self._against(probes, photos)
         if self.method.match == "mean":
             return self._against(probes, means), by_photo
-        return best_of_each(by_photo, self.owners), by_photo
+        if self.method.match == "subspace":
+            return -np.hypot(self._person_spaces.residuals(probes), residuals[:, None]), by_photo
+        by_person = best_of_each(by_photo, self.owners)
+        if self.method.neighbors > 1:
+            by_person = _led_by(self._vote(by_photo), by_person)
+        return by_person, by_photo
+
+    def _vote(self, by_photo: Array) -> Array:
+        """Return the person with most photos among each probe's nearest, or the first of a tie."""
+        k = min(self.method.neighbors, len(self.owners))
+        voters = self.owners[np.argpartition(-by_photo, k - 1, axis=1)[:, :k]]
+        votes = np.zeros((len(voters), self.owners.max() + 1), int)
+        np.add.at(votes, (np.arange(len(voters))[:, None], voters), 1)
+        return votes.argmax(axis=1)
+
+    @cached_property
+    def _person_spaces(self) -> PersonSpaces:
+        return PersonSpaces.fit(self.weights, self.owners, self.method.components)
 
     @cached_property
     def _stretch(self) -> float:
@@ -113,3 +132,21 @@ class Matcher:
 def best_of_each(scores: Array, owners: Array) -> Array:
     """Turn a column for each photo into a column for each person, with their best photo's score."""
     return reduce_groups(np.maximum, scores.T, owners).T
+
+
+def _discriminant(method: Method, weights: Array, owners: Array) -> Array:
+    """Return the map of centred weights that a method's linear discriminant analysis gives."""
+    regularization = REGULARIZATION if method.regularization is None else method.regularization
+    matrix = whitening(weights, owners, regularization)
+    if regularization and method.discriminants is None:
+        return matrix
+    return matrix @ fisher_directions(weights @ matrix, owners)[1][: method.discriminants].T
+
+
+def _led_by(winners: Array, by_person: Array) -> Array:
+    """Put whoever is nearer than the winner of a vote just behind, and keep the winner's score."""
+    rows = np.arange(len(winners))
+    own = by_person[rows, winners]
+    scores = np.minimum(by_person, np.nextafter(own, -np.inf)[:, None])
+    scores[rows, winners] = own
+    return scores

@@ -1,7 +1,10 @@
 """The recognition methods and their options."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
+from functools import partial
+from numbers import Integral, Real
 from typing import Any
 
 from eigendash.errors import EigendashError, whole_number
@@ -12,7 +15,10 @@ BASELINE = "pixels"
 BASELINES = (BASELINE, "correlation")  # They learn nothing, and show what the methods add.
 DISTANCES = ("euclidean", "cityblock", "cosine", "whitened")
 LIGHTINGS = ("none", "histogram", "tantriggs")
-MATCHES = ("photo", "mean")
+MATCHES = ("photo", "mean", "subspace")
+CLASSIC = ("eigenfaces", "fisherfaces", "pcanet")  # They learn their face space from the gallery.
+DISCRIMINANT = ("fisherfaces", "pcanet")
+REGULARIZATION = 0.01
 
 Embedding = Callable[[Any], Any]  # from (n, height, width) uint8 faces to (n, d) floats
 
@@ -21,8 +27,8 @@ _NEAREST_MEAN = {"distance": "cosine", "lighting": "none", "match": "mean"}
 _DEFAULTS: dict[str, dict[str, Any]] = {
     **dict.fromkeys(BASELINES, _NEAREST_PHOTO),
     "eigenfaces": _NEAREST_PHOTO | {"components": 40},
-    "fisherfaces": _NEAREST_PHOTO | {"distance": "cosine"},
-    "pcanet": _NEAREST_MEAN,
+    "fisherfaces": _NEAREST_PHOTO | {"distance": "cosine", "regularization": REGULARIZATION},
+    "pcanet": _NEAREST_MEAN | {"regularization": REGULARIZATION},
     LEARNED: _NEAREST_MEAN,
 }
 
@@ -38,8 +44,9 @@ class Method:
     name : str, default="learned"
         One of "learned", "pcanet", "fisherfaces" and "eigenfaces", or a baseline: "pixels" or
         "correlation". An embedding from outside is named `module:function`.
-    components : int, optional
-        The most dimensions of face space to use, counting those that `drop` leaves out.
+    components : int or float, optional
+        The most dimensions of face space to use, counting those that `drop` leaves out. A share
+        such as 0.95 keeps as many as it takes to explain that much of the variance.
     distance : {"euclidean", "cityblock", "cosine", "whitened"}, optional
         How two faces' weights are compared.
     drop : int, default=0
@@ -50,20 +57,33 @@ class Method:
         Whether to dim the background with a Gaussian window.
     standardize : bool, default=False
         Whether to divide each feature by its standard deviation.
-    match : {"photo", "mean"}, optional
-        Whether a probe is compared with each person's nearest photo, or with their mean.
+    match : {"photo", "mean", "subspace"}, optional
+        Whether a probe is compared with each person's nearest photo, with their mean, or with its
+        reconstruction from their own eigenfaces. For the last, `components` counts each person's.
+    neighbors : int, default=1
+        How many of the nearest photos vote. A tie goes to the person who comes first.
+    discriminants : int, optional
+        How many of the directions that best tell the people apart are kept, for Fisherfaces and
+        pcanet. There is one fewer than there are people. By default those are kept if there is no
+        regularisation, and otherwise all of face space is.
+    regularization : float, optional
+        The share of the total scatter that is added to the scatter within people, for Fisherfaces
+        and pcanet. The default is 0.01, and 0 gives the textbook's linear discriminant analysis.
     embedding : callable, optional
         The function from outside. `Method.of(function)` sets it, together with the name.
     """
 
     name: str = LEARNED
-    components: int | None = None
+    components: int | float | None = None
     distance: str | None = None
     drop: int = 0
     lighting: str | None = None
     window: bool = False
     standardize: bool = False
     match: str | None = None
+    neighbors: int = 1
+    discriminants: int | None = None
+    regularization: float | None = None
     embedding: Embedding | None = field(default=None, repr=False, hash=False, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -78,14 +98,35 @@ class Method:
         for option in ("window", "standardize"):
             _check_choice(option, getattr(self, option), (False, True))
             object.__setattr__(self, option, bool(getattr(self, option)))
-        object.__setattr__(self, "drop", whole_number("drop", self.drop, least=0))
-        if self.components is not None:
-            object.__setattr__(self, "components", whole_number("components", self.components))
-            if self.drop >= self.components:
+        for option, check in _NUMBERS.items():
+            if (value := getattr(self, option)) is not None or option in ("drop", "neighbors"):
+                object.__setattr__(self, option, check(option, value))
+        self._check_combination()
+
+    def _check_combination(self) -> None:
+        """Refuse options that would have no effect on this method, or that exclude each other."""
+        if isinstance(self.components, int) and self.drop >= self.components:
+            raise EigendashError(
+                f"Dropping {self.drop} of {self.components} components leaves none. "
+                "Drop fewer, or use more components."
+            )
+        for option, is_used, names in (
+            ("match=subspace", self.match == "subspace", ("eigenfaces",)),
+            ("neighbors", self.neighbors > 1, (*CLASSIC, *BASELINES)),
+            ("discriminants", self.discriminants is not None, DISCRIMINANT),
+            ("regularization", self.regularization is not None, DISCRIMINANT),
+        ):
+            if is_used and self.name not in names:
                 raise EigendashError(
-                    f"Dropping {self.drop} of {self.components} components leaves none. "
-                    "Drop fewer, or use more components."
+                    f"{option} has no meaning for {self.name}, only for: {', '.join(names)}."
                 )
+        if self.neighbors > 1 and self.match != "photo":
+            raise EigendashError(f"Neighbors are photos, so give match=photo, not {self.match}.")
+        if self.match == "subspace" and (self.distance != "euclidean" or self.drop):
+            raise EigendashError(
+                "match=subspace measures the Euclidean error of a whole reconstruction, so it "
+                "takes no other distance and no drop."
+            )
         if self.is_outside and self.options != Method(match=self.match).options:
             raise EigendashError(
                 f"{self.name} is an embedding, which is compared by cosine as it is. "
@@ -154,3 +195,30 @@ def _check_choice(what: str, value: object, choices: tuple[object, ...]) -> None
         raise EigendashError(
             f"Unknown {what} {value!r}. Choose one of: {', '.join(map(str, choices))}."
         )
+
+
+def _count_or_share(option: str, value: Any) -> int | float:
+    if isinstance(value, Integral) and int(value) >= 1:
+        return int(value)
+    if isinstance(value, Real) and 0 < float(value) < 1:
+        return float(value)
+    raise EigendashError(
+        f"{option} must be a whole number of at least 1, or a share of the variance between 0 "
+        f"and 1, not {value!r}."
+    )
+
+
+def _not_negative(option: str, value: Any) -> float:
+    if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
+        raise EigendashError(f"{option} must be a number of at least 0, not {value!r}.")
+    return float(value)
+
+
+_NUMBERS: dict[str, Callable[[str, Any], float]] = {
+    "components": _count_or_share,
+    "drop": partial(whole_number, least=0),
+    "neighbors": whole_number,
+    "discriminants": whole_number,
+    "regularization": _not_negative,
+}
+NUMERIC_OPTIONS = tuple(_NUMBERS)

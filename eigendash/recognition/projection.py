@@ -16,7 +16,7 @@ from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Faces, Grey
 
 SAMPLE = 3000  # the most faces that a face space is learned from
-FEW_PEOPLE = 8  # A gallery of fewer people spans too little, so the bundled faces widen its space.
+FEW_PEOPLE = 8  # A gallery of fewer people may span too little.
 # People who have few photos are augmented with small changes of pose. Each change is made in both
 # directions, for everybody with at most this many photos.
 MOVES = {
@@ -61,7 +61,7 @@ class Projection:
         features: Features,
         images: Grey,
         owners: Array,
-        components: int,
+        components: int | float,
         sample: int,
         progress: Progress,
     ) -> Self:
@@ -71,7 +71,7 @@ class Projection:
         copies = _copies(owners) if n <= sample and is_augmented(method, owners) else []
         parts: list[_Part] = [(images[step], None) for step in _steps(chosen)]
         parts += [(images[photos], move) for photos, move in copies]
-        if owners.max() + 1 < FEW_PEOPLE and method.name not in BASELINES:
+        if is_widened(method, owners, components):
             parts.append((background(images.shape[1:], photo=5), None))
         rows = _described(features, parts, n, progress)
         space = FaceSpace.fit(rows, components, standardize=method.standardize)
@@ -98,6 +98,17 @@ def is_augmented(method: Method, owners: Array) -> bool:
     a person, and its discriminant would merely whiten face space.
     """
     return method.has_filters or (method.name == "fisherfaces" and np.bincount(owners).max() == 1)
+
+
+def is_widened(method: Method, owners: Array, components: int | float) -> bool:
+    """Return whether the bundled faces supply the components that a few people's photos cannot.
+
+    The textbook's variants, which are chosen by an option, learn from the gallery alone.
+    """
+    if len(owners) == 1:
+        return method.name not in BASELINES
+    textbook = method.name in BASELINES or method.regularization == 0 or method.match == "subspace"
+    return not textbook and owners.max() + 1 < FEW_PEOPLE and len(owners) <= components
 
 
 def locate(space: FaceSpace, features: Features, images: Faces) -> tuple[Array, Array]:

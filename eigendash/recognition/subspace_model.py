@@ -9,8 +9,7 @@ from eigendash.progress import Progress
 from eigendash.recognition.features import Features
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import LEARNED, Method
-from eigendash.recognition.projection import Projection, locate
-from eigendash.subspace.discriminant import fisher_directions
+from eigendash.recognition.projection import SAMPLE, Projection, locate
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Faces, Grey
 
@@ -61,7 +60,10 @@ class SubspaceModel:
 
     def narrowed(self, method: Method) -> Self:
         """Return the fit of a method that has the same features and no more components."""
-        old, space = self.matcher, self.space.truncate(_most_components(method))
+        old, k = self.matcher, _most_components(method)
+        if isinstance(k, float):
+            k = self.space.components_for(k) or self.space.n_components
+        space = self.space.truncate(k)
         weights, beyond = np.split(old.weights, [space.n_components], axis=1)
         residuals = np.hypot(self.residuals, np.linalg.norm(beyond[: len(old.owners)], axis=1))
         matcher = Matcher.learn(method, weights, old.photos, old.owners, space.eigenvalues)
@@ -89,14 +91,8 @@ class SubspaceModel:
         beyond = np.hypot(residuals, np.linalg.norm(weights[:, k:], axis=1))
         return matcher.score(weights[:, :k], beyond)[0]
 
-    def fisherfaces(self, shape: tuple[int, ...]) -> Array:
-        """Return the pictures that best tell the people apart, if the features are pixels."""
-        matcher = self.matcher
-        directions = fisher_directions(
-            matcher.embed(matcher.weights), matcher.owners[matcher.photos]
-        )
-        return (directions @ np.asarray(matcher.matrix).T @ self.space.axes).reshape(-1, *shape)
 
-
-def _most_components(method: Method) -> int:
+def _most_components(method: Method) -> int | float:
+    if method.match == "subspace":
+        return SAMPLE  # Each person's own space lies within one that spans all the photos.
     return method.components or COMPONENTS.get(method.name, MOST_COMPONENTS)

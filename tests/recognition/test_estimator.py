@@ -55,11 +55,19 @@ def test_it_passes_scikit_learns_estimator_checks(method, excused):
 
 def test_every_option_of_a_method_is_a_parameter(faces):
     options = {"components": 9, "distance": "cosine", "drop": 1, "lighting": "histogram"}
-    options |= {"window": True, "standardize": True, "match": "mean"}
+    options |= {"window": True, "standardize": True, "match": "photo", "neighbors": 2}
+    options |= {"discriminants": 5, "regularization": 0.5}
     assert set(Method().options) == set(options)
-    model = FaceClassifier("eigenfaces").set_params(**options).fit(faces.images, faces.labels)
-    assert model.recogniser_.method == Method("eigenfaces", **options)
-    assert model.transform(faces.images[:2]).shape == (2, 8)
+    model = FaceClassifier("fisherfaces").set_params(**options).fit(faces.images, faces.labels)
+    assert model.method_ == Method("fisherfaces", **options)
+    assert model.transform(faces.images[:2]).shape == (2, 5)
+
+
+def test_a_pipeline_can_ask_it_for_data_frames(faces):
+    pipeline = make_pipeline(FaceClassifier("eigenfaces", 3), KNeighborsClassifier(1))
+    pipeline.set_output(transform="pandas").fit(faces.images, faces.labels)
+    assert pipeline.score(faces.images, faces.labels) == 1
+    assert list(pipeline[0].transform(faces.images[:2])) == [f"faceclassifier{i}" for i in range(3)]
 
 
 @pytest.mark.parametrize("scaler", [MinMaxScaler(), StandardScaler()], ids=str)

@@ -60,14 +60,13 @@ def test_no_move_changes_nothing_and_a_turn_spares_the_rim(faces):
     assert change[..., :3].mean() < change[..., 25:31].mean() / 2
 
 
-def test_the_discriminant_approaches_fishers(monkeypatch):
-    monkeypatch.setattr(discriminant, "TOTAL", 1e-6)
+def test_the_discriminant_approaches_fishers():
     random, owners = np.random.default_rng(0), np.arange(300) % 3
     rows = random.normal(size=(300, 70)) @ random.normal(size=(70, 70)) / 9
     rows = np.float32(rows + random.normal(size=(300, 70)) + random.normal(size=(3, 70))[owners])
     rows -= rows.mean(axis=0)
-    matrix = discriminant.discriminant(rows, owners)
-    ours = rows @ matrix @ discriminant.fisher_directions(rows @ matrix, owners).T
+    matrix = discriminant.whitening(rows, owners, 1e-6)
+    ours = rows @ matrix @ discriminant.fisher_directions(rows @ matrix, owners)[1].T
     theirs = LinearDiscriminantAnalysis().fit_transform(rows, owners)
     for a, b in zip(ours.T, theirs.T, strict=True):
         assert abs(np.corrcoef(a, b)[0, 1]) > 0.999
@@ -76,7 +75,7 @@ def test_the_discriminant_approaches_fishers(monkeypatch):
 @given(st.integers(1, 12), st.integers(1, 9))
 def test_the_discriminant_is_sound_with_one_photo_a_person(people, components):
     rows = np.random.default_rng(people).normal(size=(people, components)).astype(np.float32)
-    matrix = discriminant.discriminant(rows - rows.mean(axis=0), np.arange(people))
+    matrix = discriminant.whitening(rows - rows.mean(axis=0), np.arange(people), 0.01)
     assert np.isfinite(matrix).all()
     assert np.linalg.matrix_rank(matrix) == components
 

@@ -1,15 +1,16 @@
 """The Identify page's settings: the method, and how many strangers may get a name."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import streamlit as st
 
 from eigendash.gallery.match import Match
-from eigendash.recognition.methods import DISTANCES, LIGHTINGS, MATCHES, METHODS, Method
+from eigendash.recognition.methods import METHODS, Method
 from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.recognition.scores import Scores
 from eigendash.ui.dataset import OpenDataset, python_method
 from eigendash.ui.hosting import host
+from eigendash.ui.panels import method_options
 from eigendash.ui.panels.probe import ChosenProbe
 from eigendash.ui.widgets import controls, text
 
@@ -76,8 +77,7 @@ def choose(dataset: OpenDataset) -> IdentifySettings:
             controls.choice("Method", list(methods), "method", default, help=METHOD_HELP)
         ]
         strangers = tolerance()
-        if method.name == "eigenfaces":
-            method = _eigenfaces_options(dataset, method)
+        method = method_options.choose(dataset, method)
     if usual != dataset.method:
         text.footnote(
             f"This gallery was made with {dataset.method.name}, which is not part of eigendash. "
@@ -96,24 +96,4 @@ def tolerance() -> float:
         format_func=lambda share: f"1 in {1 / share:,.0f}",
         width=230,
         help="This sets the threshold. A stricter one calls more enrolled people unknown.",
-    )
-
-
-def _eigenfaces_options(dataset: OpenDataset, default: Method) -> Method:
-    """Return eigenfaces under the sidebar's settings and the options that only they have."""
-    with st.popover("Options of eigenfaces", icon=":material/tune:"):
-        distance = controls.choice("Distance", DISTANCES, "distance", default=default.distance)
-        match = controls.choice("Nearest", MATCHES, "nearest", default=default.match)
-        lighting = controls.choice("Even the light", LIGHTINGS, "light", default=default.lighting)
-        drops = sorted({0, 1, 2, 3, default.drop})
-        drop = controls.choice("Leading components dropped", drops, "drop", default=default.drop)
-        window = controls.toggle("Gaussian window", "window", default.window)
-    drop = min(drop, dataset.components - 1)
-    return replace(
-        dataset.eigenfaces_method,
-        distance=distance,
-        match=match,
-        lighting=lighting,
-        drop=drop,
-        window=window,
     )
