@@ -1,4 +1,4 @@
-"""Linear discriminant analysis: stretch face space so that one person's faces lie close together."""
+"""Linear discriminant analysis: stretch face space so that one person's faces lie close."""
 
 import numpy as np
 
