@@ -3,8 +3,9 @@
 import streamlit as st
 
 from eigendash.ui import shell
-from eigendash.ui.hosting import guards, host, tab
+from eigendash.ui.hosting import address, guards, host, tab
 from eigendash.ui.panels.room import updates
+from eigendash.ui.widgets import wording
 
 PAGES = [
     ("start", "Start", "home"),
@@ -22,10 +23,11 @@ PAGES = [
 
 st.set_page_config(page_icon=shell.ICON, layout="wide")
 guards.install()
+wording.follow(address.read("data"))
 pages = [
     st.Page(
         f"pages/{stem}.py",
-        title=title,
+        title=wording.say(title),
         icon=f":material/{icon}:",
         visibility="hidden" if stem == "room" and not host.current().rooms else "visible",
     )

@@ -13,7 +13,7 @@ from eigendash.ui import APP, catalogue, published, sidebar
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address, guards, internals, resources
 from eigendash.ui.panels import changes, editing
-from eigendash.ui.widgets import downloads, show, text
+from eigendash.ui.widgets import downloads, show, text, wording
 
 ICON = Path(__file__).with_name("icon.svg")
 STYLE = Path(__file__).with_name("style.css")
@@ -31,6 +31,7 @@ def run(draw_page: Callable[[], None]) -> None:
         with st.container(key="saving"):
             changes.apply_requested()
         key = sidebar.choose_dataset()
+        wording.follow(key)
         if catalogue.must_download(key):
             _ask_to_download(key)
         dataset = sidebar.settings(_open(key))
@@ -66,8 +67,8 @@ def page(title: str, question: str, *, faces: int = 1) -> OpenDataset:
     """
     if (dataset := _dataset.get()) is None:
         _run_the_app_first()
-    st.title(title, anchor=False)
-    st.html(f'<p class="ed-question">{question}</p>')
+    st.title(wording.say(title), anchor=False)
+    st.html(f'<p class="ed-question">{wording.say(question)}</p>')
     with st.container():
         text.announce()
     if len(dataset.faces) < faces or (faces > 1 and not dataset.full_space.n_components):

@@ -140,7 +140,8 @@ def test_digits_work_on_every_page_with_sharp_pixels(dashboard):
             assert not app.go(page, **link).errors, (page, link)
             tiny = re.findall(r'<img [^>]*width="8"', app.html)
             assert all("ed-sharp" in image and "image/png" in image for image in tiny)
-    assert "ed-sharp" in app.go("start").html
+    assert "A picture is roughly the mean picture" in app.go("start").words
+    assert "ed-sharp" in app.html
     assert "AT&amp;T" not in app.sidebar.get("html")[-1].proto.body
 
 

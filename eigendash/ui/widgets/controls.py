@@ -13,6 +13,7 @@ import streamlit as st
 
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address
+from eigendash.ui.widgets.wording import say, shows_digits
 
 T = TypeVar("T")
 
@@ -56,7 +57,7 @@ def whole_number(
         return least
     default = min(max(default, least), most)
     number = read_number(key, least, most, default)
-    widget(label, least, most, number, **linked(key, number, default), **options)
+    widget(say(label), least, most, number, **linked(key, number, default), **_worded(options))
     return number
 
 
@@ -65,7 +66,8 @@ def choice(label: str, options: Sequence[T], key: str, default: T | None = None,
     usual = options[0] if default is None else default
     chosen = read_option(key, options, usual)
     link = linked(key, chosen, usual)
-    st.segmented_control(label, options, default=chosen, required=True, **link, **more)
+    more = _worded(more, options)
+    st.segmented_control(say(label), options, default=chosen, required=True, **link, **more)
     return chosen
 
 
@@ -73,7 +75,8 @@ def select(label: str, options: Sequence[T], key: str, default: T | None = None,
     """Draw a drop-down list, and return the chosen option. The first is the usual default."""
     usual = options[0] if default is None else default
     chosen = read_option(key, options, usual)
-    st.selectbox(label, options, options.index(chosen), **linked(key, chosen, usual), **more)
+    more = _worded(more, options)
+    st.selectbox(say(label), options, options.index(chosen), **linked(key, chosen, usual), **more)
     return chosen
 
 
@@ -91,14 +94,15 @@ def several(
         by_text = {_text(option): option for option in options}
         chosen = [by_text[text] for text in dict.fromkeys(listed.split(",")) if text in by_text]
     chosen = chosen[: more.get("max_selections")]
-    widget(label, options, default=chosen, **linked(key, chosen, list(default)), **more)
+    more = _worded(more, options)
+    widget(say(label), options, default=chosen, **linked(key, chosen, list(default)), **more)
     return chosen
 
 
 def toggle(label: str, key: str, default: bool = False, **more: Any) -> bool:
     """Draw a switch, and return whether it is on."""
     on = read_option(key, (False, True), default)
-    st.toggle(label, on, **linked(key, on, default), **more)
+    st.toggle(say(label), on, **linked(key, on, default), **_worded(more))
     return on
 
 
@@ -118,7 +122,7 @@ def face(
         if person_slot:
             state[f"{key}-person"] = faces.labels[number - 1] or None
             person_slot.selectbox(
-                "Person",
+                say("Person"),
                 faces.people,
                 index=None,
                 key=f"{key}-person",
@@ -166,6 +170,15 @@ def linked(key: str, value: object, default: object) -> dict[str, Any]:
         address.write(key, None if state[key] == default else _text(state[key]))
 
     return {"key": key, "on_change": changed}
+
+
+def _worded(more: dict[str, Any], options: Sequence[object] = ()) -> dict[str, Any]:
+    """Return a widget's keywords, with its help and the labels of its `options` reworded."""
+    if not shows_digits():
+        return more
+    labels = {option: say(more.get("format_func", str)(option)) for option in options}
+    worded = more | {"help": say(more.get("help") or "") or None}
+    return worded | {"format_func": labels.get} if options else worded
 
 
 def _text(value: object) -> str:

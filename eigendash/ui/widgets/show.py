@@ -11,7 +11,9 @@ import streamlit as st
 from eigendash.figures import markup
 from eigendash.figures.pictures import Picture, Strip, percent_format
 from eigendash.progress import Progress
+from eigendash.ui.hosting import address
 from eigendash.ui.widgets import controls, downloads
+from eigendash.ui.widgets.wording import say, say_html, shows_digits
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -27,7 +29,7 @@ class _Markup(str):
     """HTML that `st.html` takes as it is. Dedenting a plain string is slow with many pictures."""
 
     def _repr_html_(self) -> str:
-        return self
+        return say_html(self)
 
 
 def pictures(name: str, shown: Sequence[Picture], width: int = 130) -> None:
@@ -64,36 +66,63 @@ def chart(figure: "Figure", alt: str) -> None:
     """Show a chart. `alt` describes it for screen readers, and must be unique on the page."""
     # The camera is named outright: Streamlit takes it away when its export of tables is off.
     buttons = ["toImage"] * downloads.allowed() + ["zoom2d", "pan2d", "resetScale2d"]
+    if shows_digits():
+        figure = _reworded(figure)
     st.plotly_chart(
         figure, alt=alt, config=CHART | {"modeBarButtons": [buttons]}, key=f"chart-{alt}"
     )
 
 
+def _reworded(figure: "Figure") -> "Figure":
+    """Return a copy of a chart whose titles and labels have passed through `say`."""
+
+    def walk(part: Any) -> Any:
+        if isinstance(part, dict):
+            return {key: walk(value) for key, value in part.items()}
+        if isinstance(part, list | tuple):
+            return list(map(walk, part))
+        return say(part) if isinstance(part, str) else part
+
+    return type(figure)(walk(figure.to_dict()), _validate=False)
+
+
 def table(name: str, columns: dict[str, Any]) -> None:
     """Show a table of a few rows."""
     downloads.table(name, columns)
-    st.html(markup.table(name, columns))
+    st.html(_Markup(markup.table(name, columns)))
 
 
 def long_table(name: str, columns: dict[str, Any]) -> None:
     """Show a table of any length, which can be scrolled, sorted and searched."""
     downloads.table(name, columns)
-    st.dataframe(columns, hide_index=True, alt=name, placeholder="")
+    st.dataframe(
+        {say(title): cells for title, cells in columns.items()},
+        hide_index=True,
+        alt=name,
+        placeholder="",
+    )
 
 
 def metrics(*numbers: tuple[str, str]) -> None:
     """Show headline numbers, each given as (label, value). Neither may hold users' text."""
     with st.container(horizontal=True, gap="medium"):
         for label, value in numbers:
-            st.metric(label, value, width="content")
+            st.metric(say(label), say(value), width="content")
 
 
 def tabs(key: str, panels: Mapping[str, Callable[[], None]]) -> None:
     """Draw a tab for each panel, and call only the open one's function."""
     titles = list(panels)
     # Tabs take no default here, since a change of default would build them anew.
-    chosen = st.session_state[key] = controls.read_option(key, titles, titles[0])
-    containers = st.tabs(titles, **controls.linked(key, chosen, titles[0]))
+    chosen = controls.read_option(key, titles, titles[0])
+    labels = {say(title): title for title in titles}
+    st.session_state[key] = say(chosen)
+
+    def changed() -> None:
+        title = labels[st.session_state[key]]
+        address.write(key, None if title == titles[0] else title)
+
+    containers = st.tabs(list(labels), key=key, on_change=changed)
     for container, panel in zip(containers, panels.values(), strict=True):
         if container.open:
             with container:
@@ -109,7 +138,7 @@ def mathematics(explanation: str, code: str) -> None:
     title = "The mathematics, and the Python"
     fold = st.expander(title, icon=":material/function:", key="mathematics", on_change="rerun")
     if fold.open:
-        fold.markdown(dedent(explanation).replace("$$", "\n$$\n"))  # $$ needs its own line
+        fold.markdown(dedent(say(explanation)).replace("$$", "\n$$\n"))  # $$ needs its own line
         fold.code(code, language="python")
 
 
@@ -126,7 +155,7 @@ def print_percent(expression: str, share: float) -> str:
 
 def needs(what: str) -> NoReturn:
     """End a page that cannot work on these faces, saying what it needs."""
-    raise UnmetNeed(what)
+    raise UnmetNeed(say(what))
 
 
 @contextmanager
@@ -139,7 +168,7 @@ def progress() -> Iterator[Progress]:
         if time.monotonic() > due:
             due = time.monotonic() + 0.2
             steps = f": {done:,} of {total:,}" if total else ""
-            slot.progress(min(done / total, 1.0) if total else 0.0, task + steps)
+            slot.progress(min(done / total, 1.0) if total else 0.0, say(task) + steps)
 
     try:
         yield report

@@ -9,6 +9,7 @@ from html import escape
 import streamlit as st
 
 from eigendash.errors import EigendashError
+from eigendash.ui.widgets.wording import say
 
 # Words in which Markdown, and Streamlit's additions to it, find nothing to act on.
 _PLAIN = re.compile(r"(?!.*(www\.|--))[(\"“]?[^\W_][\w,.;'’%/°×=-]*[)\"”]?[,.;:?!]?|[%°×·–−]\W?")
@@ -16,7 +17,7 @@ _PLAIN = re.compile(r"(?!.*(www\.|--))[(\"“]?[^\W_][\w,.;'’%/°×=-]*[)\"”
 
 def literal_markdown(sentence: object) -> str:
     """Return Markdown that shows this text as typed, with any active word set as code."""
-    return " ".join(map(_word, str(sentence).split()))
+    return " ".join(map(_word, say(str(sentence)).split()))
 
 
 def error(problem: EigendashError | str) -> None:
@@ -32,24 +33,24 @@ def warning(sentence: str) -> None:
 
 def plain(sentence: str) -> None:
     """Show ordinary text."""
-    st.html(f'<p class="ed-text">{escape(sentence)}</p>')
+    st.html(f'<p class="ed-text">{escape(say(sentence))}</p>')
 
 
 def footnote(sentence: str) -> None:
     """Show small print."""
-    st.html(f'<p class="ed-text ed-aside">{escape(sentence)}</p>')
+    st.html(f'<p class="ed-text ed-aside">{escape(say(sentence))}</p>')
 
 
 def notice(sentence: str) -> None:
     """Say what to notice in the picture above."""
-    st.html(f'<p class="ed-text ed-notice"><b>Notice.</b> {escape(sentence)}</p>')
+    st.html(f'<p class="ed-text ed-notice"><b>Notice.</b> {escape(say(sentence))}</p>')
 
 
 def verdict(headline: str, detail: str, colour: str) -> None:
     """Show a large headline over its detail, marked with a colour."""
     st.html(
         f'<div class="ed-text ed-verdict" role="status" style="--accent: {colour}">'
-        f"<strong>{escape(headline)}</strong>{escape(detail)}</div>"
+        f"<strong>{escape(say(headline))}</strong>{escape(say(detail))}</div>"
     )
 
 
