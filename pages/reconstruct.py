@@ -1,31 +1,34 @@
 import numpy as np
 import streamlit as st
 
-from eigendash.figures import pictures, spectrum, tiles
+from eigendash.faces.summary import spaced_indices
+from eigendash.figures import distances, pictures, spectrum, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.subspace import reconstruction
-from eigendash.teaching import covers
-from eigendash.types import clipped
+from eigendash.teaching import covers, not_faces
+from eigendash.types import Array, Grey, clipped
 from eigendash.ui import shell
-from eigendash.ui.panels import chosen_face
-from eigendash.ui.widgets import controls, downloads, live, show, text
+from eigendash.ui.panels import chosen_face, probe
+from eigendash.ui.widgets import controls, downloads, live, show, text, wording
 from eigendash.words import count
 
 dataset = shell.page("Reconstruct", "How much of a face do a few weights bring back?", faces=2)
 faces, full, space = dataset.faces, dataset.full_space, dataset.space
 k, pixels = space.n_components, space.mean.size
 WAS_FITTED = "This face helped to make the eigenfaces, so it comes back better than a new one."
+YOURS, UPSIDE_DOWN = "Your picture", "Upside down"
+
+
+def weights_and_errors(image: Grey) -> tuple[Array, Array]:
+    counts = range(full.n_components + 1)
+    return full.project(image), reconstruction.error_curve(full, image[None], counts)
 
 
 def build() -> None:
     top = st.container()
     face = chosen_face.choose(dataset)
     all_weights, errors = face.cached(
-        ("error curve", dataset.standardize),
-        lambda: (
-            full.project(face.image),
-            reconstruction.error_curve(full, face.image[None], range(full.n_components + 1)),
-        ),
+        ("error curve", dataset.standardize), lambda: weights_and_errors(face.image)
     )
     with top:
         live.rebuild(dataset, face.picture, all_weights, errors)
@@ -83,10 +86,10 @@ def morph() -> None:
     with top:
         t = live.morph(space.reconstruct([a, b]), face.picture, pictures.face(faces, other))
     weights = (1 - t) * a + t * b
-    distances = [np.linalg.norm(weights - end) for end in (a, b)]
+    apart = [np.linalg.norm(weights - end) for end in (a, b)]
     text.notice(
-        f"At {100 * t:.0f} % the picture is {distances[0]:,.0f} from the first face in face space, "
-        f"and {distances[1]:,.0f} from the second. Each weight moves in a straight line from one "
+        f"At {100 * t:.0f} % the picture is {apart[0]:,.0f} from the first face in face space, "
+        f"and {apart[1]:,.0f} from the second. Each weight moves in a straight line from one "
         "face's value to the other's. Raise k in the sidebar to sharpen both ends."
     )
     downloads.array("Morph", space.reconstruct(weights))
@@ -102,18 +105,21 @@ def morph() -> None:
             f"a, b = space.project([face, faces.images[{other}]])",
             f"weights = a + {t:g} * (b - a)",
             "morph = space.reconstruct(weights)",
-            show.print_line("np.linalg.norm(weights - a)", distances[0], ",.0f"),
-            show.print_line("np.linalg.norm(weights - b)", distances[1], ",.0f"),
+            show.print_line("np.linalg.norm(weights - a)", apart[0], ",.0f"),
+            show.print_line("np.linalg.norm(weights - b)", apart[1], ",.0f"),
         ),
     )
 
 
 def covered() -> None:
     top = st.container()
-    cover = controls.choice("Cover", list(covers.COVERS), "cover")
+    offered = covers.OF_ANY_PICTURE if wording.shows_digits() else list(covers.COVERS)
+    cover = controls.choice("Cover", offered, "cover")
     face = chosen_face.choose(dataset)
     image = face.image
-    visible = face.cached(("visible", cover), lambda: covers.visible_pixels(image, cover, faces))
+    visible = face.cached(
+        ("visible", cover, image.shape), lambda: covers.visible_pixels(image, cover, faces)
+    )
     if visible.all():
         show.needs("These faces are too small for this cover. Choose another.")
     estimate = space.reconstruct(space.project_visible(image, visible))
@@ -151,4 +157,91 @@ def covered() -> None:
     )
 
 
-show.tabs("reconstruct_tab", {"Build a face": build, "Morph": morph, "A covered face": covered})
+def chosen_picture() -> tuple[Picture, list[str]]:
+    """Draw the controls for any picture, and return it with the Python that gives it."""
+    left, right = st.columns(2, gap="large")
+    with right:
+        photo = probe.photo_of(probe.chooser(dataset, label="Or any picture of yours"))
+    with left:
+        offered = [*[YOURS] * bool(photo), *not_faces.SAMPLES, UPSIDE_DOWN]
+        name = controls.choice("Picture", offered, "picture")
+    shape = space.mean.shape
+    if photo and name == YOURS:
+        image = not_faces.shaped_like(photo.decoded.picture, shape)
+        downloads.array("Picture", image)
+        return Picture(image, name), ['picture = np.load("picture.npy")  # from Download, below']
+    if name == UPSIDE_DOWN:
+        return Picture(faces.images[0, ::-1], name), ["picture = faces.images[0, ::-1]"]
+    file, credit = not_faces.SAMPLES[name]
+    with left:
+        text.footnote(credit)
+    image = dataset.cached(
+        (file, shape), lambda: not_faces.shaped_like(not_faces.sample(file), shape)
+    )
+    mode = "L" if len(shape) == 2 else "RGB"
+    return Picture(image, name), [
+        "from PIL import Image, ImageOps",
+        "from sklearn.datasets import load_sample_image",
+        f"whole = Image.fromarray(load_sample_image({file!r})).convert({mode!r})",
+        f"picture = np.asarray(ImageOps.fit(whole, {shape[1], shape[0]}))",
+    ]
+
+
+def any_picture() -> None:
+    top = st.container()
+    picture, python = chosen_picture()
+    all_weights, errors = weights_and_errors(picture.image)
+    with top:
+        live.rebuild(dataset, picture, all_weights, errors)
+    rebuilt = space.reconstruct(all_weights[:k])
+    sample = faces.images[spaced_indices(len(faces), 200)]
+    of_faces = dataset.cached(
+        ("errors of faces", dataset.standardize, k), lambda: space.residual(sample) / pixels**0.5
+    )
+    residual = tiles.signed(picture.image - rebuilt, colour=True, limit=128)
+    left, right = st.columns(2, gap="large", vertical_alignment="center")
+    with left:
+        parts = [
+            picture,
+            Picture(clipped(rebuilt), "In face space", f"from {count(k, 'weight')}"),
+            Picture(residual, "The residual", "what no weight can reach"),
+        ]
+        show.row("A picture in two parts", parts, "=+")
+    with right:
+        chart = distances.histograms(
+            {"Faces of the set": of_faces},
+            errors[k],
+            label="Error of the set's faces, RMS (grey levels)",
+            line="this one",
+        )
+        show.chart(chart, "The picture's error among those of the faces")
+    text.notice(
+        f"Whatever goes in, a mixture of these faces comes out. The eigenfaces span {k:,} of the "
+        f"{pixels:,} directions in which a picture can vary, and only those in which these faces "
+        f"do. This picture's error is {errors[k]:.1f} grey levels, against {np.median(of_faces):.1f} "
+        f"for a typical one of the set. With all {count(full.n_components, 'eigenface')} it is "
+        f"{errors[-1]:.1f}. So a large distance from face space marks what does not belong."
+    )
+    downloads.array("Reconstruction", rebuilt)
+    show.mathematics(
+        rf"""
+        Any picture $x$ splits into its projection onto face space, and a residual $r$ at right
+        angles to every eigenface. No choice of the {count(k, "weight")} makes $r$ shorter:
+
+        $$x = \underbrace{{\mu + U^\top U (x - \mu)}}_{{\hat x}} + r \qquad U r = 0 \qquad
+        \text{{error}} = \frac{{\lVert r \rVert}}{{\sqrt{{{pixels}}}}} = {errors[k]:.1f}$$
+
+        With standardised pixels, this holds after each is divided by its scale.
+        """,
+        dataset.python(
+            dataset.python_fit,
+            *python,
+            show.print_line("space.residual(picture) / np.sqrt(picture.size)", errors[k], ".1f"),
+        ),
+    )
+
+
+show.tabs(
+    "reconstruct_tab",
+    {"Build a face": build, "Morph": morph, "A covered face": covered, "Any picture": any_picture},
+)

@@ -181,8 +181,8 @@ def reconstructions(
 
 def marked(image: Grey, pixels: Sequence[tuple[int, int]]) -> Grey:
     """Return a face with a coloured ring around each of these (row, column) pixels."""
-    factor = max(1, 256 // max(image.shape))
-    result = np.repeat(tiles.enlarged(image, factor)[..., None], 3, axis=2)
+    large = tiles.enlarged(image, factor := max(1, 256 // max(image.shape)))
+    result = np.array(Image.fromarray(large).convert("RGB"))
     y, x = np.indices(result.shape[:2]) + 0.5
     for (row, column), colour in zip(pixels, colours.SERIES, strict=False):
         away = np.hypot(y - (row + 0.5) * factor, x - (column + 0.5) * factor) / len(result)

@@ -16,20 +16,31 @@ TINY = 32  # pixels on the shorter side
 
 
 def signed(image: Array, *, colour: bool = False, limit: float | None = None) -> Grey:
-    """Return signed values as a picture, with zero mid-scale and ± `limit` at the ends."""
+    """Return signed values as a picture, with zero mid-scale and ± `limit` at the ends.
+
+    The scale is blue to orange if `colour`. Values in RGB keep their own colours instead.
+    """
     levels = clipped(127.5 + 127.5 * image / (limit or np.abs(image).max() or 1))
-    return _scale(colours.DIVERGING)[levels] if colour else levels
+    return _scale(colours.DIVERGING)[levels] if colour and image.ndim == 2 else levels
+
+
+def signed_key(image: Array, *, colour: bool = True) -> str:
+    """Return the words that say how to read the picture that `signed` makes of these values."""
+    if image.ndim == 3:
+        return "mid-grey is zero, and a tint is more of that colour"
+    return "orange is positive, blue negative" if colour else "white is positive, black negative"
 
 
 def heat(image: Array) -> Grey:
     """Return values from zero up as a picture that runs from dark to bright."""
+    image = np.atleast_3d(image).mean(axis=2)
     return _scale(colours.SEQUENTIAL)[clipped(255.0 * image / (image.max() or 1))]
 
 
 def tinted(face: Grey, colour: Grey, strength: Array | float = 0.5) -> Grey:
-    """Return a grey picture blended with a colour, by a `strength` from 0 to 1."""
+    """Return a picture blended with a colour, by a `strength` from 0 to 1."""
     share = np.asarray(strength)[..., None]
-    return clipped((1 - share) * face[..., None] + share * colour)
+    return clipped((1 - share) * np.atleast_3d(face) + share * colour)
 
 
 def is_tiny(image: Array) -> bool:

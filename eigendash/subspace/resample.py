@@ -8,7 +8,9 @@ from eigendash.types import Array
 
 
 def resize(images: Array, shape: tuple[int, ...]) -> Array:
-    """Return the faces at another `(height, width)`, as float32 and without aliasing."""
+    """Return grey or colour faces at another `(height, width)`, as float32 and without aliasing."""
+    if images.ndim == 4:
+        return np.stack([resize(images[..., c], shape) for c in range(images.shape[3])], axis=-1)
     rows, columns = map(_tent, images.shape[1:], shape)
     result = np.empty((len(images), *shape), np.float32)
     for start in range(0, len(images), 8):  # a few at a time stay in the processor's cache
@@ -18,7 +20,8 @@ def resize(images: Array, shape: tuple[int, ...]) -> Array:
 
 def scaled_to(shape: tuple[int, ...], longest: int) -> tuple[int, int]:
     """Shrink a `(height, width)` in proportion, if need be, until no side is above `longest`."""
-    height, width = (max(round(side * min(longest / max(shape), 1)), 1) for side in shape)
+    factor = min(longest / max(shape[:2]), 1)
+    height, width = (max(round(side * factor), 1) for side in shape[:2])
     return height, width
 
 

@@ -1,13 +1,14 @@
 """Covers that hide one part of a face, placed where that part really is."""
 
 import numpy as np
+from PIL import Image
 
 from eigendash.detection.detect import find_faces
 from eigendash.detection.framing import Framer
 from eigendash.detection.pose import Pose
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
-from eigendash.types import Array, Grey
+from eigendash.types import Array, Grey, clipped
 
 # Top, bottom, left and right in the face's own coordinates, which run from -0.5 to 0.5 between
 # brow and chin. The eyes are at a height of -0.11, and the mouth at 0.28.
@@ -18,6 +19,7 @@ COVERS = {
     "lower half": (0.04, np.inf, -np.inf, np.inf),
     "upper half": (-np.inf, 0.04, -np.inf, np.inf),
 }
+OF_ANY_PICTURE = ("one side", "lower half", "upper half")
 
 
 def visible_pixels(face: Grey, cover: str, faces: FaceSet) -> Array:
@@ -25,7 +27,7 @@ def visible_pixels(face: Grey, cover: str, faces: FaceSet) -> Array:
 
     Parameters
     ----------
-    face : uint8 array of shape (height, width)
+    face : uint8 array of shape (height, width) or (height, width, 3)
         The face to cover.
     cover : {"eyes", "mouth", "one side", "lower half", "upper half"}
         The part to hide.
@@ -35,14 +37,14 @@ def visible_pixels(face: Grey, cover: str, faces: FaceSet) -> Array:
 
     Returns
     -------
-    bool array of shape (height, width)
+    bool array of the face's shape
         False under the cover, so that `face * visible` is the covered face.
     """
     if cover not in COVERS:
         raise EigendashError(f"The cover must be one of {', '.join(COVERS)}, not {cover!r}.")
     top, bottom, left, right = COVERS[cover]
     pose = _pose_of(face, faces)
-    rows, columns = np.indices(face.shape) + 0.5
+    rows, columns = np.indices(face.shape)[:2] + 0.5
     points = (columns + 1j * rows - pose.centre) / pose.axis
     x, y = points.real, points.imag
     return ~((top <= y) & (y < bottom) & (left <= x) & (x < right))
@@ -50,6 +52,8 @@ def visible_pixels(face: Grey, cover: str, faces: FaceSet) -> Array:
 
 def _pose_of(face: Grey, faces: FaceSet) -> Pose:
     """Return where the face lies in its frame. In a cropped set, that differs from face to face."""
-    if faces.frame == "keep" and (found := find_faces(face, max(face.shape) / 3, upright=True)):
+    grey = np.asarray(Image.fromarray(clipped(face)).convert("L"))
+    if faces.frame == "keep" and (found := find_faces(grey, max(face.shape) / 3, upright=True)):
         return found[0]
-    return Framer.of(faces).placement
+    usual, zoom = Framer.of(faces).placement, len(face) / faces.shape[0]  # a portrait is larger
+    return Pose(usual.centre * zoom, usual.axis * zoom)

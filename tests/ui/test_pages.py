@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import eigendash
 from eigendash import FaceSet, FaceSpace, Gallery
+from eigendash.figures.tiles import png
 from eigendash.ui import prefetch
 from eigendash.ui.hosting import cache
 from eigendash.ui.prefetch import start as start_prefetching
@@ -85,13 +86,21 @@ def test_the_python_follows_the_visitors_photo(dashboard, att, capsys, tmp_path,
     app = dashboard("dataset").bring_faces(faces).go("mean_faces", **UNUSUAL)
     app.upload("Or your photo", **{"me.jpg": photo})
     for page, link in VIEWS:
-        if page in TEACHING and "eigenfaces_tab" not in link:
+        if page in TEACHING and "eigenfaces_tab" not in link and "Any picture" not in link.values():
             assert "me.jpg" in app.go(page, **link).code[0].value
             check_python(app, capsys)
     assert "me.jpg" in app.go("eigenfaces").code[0].value
     check_python(app, capsys)
     assert "faces.images[32]" in app.go("face_space", source="A face of the set").code[0].value
     assert "you.jpg" in app.upload("Or your photo", **{"you.jpg": photo}).code[0].value
+
+
+def test_a_picture_without_a_face_is_rebuilt_whole(dashboard, att):
+    stripes = np.tile(np.repeat(np.uint8([0, 255]), 23), (112, 2))
+    error = FaceSpace.fit(att, 40).residual(stripes) / stripes.size**0.5
+    app = dashboard("reconstruct", reconstruct_tab="Any picture")
+    app.upload("Or any picture", **{"zebra.png": png(stripes)})
+    assert f"This picture's error is {error:.1f} grey levels" in app.words
 
 
 def chart_values(app, number):

@@ -13,7 +13,7 @@ TABS = {
     },
     "variance_explained": {"variance_tab": ["The spectrum", "Do they fit new faces?"]},
     "face_space": {"space_tab": ["Nearest faces", "Weights side by side"]},
-    "reconstruct": {"reconstruct_tab": ["Build a face", "Morph", "A covered face"]},
+    "reconstruct": {"reconstruct_tab": ["Build a face", "Morph", "A covered face", "Any picture"]},
     "identify": {
         "look": ["Scores", "Why this match", "What if", "Four cases", "Face map"],
         "identify_tab": ["Many photos", "Compare two"],

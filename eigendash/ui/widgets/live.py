@@ -22,9 +22,10 @@ from eigendash.teaching.worked import TwoPixels
 from eigendash.types import Array, Grey
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address
-from eigendash.ui.widgets import components, controls, downloads
+from eigendash.ui.widgets import components, controls, downloads, wording
 
 LONGEST = 200  # pixels; a larger face is sent shrunk
+LONGEST_IN_COLOUR = 160
 BATCH_BYTES = 1_100_000  # of eigenfaces, sent at a time
 SLIDERS = 12
 MOST_THUMBNAILS = 400
@@ -32,22 +33,13 @@ CAMERA = (1, 0, 0, 0.6, 0.35)  # the scatter's zoom, offset across and down, yaw
 
 
 def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) -> None:
-    """Show a face rebuilt from k eigenfaces, with a slider for the sidebar's k.
+    """Show a face rebuilt from k of its `weights`, with a slider for the sidebar's k.
 
-    Parameters
-    ----------
-    dataset : OpenDataset
-        The data set on show.
-    face : Picture
-        The original.
-    weights : array of shape (n_components,)
-        Its weights on all the eigenfaces.
-    errors : array of shape (n_components + 1,)
-        Its reconstruction error with each number of eigenfaces, from none.
+    `errors` holds its reconstruction error with each number of eigenfaces, from none to all.
     """
     space, k = dataset.full_space, dataset.space.n_components
-    size = BATCH_BYTES // min(space.mean.size, LONGEST**2)
-    name = f"{dataset.faces.digest} {dataset.standardize}"
+    size = BATCH_BYTES // _shrunk(space.mean[None]).size
+    name = f"{dataset.faces.digest} {dataset.standardize} {space.mean.shape}"
 
     def batch(number: int) -> bytes:
         eigenfaces = space.eigenfaces[number * size : (number + 1) * size] * space.unit
@@ -75,12 +67,7 @@ def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) 
 def mixer(space: FaceSpace, face: Grey) -> tuple[list[float], float]:
     """Show a face with a slider for each leading eigenface, and one for the detail of `face`.
 
-    Returns
-    -------
-    deviations : list of float
-        The weight of each leading eigenface, in standard deviations.
-    detail : float
-        The share of the face's weights on the later eigenfaces, from 0 to 1.
+    Return the leading weights in standard deviations, and the share of that detail from 0 to 1.
     """
     numbers = controls.read_numbers("mix", [0] * (SLIDERS + 1), -100, 100)
     leading, weights, k = space.truncate(SLIDERS), space.project(face), space.n_components
@@ -207,15 +194,15 @@ def _face(
 
 
 def _shrunk(images: Array) -> Array:
-    shape = scaled_to(images.shape[1:], LONGEST)
-    return images if shape == images.shape[1:] else resize(images, shape)
+    shape = scaled_to(images.shape[1:], LONGEST if images.ndim == 3 else LONGEST_IN_COLOUR)
+    return images if shape == images.shape[1:3] else resize(images, shape)
 
 
 def _layers(images: Array) -> dict[str, Any]:
     """Quantise layers to a byte a pixel. Their rounding errors average out in the sum."""
-    images = _shrunk(images)
-    units = np.maximum(np.abs(images).max(axis=(1, 2)), 1e-9) / 127
-    levels = np.rint(images / units[:, None, None]).astype(np.int8)
+    rows = _shrunk(images).reshape(len(images), -1)
+    units = np.maximum(np.abs(rows).max(axis=1), 1e-9) / 127
+    levels = np.rint(rows / units[:, None]).astype(np.int8)
     return {"layers": levels, "units": units.tolist()}
 
 
@@ -225,6 +212,7 @@ def _pack(kind: str, numbers: Sequence[float], **data: Any) -> bytes:
     fields = {name: value for name, value in data.items() if name not in arrays}
     fields["arrays"] = [(name, array.dtype.name, array.nbytes) for name, array in arrays.items()]
     body = b"".join(array.tobytes() for array in arrays.values())
+    fields["words"] = wording.FOR_DIGITS if wording.shows_digits() else {}
     # The stamp tells the script whether anything but the numbers has changed.
     stamp = str(zlib.crc32(body, zlib.crc32(json.dumps(fields).encode())))
     header = fields | {"kind": kind, "numbers": list(numbers), "stamp": stamp}

@@ -40,6 +40,7 @@ function unpack(bytes) {
 
 export default function ({ data: bytes, parentElement, setTriggerValue }) {
   const data = unpack(bytes);
+  words = data.words;
   const root = parentElement.querySelector(".live") ?? parentElement.appendChild(make("div", { class: "live" }));
   root.setting ??= new Setting();
   root.setting.send = setTriggerValue;

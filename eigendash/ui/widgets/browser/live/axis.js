@@ -47,7 +47,7 @@ function axis(root, data, setting) {
     alongText.textContent = `Variance along the axis: ${whole(variance)}`;
     acrossText.textContent = `Variance across it: ${whole(xx + yy - variance)}`;
     total.textContent = `Together they are ${whole(xx + yy)} at every angle.`;
-    product.textContent = `Face A's weight is a dot product of its offset from the mean with the axis: `
+    product.textContent = `${say("Face")} A's weight is a dot product of its offset from the mean with the axis: `
       + `(${signed(a[0], 0)} × ${signed(c, 2)}) + (${signed(a[1], 0)} × ${signed(s, 2)}) = ${signed(turned(a)[0], 0)}.`;
     const gap = turned([b[0] - a[0], b[1] - a[1]]).map(Math.abs);
     distance.textContent = `A and B are ${whole(gap[0])} apart along the axis and ${whole(gap[1])} across it. `

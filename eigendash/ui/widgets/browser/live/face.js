@@ -8,6 +8,7 @@ function layeredFace(root, data) {
   const context = canvas.getContext("2d");
   const image = context.createImageData(width, height);
   const [sum, size, drawn] = [Float64Array.from(base), base.length, []];
+  const channels = size / (width * height); // 1 for grey, or 3 for colour
 
   // Only the layers whose weight has changed are added again.
   function paint(weights, layerAt = (number) => [data, number]) {
@@ -18,8 +19,8 @@ function layeredFace(root, data) {
       if (change) for (let i = 0, j = place * size; i < size; i++, j++) sum[i] += change * pixels[j];
       drawn[number] = weight;
     });
-    for (let i = 0, j = 0; i < size; i++, j += 4) {
-      image.data[j] = image.data[j + 1] = image.data[j + 2] = sum[i]; // only the picture is clipped
+    for (let i = 0, j = 0; i < size; i += channels, j += 4) {
+      for (let c = 0; c < 3; c++) image.data[j + c] = sum[i + (c % channels)]; // only the picture is clipped
       image.data[j + 3] = 255;
     }
     context.putImageData(image, 0, 0);

@@ -1,12 +1,19 @@
 // The controls and the drawing surface that the live pictures share.
 
+// Text about faces in the words for what is on show, as ui/widgets/wording.py gives them.
+let words = {};
+const say = (text) => String(text).replace(/[a-z]+/gi, (word) => {
+  const other = Object.hasOwn(words, word.toLowerCase()) ? words[word.toLowerCase()] : word;
+  return /^[A-Z]/.test(word) ? other[0].toUpperCase() + other.slice(1) : other;
+});
+
 function make(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
     if (name.startsWith("on")) node[name] = value;
     else node.setAttribute(name, value);
   }
-  node.append(...children); // strings become text, never markup
+  node.append(...children.map((child) => (typeof child === "string" ? say(child) : child))); // as text, never markup
   return node;
 }
 
@@ -101,7 +108,7 @@ function pen(canvas, width, height) {
   };
   context.label = (text, at, textAlign = "center") => {
     Object.assign(context, { fillStyle: context.ink, textAlign, textBaseline: "middle" });
-    context.fillText(text, ...at);
+    context.fillText(say(text), ...at);
   };
   return context;
 }
