@@ -53,7 +53,7 @@ def grid() -> None:
     # A whole page is cached, so that a change of k draws nothing new.
     page = range(full.n_components)[numbers[0] :][:PER_PAGE]
     shown = dataset.cached(
-        ("eigenfaces", dataset.standardize, page, colour),
+        ("eigenfaces", dataset.fit_key, page, colour),
         lambda: pictures.eigenfaces(full, page, colour=colour),
     )
     with sheet:

@@ -7,12 +7,14 @@ from eigendash.figures.pictures import Picture
 from eigendash.types import clipped
 from eigendash.ui import shell
 from eigendash.ui.panels import chosen_face
-from eigendash.ui.widgets import controls, downloads, show, text
+from eigendash.ui.widgets import controls, downloads, show, text, wording
 from eigendash.words import count
 
 dataset = shell.page("Mean Faces", "What do these faces share, and where do they differ?")
-faces, mean = dataset.faces, dataset.full_space.mean
-spread = dataset.cached("spread", lambda: summary.spread(faces.images))
+faces, images = dataset.faces, dataset.images
+mean, spread = dataset.cached(
+    ("mean and spread", dataset.fit_key), lambda: (images.mean(axis=0), summary.spread(images))
+)
 top = st.container()
 face = chosen_face.choose(dataset)
 difference = face.image - mean
@@ -27,7 +29,7 @@ with top:
             [
                 face.picture,
                 Picture(clipped(mean), "The mean face", f"of {count(len(faces), 'face')}"),
-                Picture(signed, "The difference", "orange is brighter, blue darker"),
+                Picture(signed, "The difference", tiles.signed_key(difference)),
             ],
             ["−", "="],
         )
@@ -44,7 +46,7 @@ downloads.array("Difference", difference)
 downloads.array("Standard deviation", spread)
 
 if faces.people:
-    st.subheader("Each person's mean", anchor=False)
+    st.subheader(wording.say("Each person's mean"), anchor=False)
     sheet = st.container()
     people = controls.page_of(list(faces.people), 8, "means-page")
     with sheet:
@@ -53,7 +55,9 @@ if faces.people:
         )
         show.strips("Means and photos", means)
 
-print_spread = show.print_line("faces.images.std(axis=0, ddof=1).max()", spread.max(), ".1f")
+print_spread = show.print_line(
+    f"{dataset.python_images}.std(axis=0, ddof=1).max()", spread.max(), ".1f"
+)
 show.mathematics(
     rf"""
     The mean face averages each of the $d = {mean.size}$ pixels over all $n = {len(faces)}$ faces.
@@ -63,7 +67,7 @@ show.mathematics(
     s_j = \sqrt{{\frac1{{n-1}} \sum_i \phi_{{ij}}^2}}$$
     """,
     dataset.python(
-        "mean = faces.images.mean(axis=0)",
+        f"mean = {dataset.python_images}.mean(axis=0)",
         face.python,
         show.print_line("np.sqrt(np.mean((face - mean) ** 2))", distance, ".1f"),
         *([print_spread] if len(faces) > 1 else []),

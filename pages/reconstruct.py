@@ -28,7 +28,7 @@ def build() -> None:
     top = st.container()
     face = chosen_face.choose(dataset)
     all_weights, errors = face.cached(
-        ("error curve", dataset.standardize), lambda: weights_and_errors(face.image)
+        ("error curve", dataset.fit_key), lambda: weights_and_errors(face.image)
     )
     with top:
         live.rebuild(dataset, face.picture, all_weights, errors)
@@ -37,7 +37,7 @@ def build() -> None:
 
     st.subheader(f"The sum, with k = {k}", anchor=False)
     parts = [
-        Picture(clipped(space.mean), "The mean"),
+        pictures.origin(space),
         Picture(tiles.signed(rebuilt - space.mean, colour=True, limit=128), "Weighted eigenfaces"),
         Picture(clipped(rebuilt), "Their total"),
         Picture(tiles.signed(face.image - rebuilt, colour=True, limit=128), "The residual"),
@@ -82,7 +82,7 @@ def morph() -> None:
     face = chosen_face.choose(dataset)
     with st.columns(2, gap="large")[0]:
         other = controls.face(dataset, "to", "To face", default=len(faces) // 2 + 1)
-    a, b = space.project([face.image, faces.images[other]])
+    a, b = space.project([face.image, dataset.images[other]])
     with top:
         t = live.morph(space.reconstruct([a, b]), face.picture, pictures.face(faces, other))
     weights = (1 - t) * a + t * b
@@ -102,7 +102,7 @@ def morph() -> None:
         dataset.python(
             dataset.python_fit,
             face.python,
-            f"a, b = space.project([face, faces.images[{other}]])",
+            f"a, b = space.project([face, {dataset.python_images}[{other}]])",
             f"weights = a + {t:g} * (b - a)",
             "morph = space.reconstruct(weights)",
             show.print_line("np.linalg.norm(weights - a)", apart[0], ",.0f"),
@@ -171,7 +171,9 @@ def chosen_picture() -> tuple[Picture, list[str]]:
         downloads.array("Picture", image)
         return Picture(image, name), ['picture = np.load("picture.npy")  # from Download, below']
     if name == UPSIDE_DOWN:
-        return Picture(faces.images[0, ::-1], name), ["picture = faces.images[0, ::-1]"]
+        return Picture(dataset.images[0, ::-1], name), [
+            f"picture = {dataset.python_images}[0, ::-1]"
+        ]
     file, credit = not_faces.SAMPLES[name]
     with left:
         text.footnote(credit)
@@ -194,9 +196,9 @@ def any_picture() -> None:
     with top:
         live.rebuild(dataset, picture, all_weights, errors)
     rebuilt = space.reconstruct(all_weights[:k])
-    sample = faces.images[spaced_indices(len(faces), 200)]
+    sample = dataset.images[spaced_indices(len(faces), 200)]
     of_faces = dataset.cached(
-        ("errors of faces", dataset.standardize, k), lambda: space.residual(sample) / pixels**0.5
+        ("errors of faces", dataset.fit_key, k), lambda: space.residual(sample) / pixels**0.5
     )
     residual = tiles.signed(picture.image - rebuilt, colour=True, limit=128)
     left, right = st.columns(2, gap="large", vertical_alignment="center")
@@ -218,9 +220,10 @@ def any_picture() -> None:
     text.notice(
         f"Whatever goes in, a mixture of these faces comes out. The eigenfaces span {k:,} of the "
         f"{pixels:,} directions in which a picture can vary, and only those in which these faces "
-        f"do. This picture's error is {errors[k]:.1f} grey levels, against {np.median(of_faces):.1f} "
-        f"for a typical one of the set. With all {count(full.n_components, 'eigenface')} it is "
-        f"{errors[-1]:.1f}. So a large distance from face space marks what does not belong."
+        f"do. This picture's error is {errors[k]:.1f} grey levels, against "
+        f"{np.median(of_faces):.1f} for a typical one of the set. With all "
+        f"{count(full.n_components, 'eigenface')} it is {errors[-1]:.1f}. "
+        "So a large distance from face space marks what does not belong."
     )
     downloads.array("Reconstruction", rebuilt)
     show.mathematics(

@@ -5,7 +5,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.types import clipped
 from eigendash.ui import prefetch, shell, sidebar
 from eigendash.ui.hosting import host
-from eigendash.ui.widgets import show, text
+from eigendash.ui.widgets import show, text, wording
 from eigendash.words import count
 
 ROUTES = {
@@ -33,7 +33,7 @@ dataset = shell.page(
     "eigendash", "See how a face becomes a few numbers, and how they identify a person."
 )
 faces, space = dataset.faces, dataset.space
-k, weights = space.n_components, space.project(faces.images[0])
+k, weights = space.n_components, space.project(dataset.images[0])
 
 if k:
     terms = pictures.terms(space, weights, 3)
@@ -41,15 +41,16 @@ if k:
         "A face as a sum",
         [
             pictures.face(faces, 0, count(space.mean.size, "pixel")),
-            Picture(clipped(space.mean), "The mean face"),
+            pictures.origin(space),
             *terms,
             Picture(clipped(space.reconstruct(weights)), "Rebuilt", f"from {count(k, 'weight')}"),
         ],
         ["≈", *"+" * len(terms), "+ … =" if k > len(terms) else "="],
         width=170,
     )
+    start = "the mean face plus" if space.is_centred else "a sum of"
     text.notice(
-        f"A face is roughly the mean face plus a few patterns, the eigenfaces. Using "
+        f"A face is roughly {start} a few patterns, the eigenfaces. Using "
         f"{count(k, 'weight')} in place of {count(space.mean.size, 'pixel')} keeps "
         f"{pictures.percent(space.explained_variance_ratio.sum())} of the variance among the "
         f"{count(len(faces), 'face')}."
@@ -62,9 +63,8 @@ for column, (heading, pages_in_route) in zip(st.columns(3), ROUTES.items(), stri
     with column.container(border=True, height="stretch", key=f"route-{pages_in_route[0][0]}"):
         st.subheader(heading, anchor=False)
         for stem, title, what in pages_in_route:
-            st.page_link(
-                f"pages/{stem}.py", label=f"**:primary[{title} →]** {what}", width="stretch"
-            )
+            label = wording.say(f"**:primary[{title} →]** {what}")
+            st.page_link(f"pages/{stem}.py", label=label, width="stretch")
         if heading == "Put it to work":
             sidebar.own_photos_button("start-own", type="primary")
 

@@ -42,8 +42,9 @@ def export_files(
 
     ratios, weights = space.explained_variance_ratio, space.project(faces.images)
     components = range(1, space.n_components + 1)
-    header = ("component", "eigenvalue", "explained_variance_ratio", "cumulative")
-    spectrum = zip(components, space.eigenvalues, ratios, np.cumsum(ratios), strict=True)
+    header = ("component", "eigenvalue", "explained_variance_ratio", "cumulative", "singular_value")
+    columns = space.eigenvalues, ratios, np.cumsum(ratios), space.singular_values
+    spectrum = zip(components, *columns, strict=True)
     yield "spectrum.csv", csv_text(header, spectrum).encode()
     table = ((*who, *row) for *who, row in zip(faces.files, faces.labels, weights, strict=True))
     text = csv_text(("file", "person", *(f"w{k}" for k in components)), table)
@@ -56,6 +57,7 @@ def export_files(
         scale=np.ones_like(space.mean) * space.unit,
         eigenfaces=space.eigenfaces,
         eigenvalues=space.eigenvalues,
+        singular_values=space.singular_values,
         explained_variance_ratio=ratios,
         weights=weights,
         files=faces.files.astype(str),

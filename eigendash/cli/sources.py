@@ -21,6 +21,9 @@ MAX_SKIPPED_SHOWN = 10
 Standardize = Annotated[
     bool, Option("--standardize", help="Give every pixel the same variance first.")
 ]
+Center = Annotated[
+    bool, Option("--center/--no-center", help="Subtract the mean face, or take the plain SVD.")
+]
 
 
 def load_source(source: str, options: "LoadOptions", *, list_skipped: bool = True) -> "FaceSet":
@@ -66,6 +69,7 @@ def inspect(
     source: Source,
     options: "LoadOptions",
     standardize: Standardize = False,
+    center: Center = True,
     as_json: AsJson = False,
 ) -> None:
     """Say what a source holds, what was skipped, and how its variance is spread."""
@@ -74,7 +78,7 @@ def inspect(
     faces = load_source(source, options, list_skipped=False)
     height, width = faces.shape
     limit = affordable_components(faces.images)
-    space = FaceSpace.fit(faces.images, limit, standardize=standardize)
+    space = FaceSpace.fit(faces.images, limit, standardize=standardize, center=center)
     if limit == space.n_components:
         print_notes(f"This set is large, so only its first {limit:,} components were computed.")
     ratios = space.explained_variance_ratio
@@ -86,6 +90,7 @@ def inspect(
             "width": width,
             "skipped": [asdict(item) for item in faces.skipped],
             "explained_variance_ratio": ratios.tolist(),
+            "singular_values": space.singular_values.tolist(),
         }
         print_json(json.dumps(record, indent=2))
         return
@@ -97,8 +102,11 @@ def inspect(
     if len(ratios):
         needed = map(space.components_for, (0.85, 0.9, 0.95, 0.99))
         steps = {k for k in (1, 10, 40, *needed, len(ratios)) if k and k <= len(ratios)}
-        lines += ["", "Components  Variance explained"]
-        lines += [f"{k:>10,}  {ratios[:k].sum():.3f}" for k in sorted(steps)]
+        lines += ["", "Components  Variance explained  Singular value"]
+        lines += [
+            f"{k:>10,}  {ratios[:k].sum():<18.3f}  {space.singular_values[k - 1]:,.1f}"
+            for k in sorted(steps)
+        ]
     print_result(*lines)
 
 
@@ -108,22 +116,25 @@ def export(
     options: "LoadOptions",
     output: Annotated[str, Option("-o", "--output", metavar="FOLDER", help="Where to write.")],
     components: Annotated[
-        int, Option(metavar="K", min=1, help="How many eigenfaces to write.")
+        float, Option(metavar="K", help="How many eigenfaces, or a share of the variance: 0.95.")
     ] = 40,
     standardize: Standardize = False,
+    center: Center = True,
 ) -> None:
     """Write a report, with mean faces, eigenfaces, spectrum and weights as PNG, CSV and NPZ."""
     from eigendash.cli.export_files import export_files
     from eigendash.cli.export_folder import earlier_export, replace_export
-    from eigendash.subspace.pca import FaceSpace
+    from eigendash.subspace.pca import FaceSpace, check_components
 
+    wanted = int(components) if components % 1 == 0 else components
+    check_components(wanted)
     folder = Path(output)
     earlier_export(folder)  # This refuses a file that is in the way before the long work.
     faces = load_source(source, options)
-    space = FaceSpace.fit(faces.images, components, standardize=standardize)
+    space = FaceSpace.fit(faces, wanted, standardize=standardize, center=center)
     replace_export(folder, dict(export_files(faces, space, Path(source).resolve().name)))
     if space.n_components < components:
-        print_notes("There are always fewer eigenfaces than different faces.")
+        print_notes(f"These faces vary in only {count(space.n_components, 'direction')}.")
     if folder.resolve().is_relative_to(Path(source).resolve()):
         print_notes(
             f"{folder} lies in the source. Move it, or its pictures will be read as photos."

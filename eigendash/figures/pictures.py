@@ -138,6 +138,11 @@ def means_and_photos(faces: FaceSet, people: Sequence[str], most: int = 6) -> li
     return shown
 
 
+def origin(space: FaceSpace) -> Picture:
+    """Return the picture whose weights are all zero: the mean face, if the fit was centred."""
+    return Picture(clipped(space.mean), "The mean face" if space.is_centred else "Zero")
+
+
 def eigenfaces(space: FaceSpace, which: Iterable[int], *, colour: bool) -> list[Picture]:
     """Return the eigenfaces `which`, each captioned with its share of the variance."""
     shares = space.explained_variance_ratio

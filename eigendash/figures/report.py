@@ -54,7 +54,8 @@ def face_space_report(faces: FaceSet, space: FaceSpace, *, title: str = "these f
         The content of an HTML file, to be saved in UTF-8.
     """
     share = pictures.percent(space.explained_variance_ratio.sum())
-    pixels = "centred" if space.scale is None else "centred and standardised"
+    pixels = "centred" if space.is_centred else "left uncentred"
+    pixels += "" if space.scale is None else " and standardised"
     summary = (
         f"{describe(faces)}. The pixels were {pixels}. The face space has "
         f"{count(space.n_components, 'eigenface')} and holds {share} of the variance."

@@ -55,5 +55,4 @@ def _pose_of(face: Grey, faces: FaceSet) -> Pose:
     grey = np.asarray(Image.fromarray(clipped(face)).convert("L"))
     if faces.frame == "keep" and (found := find_faces(grey, max(face.shape) / 3, upright=True)):
         return found[0]
-    usual, zoom = Framer.of(faces).placement, len(face) / faces.shape[0]  # a portrait is larger
-    return Pose(usual.centre * zoom, usual.axis * zoom)
+    return Framer.of(faces).placement.scaled(len(face) / faces.shape[0])  # a portrait is larger

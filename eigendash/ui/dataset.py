@@ -1,5 +1,6 @@
 """The data set on show, and cached results of the library's calls on it."""
 
+import math
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
@@ -54,6 +55,8 @@ class OpenDataset:
         The number of eigenfaces in use.
     standardize : bool
         Whether each pixel is divided by its standard deviation.
+    center : bool
+        Whether the teaching pages subtract the mean face.
     """
 
     key: str
@@ -67,6 +70,7 @@ class OpenDataset:
     in_room: bool = False
     components: int = DEFAULT_COMPONENTS
     standardize: bool = False
+    center: bool = True
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result of a quick `compute`, which `key` and these faces must determine."""
@@ -125,22 +129,35 @@ class OpenDataset:
         return len(self.faces) <= 500 and self.faces.images.size <= 5_000_000
 
     @property
+    def images(self) -> Array:
+        """The pictures that the teaching pages fit."""
+        return self.faces.images
+
+    @property
+    def fit_key(self) -> Hashable:
+        """A cache key for the settings that decide `full_space`."""
+        return self.standardize, self.center
+
+    @property
     def most_components(self) -> int:
         """The largest number of eigenfaces that the sidebar offers."""
-        images, (height, width) = self.faces.images, self.faces.shape
-        return min(len(images) - 1, affordable_components(images) or height * width)
+        n, pixels = len(self.faces), math.prod(self.faces.shape)
+        if limit := affordable_components(self.faces.images):
+            return limit
+        # With more faces than pixels, only the fit can tell how many directions have variance.
+        return n - self.center if n <= pixels else self.full_space.n_components
 
     @property
     def full_space(self) -> FaceSpace:
         """The face space with all its components. Changing k only truncates it."""
-        images = self.faces.images
-        return self.cached_slow(
-            ("space", self.standardize),
-            lambda: FaceSpace.fit(
-                images, affordable_components(images), standardize=self.standardize
-            ),
-            "Finding the eigenfaces",
-        )
+
+        def fit() -> FaceSpace:
+            most = affordable_components(self.images)
+            return FaceSpace.fit(
+                self.images, most, standardize=self.standardize, center=self.center
+            )
+
+        return self.cached_slow(("space", self.fit_key), fit, "Finding the eigenfaces")
 
     @property
     def space(self) -> FaceSpace:
@@ -152,7 +169,7 @@ class OpenDataset:
         """Every face's weights on the components in use, of shape (n, k)."""
         space = self.full_space
         weights = self.cached_slow(
-            ("weights", self.standardize), lambda: space.project(self.faces.images), "Projecting"
+            ("weights", self.fit_key), lambda: space.project(self.images), "Projecting"
         )
         return weights[:, : self.components]
 
@@ -202,7 +219,7 @@ class OpenDataset:
     def holdout_errors(self) -> tuple[list[int], Array, Array]:
         """Numbers of components, and the errors of rebuilding enrolled and held-out faces."""
         space = self.without_holdout.full_space
-        return self.cached(("errors", self.standardize), lambda: self.holdout.errors(space))
+        return self.cached(("errors", self.fit_key), lambda: self.holdout.errors(space))
 
     def python(self, *lines: str) -> str:
         """Return a program that loads these faces as `faces`, and continues with `lines`."""
@@ -215,11 +232,16 @@ class OpenDataset:
         return "\n".join([*imports, "import numpy as np", "import eigendash", "", loading, *lines])
 
     @property
+    def python_images(self) -> str:
+        """The Python for `images`."""
+        return "faces.images"
+
+    @property
     def python_fit(self) -> str:
         """The line of Python that fits `space` as the page has it."""
-        option = ", standardize=True" if self.standardize else ""
+        options = ", standardize=True" * self.standardize + ", center=False" * (not self.center)
         k = max(self.space.n_components, 1)
-        return f"space = eigendash.FaceSpace.fit(faces.images, n_components={k}{option})"
+        return f"space = eigendash.FaceSpace.fit({self.python_images}, n_components={k}{options})"
 
 
 def python_method(method: Method) -> str:

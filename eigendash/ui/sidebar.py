@@ -9,6 +9,7 @@ from eigendash.ui import catalogue
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset
 from eigendash.ui.hosting import address, host, rooms, visitor
 from eigendash.ui.widgets import controls, text
+from eigendash.ui.widgets.wording import say
 
 OWN_PHOTOS = "Use your own photos"
 
@@ -40,22 +41,30 @@ def choose_dataset() -> str:
 def settings(dataset: OpenDataset) -> OpenDataset:
     """Draw the PCA settings, and return the data set under them."""
     with st.sidebar:
+        slider = st.container()
+        standardize = controls.toggle(
+            "Standardise each pixel",
+            "standardize",
+            help="Divide each pixel by its standard deviation, so that all count alike.",
+        )
+        center = controls.toggle(
+            "Subtract the mean face",
+            "center",
+            default=True,
+            help="Without it, the pages show the plain SVD. Identify and Evaluate always do it.",
+        )
+        dataset = replace(dataset, standardize=standardize, center=center)
         components = controls.whole_number(
-            st.slider,
+            slider.slider,
             "Components, k",
             "k",
             most=dataset.most_components,
             default=DEFAULT_COMPONENTS,
             help="How many eigenfaces describe a face. Changing it needs no new fit.",
         )
-        standardize = controls.toggle(
-            "Standardise each pixel",
-            "standardize",
-            help="Divide each pixel by its standard deviation, so that all count alike.",
-        )
         if dataset.path:
             _rerun_on_change(dataset.path, catalogue.revision(dataset.path))
-    return replace(dataset, components=components, standardize=standardize)
+    return replace(dataset, components=components)
 
 
 def footer() -> None:
@@ -78,7 +87,7 @@ def credit(dataset: OpenDataset) -> None:
 
 def own_photos_button(key: str, **options: object) -> None:
     """Draw a button that opens the import tab. `options` go to `st.button`."""
-    if st.button(OWN_PHOTOS, key=key, icon=":material/add_photo_alternate:", **options):  # type: ignore[arg-type]
+    if st.button(say(OWN_PHOTOS), key=key, icon=":material/add_photo_alternate:", **options):  # type: ignore[arg-type]
         address.switch_page("pages/dataset.py", dataset_tab=OWN_PHOTOS)
 
 

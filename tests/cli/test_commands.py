@@ -62,6 +62,7 @@ def test_inspect_gives_the_documented_record(run, folder, att):
     record = json.loads(done.out)
     space = FaceSpace.fit(att.images[[0, 1, 2, 10, 11]], standardize=True)
     assert record.pop("explained_variance_ratio") == pytest.approx(space.explained_variance_ratio)
+    assert record.pop("singular_values") == pytest.approx(space.singular_values)
     assert [(s["file"], bool(s["reason"] and s["code"])) for s in record.pop("skipped")] == [
         ("s1/broken.png", True)
     ]

@@ -78,6 +78,17 @@ def test_each_views_python_gives_the_result_on_show(dashboard, page, capsys):
     assert seen or page == "start"
 
 
+@pytest.mark.parametrize("page", ["variance_explained", *TEACHING])
+def test_the_pages_show_the_plain_svd_without_the_mean(dashboard, page, capsys):
+    app = dashboard(page, center=False, data="digits")
+    assert page == "mean_faces" or "center=False" in app.code[0].value
+    check_python(app, capsys)
+
+
+def test_the_sidebar_offers_only_components_that_exist(dashboard):
+    assert dashboard("reconstruct", data="digits").slider(key="k").max == 61
+
+
 def test_the_python_follows_the_visitors_photo(dashboard, att, capsys, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     faces, photo = att.take(range(40)), jpeg(att.images[205])

@@ -39,7 +39,7 @@ def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) 
     """
     space, k = dataset.full_space, dataset.space.n_components
     size = BATCH_BYTES // _shrunk(space.mean[None]).size
-    name = f"{dataset.faces.digest} {dataset.standardize} {space.mean.shape}"
+    name = f"{dataset.faces.digest} {dataset.fit_key}"
 
     def batch(number: int) -> bytes:
         eigenfaces = space.eigenfaces[number * size : (number + 1) * size] * space.unit
