@@ -1,4 +1,6 @@
 from . import figures as figures
+from .appearance.model import AppearanceModel as AppearanceModel
+from .appearance.pictures import sharpness as sharpness
 from .errors import EigendashError as EigendashError
 from .evaluation import Budget as Budget
 from .evaluation import evaluate as evaluate

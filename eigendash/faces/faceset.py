@@ -97,7 +97,7 @@ class FaceSet(Displayable):
         return len(self.images)
 
     def __getitem__(self, which: int | slice | ArrayLike) -> Self:
-        return self.take(np.arange(len(self))[which] if isinstance(which, slice) else which)
+        return self.take(which)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> Array:
         # Without this, NumPy would index each set of one face again and again.
@@ -184,12 +184,12 @@ class FaceSet(Displayable):
         digest.update(self.images.ravel().data)
         return digest.hexdigest()
 
-    def take(self, which: ArrayLike) -> Self:
+    def take(self, which: ArrayLike | slice) -> Self:
         """Select some of the faces.
 
         Parameters
         ----------
-        which : array-like of int or bool
+        which : slice, or array-like of int or bool
             Positions, or a mask with a value for each face.
 
         Returns
@@ -197,7 +197,7 @@ class FaceSet(Displayable):
         FaceSet
             Those faces. The skipped photos of people who are left out are dropped.
         """
-        index = np.arange(len(self))[np.atleast_1d(which)] if np.size(which) else np.arange(0)
+        index = chosen_positions(len(self), which)
         remaining = {"", *self.labels[index]}
         return replace(
             self,
@@ -257,6 +257,13 @@ class FaceSet(Displayable):
             surrounds=self.surrounds + other.surrounds,
             portraits=self.portraits + other.portraits,
         )
+
+
+def chosen_positions(count: int, which: ArrayLike | slice) -> Array:
+    """Return the positions that a slice, a mask or some positions choose among so many."""
+    if isinstance(which, slice):
+        return np.arange(count)[which]
+    return np.arange(count)[np.atleast_1d(which)] if np.size(which) else np.arange(0)
 
 
 def as_grey_levels(values: ArrayLike) -> Grey:

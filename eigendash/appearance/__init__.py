@@ -1,0 +1,1 @@
+"""Faces as shape and texture: optical flow, warps and the appearance model."""
