@@ -100,8 +100,7 @@ def mathematics(*lines: str) -> None:
 
 
 with st.container():
-    if not dataset.in_room:
-        editing.offer_undo()
+    editing.offer_undo(dataset)
 show.tabs(
     "dataset_tab",
     {

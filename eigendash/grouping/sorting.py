@@ -1,8 +1,7 @@
 """A user's corrections to a grouping: naming, merging and splitting groups, and dropping faces."""
 
-import secrets
-from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -11,8 +10,6 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
 from eigendash.grouping.clustering import likely_people, most_typical_first, split_in_two
 from eigendash.grouping.result import Grouping
-
-UNDO_STEPS = 30
 
 
 @dataclass(frozen=True)
@@ -29,12 +26,15 @@ class Group:
         The person's name, or "" if none was given.
     refused : frozenset of str
         The suggested names to which the user said no.
+    edited : bool
+        Whether the user has changed it in any way.
     """
 
     number: int
     faces: tuple[int, ...]
     name: str = ""
     refused: frozenset[str] = frozenset()
+    edited: bool = False
 
 
 class Sorting:
@@ -47,117 +47,82 @@ class Sorting:
     ----------
     grouping : Grouping
         The groups to start from. A face that is alone is a group of one.
+    earlier : Sorting, optional
+        The sorting from before more photos were added. Its edited groups stay as they are, its
+        dropped faces stay dropped, and its groups keep their numbers.
 
     Attributes
     ----------
     groups : dict of int to Group
-        The groups as they are now, by number. A dropped face is in none.
-    id : str
-        A random name, for the keys of widgets.
+        The groups as they are now, by number. A dropped face is in none. Each edit replaces the
+        dict, so an earlier one is a snapshot.
     """
 
-    def __init__(self, grouping: Grouping) -> None:
-        self.grouping, self.id = grouping, secrets.token_hex(4)
-        self._numbers = count(1)
-        self._places: dict[int, tuple[int, ...]] = {}  # sort keys of the groups that were split off
+    def __init__(self, grouping: Grouping, earlier: "Sorting | None" = None) -> None:
+        self.grouping = grouping
+        self._numbers: count[int] = earlier._numbers if earlier else count(1)
+        # The sort keys of the groups that were split off, which stand after their parents.
+        self._places: dict[int, tuple[int, ...]] = earlier._places if earlier else {}
+        self.groups: dict[int, Group] = {}
         found = [*grouping.groups, *([face] for face in grouping.alone)]
-        self.groups = {group.number: group for group in map(self._new_group, found)}
-        self._untouched = set(self.groups.values())
-        self._history: deque[dict[int, Group]] = deque(maxlen=UNDO_STEPS)
+        self._put(*(self._continued(found, earlier) if earlier else map(self._new_group, found)))
 
     @property
-    def can_undo(self) -> bool:
-        """Whether there is an edit to take back."""
-        return bool(self._history)
+    def is_edited(self) -> bool:
+        """Whether the user has changed anything."""
+        groups = self.groups.values()
+        dropped = sum(len(group.faces) for group in groups) < len(self.grouping.faces)
+        return dropped or any(group.edited for group in groups)
 
     @property
-    def has_names(self) -> bool:
-        """Whether any group has been named."""
-        return any(group.name for group in self.groups.values())
-
-    def undo(self) -> None:
-        """Take back the last edit."""
-        if self._history:
-            self.groups = self._history.pop()
+    def names(self) -> dict[int, str]:
+        """The person of each named group. Names that differ in case or spacing are one person."""
+        spellings: dict[str, str] = {}
+        return {
+            number: spellings.setdefault(name_key(group.name), " ".join(group.name.split()))
+            for number, group in self.groups.items()
+            if group.name.strip()
+        }
 
     def name(self, number: int, name: str) -> None:
-        """Name a group. If another has that name, it joins that one.
-
-        Parameters
-        ----------
-        number : int
-        name : str
-            The name, or "" to take it away.
-        """
-        name = " ".join(name.split())
-        namesakes = [
-            other.number
-            for other in self.groups.values()
-            if other.name and other.number != number and name_key(other.name) == name_key(name)
-        ]
-        if namesakes:
-            self.merge(number, namesakes[0])
-        elif group := self.groups.get(number):
+        """Give a group a name, exactly as it was typed, or take it away with ""."""
+        if group := self.groups.get(number):
             self._change(replace(group, name=name))
 
     def refuse(self, number: int, name: str) -> None:
-        """Stop suggesting a name for a group.
-
-        Parameters
-        ----------
-        number : int
-        name : str
-        """
+        """Stop suggesting a name for a group."""
         if group := self.groups.get(number):
             self._change(replace(group, refused=group.refused | {name}))
 
     def merge(self, number: int, into: int) -> None:
-        """Move all of a group's faces to another, which takes its name if it has none.
-
-        Parameters
-        ----------
-        number, into : int
-        """
+        """Move all of a group's faces to another, which takes its name if it has none."""
         if (group := self.groups.get(number)) and (other := self.groups.get(into)):
             merged = self._with(other, group.faces)
             self._change(replace(group, faces=()), replace(merged, name=other.name or group.name))
 
     def move(self, faces: Sequence[int], into: int | None = None) -> None:
-        """Move some of one group's faces to another.
+        """Move some of one group's faces to another, or by default to a new one.
 
-        Parameters
-        ----------
-        faces : sequence of int
-        into : int, optional
-            The other group. By default it is a new one, which is listed after the old one and is
-            not asked whether it has that one's name.
+        A new group is listed after the old one, and is not asked whether it has that one's name.
         """
         left = self._without(faces)
         if into in self.groups:
             self._change(*left, self._with(self.groups[into], faces))
         elif left and into is None:
             old = left[0]
-            new = replace(self._new_group(faces), refused=old.refused | {old.name})
+            new = replace(
+                self._new_group(faces), refused=old.refused | {self.names.get(old.number, "")}
+            )
             self._places[new.number] = (*self._places.get(old.number, [old.number]), new.number)
             self._change(*left, new)
 
     def split(self, number: int) -> None:
-        """Cut a group in two where its faces differ most. The larger part keeps its name.
-
-        Parameters
-        ----------
-        number : int
-        """
+        """Cut a group in two where its faces differ most. The larger part keeps its name."""
         if (group := self.groups.get(number)) and len(group.faces) > 1:
             self.move(split_in_two(self.grouping.embeddings, group.faces))
 
     def drop(self, faces: Sequence[int]) -> None:
-        """Leave faces out of the result.
-
-        Parameters
-        ----------
-        faces : sequence of int
-        """
+        """Leave faces out of the result."""
         self._change(*self._without(faces))
 
     def suggestions(self, recognised: Sequence[str] = ()) -> dict[int, str]:
@@ -174,10 +139,13 @@ class Sorting:
             By a group's number: the person that a third of its faces are taken for, or else a
             named group that it resembles. Never somebody who is in one of its photos already.
         """
-        named = [group for group in self.groups.values() if group.name]
-        unnamed = [group for group in self.groups.values() if not group.name]
+        person = self.names
+        named = [group for group in self.groups.values() if group.number in person]
+        unnamed = [group for group in self.groups.values() if group.number not in person]
         grouping, photos = self.grouping, self.grouping.found.photos
-        photos_of = {group.name: set(photos[list(group.faces)]) for group in named}
+        photos_of = defaultdict[str, set[int]](set)
+        for group in named:
+            photos_of[person[group.number]].update(photos[list(group.faces)])
         likely = likely_people(
             grouping.embeddings,
             grouping.likeness,
@@ -188,60 +156,45 @@ class Sorting:
         for group, resembled in zip(unnamed, likely, strict=True):
             votes = Counter(recognised[face] for face in group.faces if recognised)
             names = [name for name, n in votes.most_common() if name and 3 * n >= len(group.faces)]
-            for name in [*names, *(named[i].name for i in resembled)]:
-                apart = photos_of.get(name, set()).isdisjoint(photos[list(group.faces)])
+            for name in [*names, *(person[named[i].number] for i in resembled)]:
+                apart = photos_of[name].isdisjoint(photos[list(group.faces)])
                 if apart and name not in group.refused:
                     suggested[group.number] = name
                     break
         return suggested
 
-    def faces(self, *, unnamed: bool = False) -> FaceSet:
-        """Return the faces under their names, person by person, with each picture once.
-
-        Parameters
-        ----------
-        unnamed : bool, default=False
-            Whether to keep the groups that have no name too. Their faces stay unnamed.
-
-        Returns
-        -------
-        FaceSet
-        """
-        faces, seen = self.grouping.faces, PictureIndex()
+    def faces(self) -> FaceSet:
+        """Return the faces under their names, with each picture once. Unnamed ones come last."""
+        faces, person, seen = self.grouping.faces, self.names, PictureIndex()
         names = {
-            face: group.name
-            for group in sorted(self.groups.values(), key=lambda group: not group.name)
+            face: person.get(group.number, "")
+            for group in sorted(self.groups.values(), key=lambda group: group.number not in person)
             for face in sorted(group.faces)
-            if (group.name or unnamed) and seen.add(faces.images[face], face) == face
+            if seen.add(faces.images[face], face) == face
         }
         return faces.take(list(names)).with_labels(names.values())
 
-    def carry_over(self, earlier: "Sorting") -> None:
-        """Repeat the edits that were made before more photos were added.
-
-        Parameters
-        ----------
-        earlier : Sorting
-            Its edited groups stay as they are, and its dropped faces stay dropped.
-        """
-        before = earlier._pictures()
+    def _continued(self, found: Sequence[Sequence[int]], earlier: "Sorting") -> list[Group]:
+        """Return the earlier edited groups, and the `found` ones without the faces of those."""
         now = {picture: face for face, picture in enumerate(self._pictures())}
-
-        def here(faces: Iterable[int]) -> list[int]:
-            return [now[before[face]] for face in faces if before[face] in now]
-
-        edited = [group for group in earlier.groups.values() if group not in earlier._untouched]
-        as_found = earlier._untouched.intersection(earlier.groups.values())
-        untouched = {face for group in as_found for face in group.faces}
-        self.drop(here(set(range(len(before))) - untouched))
-        self._untouched = set(self.groups.values())
-        kept = [
-            replace(self._new_group(faces), name=group.name, refused=group.refused)
-            for group in edited
-            if (faces := here(group.faces))
-        ]
-        self._change(*kept)
-        self._history.clear()
+        here = {face: now[key] for face, key in enumerate(earlier._pictures()) if key in now}
+        groups: dict[int, Group] = {}
+        number_of: dict[int, int] = {}  # the earlier group of each face that may be regrouped
+        for old in earlier.groups.values():
+            faces = [here[face] for face in old.faces if face in here]
+            if not old.edited:
+                number_of |= dict.fromkeys(faces, old.number)
+            elif faces:
+                groups[old.number] = self._with(replace(old, faces=()), faces)
+        settled = set(here.values()) - set(number_of)
+        for each in found:
+            if faces := [face for face in each if face not in settled]:
+                free = (
+                    number_of[f] for f in faces if f in number_of and number_of[f] not in groups
+                )
+                number = next(free, None) or next(self._numbers)
+                groups[number] = self._with(Group(number, ()), faces)
+        return list(groups.values())
 
     def _pictures(self) -> list[tuple[int, int]]:
         """Return a key for each face: its pixels, and which copy of them it is.
@@ -270,10 +223,10 @@ class Sorting:
         ]
 
     def _change(self, *changed: Group) -> None:
-        """Replace or add groups, as one step to undo. A group without faces is removed."""
+        self._put(*(replace(group, edited=True) for group in changed))
+
+    def _put(self, *changed: Group) -> None:
+        """Replace or add groups. A group without faces is removed."""
         groups = self.groups | {group.number: group for group in changed}
         order = sorted(groups, key=lambda number: self._places.get(number, (number,)))
-        groups = {number: groups[number] for number in order if groups[number].faces}
-        if groups != self.groups:
-            self._history.append(self.groups)
-            self.groups = groups
+        self.groups = {number: groups[number] for number in order if groups[number].faces}

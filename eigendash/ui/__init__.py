@@ -1,9 +1,9 @@
 """The dashboard. Only this package imports Streamlit.
 
 From the top down: `server` starts it; `shell`, `sidebar` and `prefetch` run around every page;
-`panels` and `widgets` draw; `edits` and `catalogue` change and keep galleries; `published` loads
-the shared data sets; `dataset` caches the library's results; and `hosting` holds the settings, the
-visitors, the class rooms and the guards.
+`panels` and `widgets` draw; `edits` changes galleries; `catalogue` and `published` find each data
+set's store; `dataset` caches the library's results; and `hosting` holds the settings, the stores,
+the cache, the visitors with their drafts, the class rooms and the guards.
 """
 
 from pathlib import Path

@@ -3,11 +3,10 @@
 import math
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Self, TypeVar
 
-import numpy as np
 import streamlit as st
 
 from eigendash.detection.framing import Framer
@@ -20,11 +19,12 @@ from eigendash.subspace.pca import FaceSpace, affordable_components
 from eigendash.teaching import facemap
 from eigendash.teaching.holdout import Holdout
 from eigendash.types import Array
-from eigendash.ui.hosting import cache, gallery_folder, host, internals, resources
+from eigendash.ui.hosting import cache, gallery_folder, host, internals, resources, rooms
+from eigendash.ui.hosting.store import Store
 from eigendash.writing import safe_name
 
 T = TypeVar("T")
-DEFAULT_COMPONENTS = Method("eigenfaces").components or 1
+DEFAULT_COMPONENTS = int(Method("eigenfaces").components or 1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,22 +35,12 @@ class OpenDataset:
     ----------
     key : str
         Its name in a link, which says nothing of its content.
-    title : str
-        Its name in the sidebar.
+    store : Store
+        Where its gallery is kept.
+    source, revision : Gallery, hashable
+        That gallery and the store's revision, as they were when the page began.
     faces : FaceSet
-        Its faces.
-    method : Method
-        The method that identifies with it, unless a page is asked for another.
-    owner : str
-        Whose results these are in the cache, which keeps one visitor's from another's.
-    path : Path or None
-        The file of a local gallery.
-    stored : Gallery or None
-        The gallery in that file, with its saved fit.
-    withheld : bool
-        Whether these are the host's faces, which are shown but not handed out.
-    in_room : bool
-        Whether these are a class room's faces, which are changed only on the Class Room page.
+        The faces in use: the gallery's, or all of them but the held-out examples.
     components : int
         The number of eigenfaces in use.
     standardize : bool
@@ -60,23 +50,70 @@ class OpenDataset:
     """
 
     key: str
-    title: str
+    store: Store
+    source: Gallery
+    revision: Hashable
     faces: FaceSet
-    method: Method = field(default_factory=Method)
-    owner: str = cache.SHARED
-    path: Path | None = None
-    stored: Gallery | None = None
-    withheld: bool = False
-    in_room: bool = False
     components: int = DEFAULT_COMPONENTS
     standardize: bool = False
     center: bool = True
 
-    def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
-        """Return the result of a quick `compute`, which `key` and these faces must determine."""
-        return cache.results().get(self.owner, (self.faces.digest, key), compute)
+    @classmethod
+    def of(cls, key: str, store: Store) -> Self:
+        """Return the data set that a store holds now."""
+        revision, source = store.revision, store.read()
+        return cls(key, store, source, revision, source.faces)
 
-    def cached_slow(self, key: Hashable, compute: Callable[[], T], doing: str) -> T:
+    @property
+    def title(self) -> str:
+        """Its name in the sidebar."""
+        return self.store.title
+
+    @property
+    def path(self) -> Path | None:
+        """The file of a local gallery."""
+        return self.store.path
+
+    @property
+    def file_name(self) -> str:
+        """The name under which its gallery file is downloaded."""
+        return safe_name(self.title) + gallery_folder.SUFFIX
+
+    @property
+    def withheld(self) -> bool:
+        """Whether its faces are shown but not handed out."""
+        return self.store.withheld
+
+    @property
+    def is_own(self) -> bool:
+        """Whether this is the visitor's own gallery, which an edit changes in place."""
+        return self.key.startswith(gallery_folder.OWN)
+
+    @property
+    def in_room(self) -> bool:
+        """Whether these are a class room's faces, which are changed only on the Class Room page."""
+        return self.key == rooms.DATASET
+
+    @property
+    def method(self) -> Method:
+        """The method that identifies with it: the launcher's, if that names one, or its own."""
+        return host.current().method or self.source.method
+
+    @property
+    def stored(self) -> Gallery | None:
+        """The gallery of these faces with the fit that its file holds, if it has a file."""
+        return self.source if self.path and self.faces is self.source.faces else None
+
+    def cached(self, key: Hashable, compute: Callable[[], T], *uploads: object) -> T:
+        """Return the result of a quick `compute`, which `key` and these faces must determine.
+
+        If it depends on `uploads` too, it is kept no longer than they are.
+        """
+        return cache.results().get((self.source, *uploads), (self.faces.digest, key), compute)
+
+    def cached_slow(
+        self, key: Hashable, compute: Callable[[], T], doing: str, *uploads: object
+    ) -> T:
         """Return the result of a slow `compute`, under a spinner that says what it is `doing`.
 
         Slow computations take turns on a hosted server, so `compute` must not start another.
@@ -86,42 +123,24 @@ class OpenDataset:
             with resources.one_at_a_time(is_large=not self.is_small):
                 return compute()
 
-        ready = (self.owner, (self.faces.digest, key)) in cache.results()
+        ready = cache.results().has((self.source, *uploads), (self.faces.digest, key))
         with nullcontext() if ready else _spinner(doing):
-            return self.cached(key, in_turn)
+            return self.cached(key, in_turn, *uploads)
 
     def gallery(self, method: Method) -> Gallery:
         """Return the gallery of these faces under `method`, ready to identify."""
         doing = f"Fitting {method.name} to {len(self.faces):,} faces"
         if self.stored and method == self.stored.method:
-            with _spinner(doing):
-                return _prepared(self.stored)
+            self.cached_slow("stored", self.stored.prepare, doing)
+            return self.stored
         unfitted = self.unfitted(method)
-        return self.cached_slow(method, lambda: _prepared(self._grown(method) or unfitted), doing)
+        return self.cached_slow(method, lambda: _prepared(unfitted), doing)
 
     def unfitted(self, method: Method) -> Gallery:
         """Return a gallery of these faces that shares its framer and embeddings with the others."""
-
-        def first() -> Gallery:
-            return self._grown(Method()) or Gallery(self.faces, sample=host.current().fit_sample)
-
-        return (self.stored or self.cached("gallery", first)).with_method(method)
-
-    def _grown(self, method: Method) -> Gallery | None:
-        """Return a gallery that continues the owner's largest fit to the first of these faces.
-
-        Only a fit to a fixed embedding is continued. The scores of any other would come to depend
-        on when each face arrived, and the page's Python could not repeat them.
-        """
-        earlier = [
-            fitted
-            for key, fitted in cache.results().of(self.owner).items()
-            if isinstance(fitted, Gallery)
-            and key == (fitted.faces.digest, method)
-            and fitted.recogniser.templates_lead
-            and np.array_equal(fitted.faces.images, self.faces.images[: len(fitted.faces)])
-        ]
-        return max(earlier, key=lambda g: len(g.faces)).with_faces(self.faces) if earlier else None
+        if self.faces is self.source.faces:
+            return self.source.with_method(method)
+        return self.cached("part", lambda: self.source.with_faces(self.faces)).with_method(method)
 
     @property
     def is_small(self) -> bool:
@@ -213,7 +232,7 @@ class OpenDataset:
     @property
     def without_holdout(self) -> "OpenDataset":
         """This data set without the held-out examples, so that they can serve as probes."""
-        return replace(self, faces=self.holdout.enrolled, stored=None)
+        return replace(self, faces=self.holdout.enrolled)
 
     @property
     def holdout_errors(self) -> tuple[list[int], Array, Array]:
@@ -226,8 +245,7 @@ class OpenDataset:
         if self.path or self.key in BUILT_IN:
             loading = f"faces = eigendash.load({str(self.path or self.key)!r})"
         else:
-            file = safe_name(self.title) + gallery_folder.SUFFIX
-            loading = f"faces = eigendash.load({file!r})  # downloaded from Dataset > Edit"
+            loading = f"faces = eigendash.load({self.file_name!r})  # download it: Dataset > Edit"
         imports = ["import pkgutil"] if any("pkgutil." in line for line in lines) else []
         return "\n".join([*imports, "import numpy as np", "import eigendash", "", loading, *lines])
 

@@ -6,35 +6,24 @@ or a command may have edited the gallery since. If they are no longer as shown, 
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from eigendash.detection.framing import Framed
 from eigendash.errors import EigendashError
-from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
-from eigendash.gallery import enrolment
-from eigendash.gallery.file import storage
 from eigendash.gallery.gallery import Gallery
 from eigendash.ui import catalogue
-from eigendash.ui.hosting import visitor
-from eigendash.ui.hosting.visitor_data import (
-    DeletedGallery,
-    HeldGallery,
-    RemovedPhotos,
-    RenamedPhotos,
-)
-from eigendash.words import count
+from eigendash.ui.dataset import OpenDataset
+from eigendash.ui.hosting import host, visitor
+from eigendash.ui.hosting.history import History, StaleError
+from eigendash.ui.hosting.store import Edit, Store
+from eigendash.words import count, listed
 
-
-class StaleError(EigendashError):
-    """A change whose target is no longer what the page showed."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"Nothing was changed, because {cause}. The page now shows how it is.")
+LISTED = 5  # the most photos whose reasons for being left out are given in one sentence
 
 
 @dataclass(frozen=True)
@@ -107,15 +96,7 @@ class Selection:
 def enrol(key: str, name: str, faces: Sequence[tuple[Framed, str]]) -> Done:
     """Enrol faces, each given with its file, under `name` in the data set `key`."""
     framed, files = zip(*faces, strict=True)
-    key, before, after = _change(key, lambda gallery: gallery.enroll_faces(name, framed, files))
-    gained = Counter(after.people) - Counter(before.people)
-    if not gained:
-        return Done(f"Nothing was added: {name.strip()} has these photos already.", key)
-    ((person, added),) = gained.items()
-    sentence = f"Enrolled {count(added, 'face')} under the name {person}."
-    if repeats := len(faces) - added:
-        sentence += f" Left out {count(repeats, 'repeated photo')}."
-    return Done(sentence, key, person)
+    return _enrol(key, lambda gallery: gallery.enroll_faces(name, framed, files), len(faces))
 
 
 def enrol_people(key: str, faces: FaceSet) -> Done:
@@ -126,13 +107,7 @@ def enrol_people(key: str, faces: FaceSet) -> Done:
             gallery = gallery.enroll(name, faces.take(faces.labels == name))
         return gallery
 
-    key, before, after = _change(key, add_all)
-    gained = Counter(after.people) - Counter(before.people)
-    if not gained:
-        return Done("Nothing was added: these photos are enrolled already.", key)
-    first = next(iter(gained))
-    people = first if len(gained) == 1 else count(len(gained), "person", "people")
-    return Done(f"Enrolled {count(gained.total(), 'face')} of {people}.", key, first)
+    return _enrol(key, add_all, len(faces))
 
 
 def rename(key: str, selection: Selection, name: str | Selection) -> Done:
@@ -145,142 +120,153 @@ def rename(key: str, selection: Selection, name: str | Selection) -> Done:
         faces = gallery.faces
         new = name if isinstance(name, str) else faces.labels[name.find(faces)[0]]
         positions = selection.find(faces)
-        spelt = _spelling(faces, positions, new)
-        return gallery.with_faces(enrolment.named(faces, positions, spelt))
+        if selection.whole:
+            return gallery.rename(selection.person, new)
+        return gallery.name_faces(positions, new)
 
-    data = visitor.current().data
-    key, before, after = _change(key, give_name)
-    first = selection.find(before)[0]
-    old, person = before.labels[first], after.labels[first]
+    change = _Change(key, give_name)
+    before, after = change.before, change.after
+    person = after.labels[selection.find(before)[0]]
     if after.people == before.people:
-        return Done(f"Nothing was changed: the name is {person} already.", key, person)
-    skipped = frozenset(item.file for item in before.skipped if old and item.person == old)
-    description = f"{selection} to {person}"
-    data.remember(RenamedPhotos(description, key, selection.photos, old, person, skipped))
+        return Done(f"Nothing was changed: the name is {person} already.", change.key, person)
+    sentence = f"Renamed {selection} to {person}."
     if person in before.people:
         total = count(after.people[person], "photo")
-        return Done(f"Moved {description}, who now has {total}.", key, person)
-    return Done(f"Renamed {description}.", key, person)
+        sentence = f"Moved {selection} to {person}, who now has {total}."
+    return change.done(sentence, f"the renaming of {selection} to {person}", person)
 
 
 def remove(key: str, selection: Selection) -> Done:
-    """Remove the selected photos from the data set `key`, and keep them in memory for `undo`."""
-    data = visitor.current().data
-    key, before, after = _change(key, lambda g: g.remove(selection.find(g.faces)))
-    positions = selection.find(before)
-    removed = before.take(positions)
-    data.remember(RemovedPhotos(str(selection), key, removed, positions, _present(removed, after)))
-    return Done(f"Removed {selection}.", key)
+    """Remove the selected photos from the data set `key`."""
+    change = _Change(key, lambda gallery: gallery.remove(selection.find(gallery.faces)))
+    return change.done(f"Removed {selection}.", f"the removal of {selection}")
 
 
-def delete(key: str, digest: str) -> Done:
-    """Delete the gallery `key` if its faces still have this digest, and keep it for `undo`."""
-    data = visitor.current().data
-    _check_exists(key)
-    dataset = catalogue.open_dataset(key)
-    if dataset.faces.digest != digest:
-        raise StaleError(f"{dataset.title} has been edited in the meantime")
-    catalogue.delete(dataset)
+def delete(key: str, revision: Hashable, *, readable: bool = True) -> Done:
+    """Delete the gallery `key` if it still has this revision. An unreadable one has no Undo."""
+    data, store = visitor.current().data, catalogue.store_of(key)
+    if store.revision != revision:
+        raise StaleError(f"{store.title} has been changed in the meantime")
+    history, description = History[Store](), f"the gallery {store.title}"
+    if readable:
+        gallery = store.read()
+        description += f", with {count(len(gallery.faces), 'face')}"
+        history.record(f"the deletion of {description}", _snapshot(store, gallery))
+    store.delete()
+    data.galleries.pop(key, None)
     data.hand_over_uploads(key, None)
-    description = f"the gallery {dataset.title}, with {count(len(dataset.faces), 'face')}"
-    held = HeldGallery(dataset.title, dataset.faces, dataset.method, dataset.withheld)
-    data.history = [DeletedGallery(description, held)]
+    data.history = history
     return Done(f"Deleted {description}.", None)
 
 
-def delete_unreadable(key: str, revision: tuple[int, ...]) -> Done:
-    """Delete the file of a local gallery that cannot be opened, if it still has this revision."""
-    path = catalogue.path_of(key)
-    if path is None or catalogue.revision(path) != revision:
-        raise StaleError("that file has been changed or deleted in the meantime")
-    visitor.current().data.hand_over_uploads(key, None)
-    storage.delete(path)
-    return Done(f"Deleted the file {path.name}.", None)
-
-
-def undo(change_id: str) -> Done:
-    """Take back the visitor's last change, if that is still the one with this id."""
-    history = visitor.current().data.history
-    if not history or (last := history[-1]).id != change_id:
-        raise StaleError("that change is no longer the last one")
-    try:
-        done = _undo_renaming(last) if isinstance(last, RenamedPhotos) else _undo_removal(last)
-    except StaleError:
-        history.pop()  # or it would bar the way to the earlier ones
-        raise
-    history.pop()
-    return done
-
-
-def _undo_renaming(renamed: RenamedPhotos) -> Done:
-    def name_back(gallery: Gallery) -> Gallery:
-        positions = Selection(renamed.new, renamed.photos, whole=False).find(gallery.faces)
-        old = renamed.old and _spelling(gallery.faces, positions, renamed.old)
-        faces = enrolment.named(gallery.faces, positions, old)
-        skipped = tuple(
-            replace(item, person=old) if item.file in renamed.skipped else item
-            for item in faces.skipped
-        )
-        return gallery.with_faces(replace(faces, skipped=skipped))
-
-    key, _, _ = _change(renamed.key, name_back)
-    return Done(f"Undid the renaming of {renamed.description}.", key, renamed.old)
-
-
-def _spelling(faces: FaceSet, positions: list[int], name: str) -> str:
-    """Return a name as the other faces spell it, so that a person's own spelling can change."""
-    person = faces.labels[positions[0]]
-    whole = faces.people.get(person) == len(positions)
-    return enrolment.spelling(faces, name, renaming=person if whole else None)
-
-
-def _undo_removal(removal: RemovedPhotos | DeletedGallery) -> Done:
-    sentence = f"Restored {removal.description}."
-    if isinstance(removal, DeletedGallery):
-        return Done(sentence, catalogue.create(removal.gallery, replacing=removal))
-    key, before, after = _change(removal.key, lambda g: _restored(g, removal), removal)
-    if again := len(before) + len(removal.faces) - len(after):
-        sentence = f"Restored {removal.description}, except {again:,} enrolled again since."
-    return Done(sentence, key, removal.faces.identities[0])
-
-
-def _restored(gallery: Gallery, removal: RemovedPhotos) -> Gallery:
-    """Put the removed faces back in their places, except any that were enrolled again."""
-    faces, removed = gallery.faces, removal.faces
-    if (faces.shape, faces.frame) != (removed.shape, removed.frame):
-        raise StaleError("the gallery has been replaced in the meantime")
-    present = _present(removed, faces)
-    absent = [i for i in range(len(removed)) if removal.copy_stayed[i] or not present[i]]
-    order = list(range(len(faces)))
-    for appended, i in enumerate(absent, len(faces)):
-        order.insert(removal.positions[i], appended)
-    # Only their own skipped photos return, since the rest may name somebody forgotten since.
-    theirs = enrolment.own_skipped(removed)
-    skipped = (*faces.skipped, *(item for item in theirs if item not in faces.skipped))
-    restored = faces.extend(removed.take(absent)).take(order)
-    return gallery.with_faces(replace(restored, skipped=skipped))
-
-
-def _present(wanted: FaceSet, faces: FaceSet) -> list[bool]:
-    """Return, for each of the `wanted` faces, whether `faces` holds an identical picture."""
-    found = map(PictureIndex.of(faces).find, wanted.images, wanted.surrounds)
-    return [position is not None for position in found]
-
-
-def _change(
-    key: str, edit: catalogue.Edit, replacing: object = None
-) -> tuple[str, FaceSet, FaceSet]:
-    _check_exists(key)
-    # Any use of Streamlit can abort this run for a newer click, so none comes after the edit.
+def undoable(dataset: OpenDataset) -> History[Store]:
+    """Return the steps that Undo may offer while this data set is open."""
     data = visitor.current().data
-    edited, before, after = catalogue.change(catalogue.open_dataset(key), edit, replacing)
-    data.hand_over_uploads(key, edited)  # the first edit of a built-in set continues in a copy
-    return edited, before, after
+    if data.history.key not in (dataset.key, None):
+        return History()
+    if data.history.key and data.history.left_as != (dataset.revision, dataset.faces.digest):
+        data.history = History()
+    return data.history
 
 
-def _check_exists(key: str) -> None:
-    if key not in catalogue.titles():
-        raise StaleError("that gallery has been deleted in the meantime")
+def undo(step_id: str) -> Done:
+    """Bring back the snapshot from before the visitor's last change, which must have this id."""
+    history = visitor.current().data.history
+    step = history.last(step_id)
+    faces, person = step.snapshot.read().faces, None
+    if (key := history.key) is None:
+        key = catalogue.create(step.snapshot, replacing=step)
+    else:
+        store = catalogue.store_of(key)
+
+        def restore(gallery: Gallery) -> Gallery:
+            nonlocal person
+            if history.left_as != (store.revision, gallery.faces.digest):
+                raise StaleError(f"{store.title} has been changed elsewhere since")
+            person = next(iter(Counter(faces.identities) - Counter(gallery.faces.identities)), None)
+            return gallery.with_faces(faces)
+
+        store.update(restore)
+        history.left_as = store.revision, faces.digest
+    history.steps.pop()
+    return Done(f"Undid {step.description}.", key, person)
+
+
+class _Change:
+    """An edit that has been made to the visitor's gallery, or to a new copy of a shared one.
+
+    Attributes
+    ----------
+    key : str
+        The data set that holds the result.
+    before, after : FaceSet
+        The faces that the edit was given, and those that it returned.
+    refused : tuple of Skipped
+        The photos that it could not enrol.
+    """
+
+    def __init__(self, key: str, edit: Edit) -> None:
+        # Any use of Streamlit can abort this run for a newer click, so none comes after the edit.
+        self._visitor = visitor.current()
+        dataset = catalogue.open_dataset(key)
+        if dataset.in_room:  # A private copy would outlive the room.
+            raise EigendashError("Add or remove your photos on the Class Room page.")
+        store = dataset.store if dataset.is_own else _snapshot(dataset.store, dataset.source)
+
+        def checked(gallery: Gallery) -> Gallery:
+            self.before, self._snapshot = gallery.faces, _snapshot(store, gallery)
+            self._found_as = store.revision, gallery.faces.digest
+            edited = edit(gallery)
+            if len(edited.faces) > len(gallery.faces):
+                shared = 0 if dataset.is_own else len(gallery.faces)
+                host.current().limits.check_photos(len(edited.faces) - shared)
+                visitor.check_budget(edited.faces, replacing=gallery.faces)
+            self.refused = edited.faces.skipped[len(gallery.faces.skipped) :]
+            return gallery if edited.faces.digest == gallery.faces.digest else edited
+
+        self.key, self.after = key, store.update(checked).faces
+        if not dataset.is_own and self.after is not self.before:
+            store.title += " (my copy)"
+            self.key = catalogue.create(store)
+            store = catalogue.store_of(self.key)
+            self._visitor.data.hand_over_uploads(key, self.key)
+        self._store = store
+
+    def done(self, sentence: str, description: str, person: str | None = None) -> Done:
+        """Keep the change as a step to undo, and return its outcome."""
+        data, store = self._visitor.data, self._store
+        if (data.history.key, data.history.left_as) != (self.key, self._found_as):
+            data.history = History(self.key)
+        data.history.left_as = store.revision, self.after.digest
+        data.history.record(f"{description} in {store.title}", self._snapshot)
+        if visitor.allowance(self._visitor) < 0:
+            data.history = History()
+            sentence += " The server has no room to keep a copy, so this cannot be undone."
+        return Done(sentence, self.key, person)
+
+
+def _enrol(key: str, edit: Edit, given: int) -> Done:
+    """Enrol the `given` number of faces by `edit`, and say which of them were left out."""
+    change = _Change(key, edit)
+    gained = Counter(change.after.people) - Counter(change.before.people)
+    refused = change.refused
+    left_out = [f"Left out {item.file}: {item.reason}" for item in refused[:LISTED]]
+    if refused[LISTED:]:
+        left_out.append(f"Also left out {listed(item.file for item in refused[LISTED:])}.")
+    if repeats := given - gained.total() - len(refused):
+        left_out.append(f"Left out {count(repeats, 'photo')} that the gallery has already.")
+    if not gained:
+        return Done(" ".join(["Nothing was added.", *left_out]), change.key)
+    first = next(iter(gained))
+    people = first if len(gained) == 1 else count(len(gained), "person", "people")
+    added = f"{count(gained.total(), 'face')} of {people}"
+    sentence = " ".join([f"Enrolled {added}.", *left_out])
+    return change.done(sentence, f"the enrolment of {added}", first)
+
+
+def _snapshot(store: Store, gallery: Gallery) -> Store:
+    """Return a copy in memory of a store that holds this gallery, without any fit."""
+    return Store(store.title, gallery.faces, gallery.method, withheld=store.withheld)
 
 
 def _fingerprint(faces: FaceSet, position: int) -> tuple[str, bytes]:

@@ -8,7 +8,7 @@ import streamlit as st
 from eigendash.progress import silent
 from eigendash.recognition.methods import Method
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache, host
+from eigendash.ui.hosting import host
 
 PAUSE = 1  # seconds in which the browser draws the first page undisturbed
 
@@ -23,7 +23,7 @@ def start(dataset: OpenDataset) -> None:
         _draw_one_of_each()
     faces = dataset.faces
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
-    if dataset.owner != cache.SHARED or faces.digest in _started:
+    if dataset.is_own or dataset.in_room or faces.digest in _started:
         return
     if dataset.is_small:
         _started[faces.digest] = _worker.submit(_prepare_every_page, dataset)

@@ -1,6 +1,5 @@
 """The data sets that all visitors share: the built-in ones, and the source that the host names."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from eigendash.errors import EigendashError
@@ -9,9 +8,10 @@ from eigendash.gallery.file import container
 from eigendash.gallery.gallery import Gallery
 from eigendash.loading import BUILT_IN, load
 from eigendash.progress import Progress, silent
+from eigendash.recognition.methods import Method
 from eigendash.sources import builtin
-from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache, guards, host, resources
+from eigendash.ui.hosting import guards, host, resources
+from eigendash.ui.hosting.store import Store
 
 SOURCE = "source"  # the key of the host's source, unless that is a built-in set
 TITLES = {
@@ -22,7 +22,7 @@ TITLES = {
     "digits": "Handwritten digits",
 }
 
-_loaded: dict[tuple[str, str | None], OpenDataset] = {}  # by key and by the host's source
+_loaded: dict[tuple[str, str | None], Store] = {}  # by key and by the host's source
 
 
 def titles() -> dict[str, str]:
@@ -38,15 +38,19 @@ def source_key() -> str | None:
     return SOURCE
 
 
-def open_dataset(key: str, progress: Progress = silent) -> OpenDataset:
-    """Return the shared data set with this key. It is read once, for the first visitor who asks."""
+def must_download(key: str) -> bool:
+    """Return whether opening this data set would start a download."""
+    return key in BUILT_IN and key != source_key() and not builtin.is_downloaded(key)
+
+
+def store(key: str, progress: Progress = silent) -> Store:
+    """Return the store of a shared data set. It is read once, for the first visitor who asks."""
     origin = key, host.current().source
     if origin not in _loaded:
         with resources.one_at_a_time():
             if origin not in _loaded:
                 read = _read_source if key == source_key() else _read_built_in
                 _loaded[origin] = read(key, progress)
-                cache.results().exempt(_loaded[origin].faces.images)
     return _loaded[origin]
 
 
@@ -56,11 +60,11 @@ def _title(key: str) -> str:
     return TITLES.get(key, name)
 
 
-def _read_built_in(key: str, progress: Progress) -> OpenDataset:
-    return OpenDataset(key, TITLES[key], builtin.load_built_in(key, progress=progress))
+def _read_built_in(key: str, progress: Progress) -> Store:
+    return Store(TITLES[key], builtin.load_built_in(key, progress=progress))
 
 
-def _read_source(key: str, progress: Progress) -> OpenDataset:
+def _read_source(key: str, progress: Progress) -> Store:
     settings = host.current()
     source = settings.source or ""
     try:
@@ -72,7 +76,6 @@ def _read_source(key: str, progress: Progress) -> OpenDataset:
         guards.log_once(f"EIGENDASH_SOURCE cannot be read. {error}")
         raise EigendashError("The host's faces could not be read.") from error
     withheld = key == SOURCE and not settings.share_source
-    dataset = OpenDataset(key, _title(key), faces, withheld=withheld)
-    if Path(source).is_file() and container.is_gallery(Path(source)):
-        return replace(dataset, method=Gallery.load(source, fitted=False).method)
-    return dataset
+    is_gallery = Path(source).is_file() and container.is_gallery(Path(source))
+    method = Gallery.load(source, fitted=False).method if is_gallery else Method()
+    return Store(_title(key), faces, method, withheld=withheld)

@@ -36,7 +36,7 @@ def prepare(settings: host.Host, address: str, port: int, progress: Progress) ->
 
     internals.check()
     if key := published.source_key():
-        published.open_dataset(key, progress)
+        published.store(key, progress)
     return lambda: uvicorn.run(
         app, host=address, port=port, log_level="warning", ws_per_message_deflate=False
     )

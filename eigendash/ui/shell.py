@@ -11,7 +11,7 @@ import streamlit as st
 from eigendash.errors import EigendashError
 from eigendash.ui import APP, catalogue, published, sidebar
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import address, guards, internals, resources
+from eigendash.ui.hosting import address, cache, guards, internals, resources
 from eigendash.ui.panels import changes, editing
 from eigendash.ui.widgets import downloads, show, text, wording
 
@@ -32,7 +32,7 @@ def run(draw_page: Callable[[], None]) -> None:
             changes.apply_requested()
         key = sidebar.choose_dataset()
         wording.follow(key)
-        if catalogue.must_download(key):
+        if published.must_download(key):
             _ask_to_download(key)
         dataset = sidebar.settings(_open(key))
         token = _dataset.set(dataset)
@@ -46,6 +46,7 @@ def run(draw_page: Callable[[], None]) -> None:
         sidebar.credit(dataset)
     sidebar.footer()
     internals.release_callbacks()
+    cache.results().drop()
 
 
 def page(title: str, question: str, *, faces: int = 1) -> OpenDataset:

@@ -1,13 +1,14 @@
 """The data set and the PCA settings, which hold across pages."""
 
+from collections.abc import Hashable
 from dataclasses import replace
-from pathlib import Path
 
 import streamlit as st
 
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset
 from eigendash.ui.hosting import address, host, rooms, visitor
+from eigendash.ui.hosting.store import Store
 from eigendash.ui.widgets import controls, text
 from eigendash.ui.widgets.wording import say
 
@@ -63,7 +64,7 @@ def settings(dataset: OpenDataset) -> OpenDataset:
             help="How many eigenfaces describe a face. Changing it needs no new fit.",
         )
         if dataset.path:
-            _rerun_on_change(dataset.path, catalogue.revision(dataset.path))
+            _rerun_on_change(dataset.store, dataset.revision)
     return replace(dataset, components=components)
 
 
@@ -103,6 +104,6 @@ def _forget() -> None:
 
 
 @st.fragment(run_every=2)
-def _rerun_on_change(path: Path, revision: tuple[int, ...]) -> None:
-    if catalogue.revision(path) != revision:
+def _rerun_on_change(store: Store, revision: Hashable) -> None:
+    if store.revision != revision:
         st.rerun()

@@ -18,6 +18,7 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.web import cli
 
 from eigendash import FaceSet
+from eigendash.ui import published
 from eigendash.ui.hosting import cache, guards, internals, rooms, visitor
 
 GRACE = visitor.GRACE
@@ -54,6 +55,7 @@ def held():
     global most_uploaded
     runtime, most, most_uploaded = Runtime.instance(), most_uploaded, 0
     sets = [each for each in gc.get_objects() if type(each) is FaceSet]
+    shared = {store.read() for store in published._loaded.values()}
     return {
         "visitors": len(visitor.everybody()),
         "rooms": len(rooms.all_open()),
@@ -61,7 +63,7 @@ def held():
         "downloads": len(runtime.media_file_mgr._storage._files_by_id),
         "uploaded": uploaded(runtime.uploaded_file_mgr),
         "most_uploaded": most,
-        "private_results": len(cache.results().owners() - {cache.SHARED}),
+        "private_results": len(cache.results().owners() - shared),
         "people": sorted({name for faces in sets for name in faces.people if name.istitle()}),
     }
 

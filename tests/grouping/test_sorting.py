@@ -21,19 +21,18 @@ def members(sorting):
     return {number: sorted(group.faces) for number, group in sorting.groups.items()}
 
 
-def test_a_wrong_merge_is_split_again_and_each_edit_is_undone(sorting):
+def test_a_wrong_merge_is_split_again(sorting):
     found = members(sorting)
     assert found == {1: [0, 1, 2, 3, 4], 2: [5, 6, 7], 3: [8]}
     sorting.name(1, "Ada")
     sorting.name(2, " ADA")
     assert sorting.faces().people == {"Ada": 8}
+    sorting.name(2, "")
+    sorting.merge(2, 1)
     sorting.split(1)
     sorting.drop([0, 8])
     assert members(sorting) == {1: [1, 2, 3, 4], 4: [5, 6, 7]}
-    assert list(sorting.faces(unnamed=True).labels) == ["Ada"] * 4 + [""] * 3
-    for _ in range(4):
-        sorting.undo()
-    assert (members(sorting), sorting.can_undo) == (found, False)
+    assert list(sorting.faces().labels) == ["Ada"] * 4 + [""] * 3
 
 
 def test_an_edit_of_a_group_that_is_gone_does_nothing(sorting):
@@ -57,12 +56,11 @@ def test_a_name_is_suggested_until_it_is_refused(sorting):
     assert sorting.suggestions(["", "", "", "", "", "Grace", "", "", ""]) == {2: "Grace"}
 
 
-def test_edits_outlast_the_arrival_of_more_photos(sorting, att):
+def test_edits_and_numbers_outlast_the_arrival_of_more_photos(sorting, att):
     sorting.name(1, "Ada")
     sorting.drop([8])
     for _ in range(2):
-        earlier, sorting = sorting, Sorting(eigendash.group(att.take([ADA + 5, GRACE + 3, *FACES])))
-        sorting.carry_over(earlier)
-    assert sorted(members(sorting).values()) == [[0], [1, 7, 8, 9], [2, 3, 4, 5, 6]]
+        sorting = Sorting(eigendash.group(att.take([ADA + 5, GRACE + 3, *FACES])), sorting)
+    assert members(sorting) == {1: [2, 3, 4, 5, 6], 2: [1, 7, 8, 9], 4: [0]}
     assert sorting.faces().people == {"Ada": 5}
     assert list(sorting.suggestions().values()) == ["Ada"]

@@ -77,6 +77,12 @@ class Dashboard:
         return self.bring(faces=Gallery(faces).to_bytes(fitted=False))
 
     @property
+    def gallery(self):
+        """The one gallery that a hosted visitor has."""
+        (store,) = self.app.session_state.visitor.data.galleries.values()
+        return store.read()
+
+    @property
     def address(self):
         return self.app.session_state["address"]
 

@@ -7,7 +7,7 @@ from eigendash import Gallery, Method
 from eigendash.loading import LoadOptions
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache, gallery_folder, guards, host
+from eigendash.ui.hosting import gallery_folder, guards, host
 from tests.photographs import jpeg
 
 
@@ -32,8 +32,7 @@ def test_the_hosts_faces_are_shown_but_not_handed_out(dashboard, monkeypatch, tm
     assert (app.count_faces(), len(app.get("download_button"))) == (20, 0)
     app.go("dataset", dataset_tab="Edit").upload("Photos of one", me=jpeg(att.images[200]))
     app.type("Name", "Zoe").click("Enrol 1 face")
-    (held,) = app.session_state.visitor.data.galleries.values()
-    copy = OpenDataset("copy", held.title, held.faces, withheld=held.withheld)
+    copy = OpenDataset.of(*next(iter(app.session_state.visitor.data.galleries.items())))
     assert np.array_equal(Gallery.load(catalogue.as_file(copy)).faces.labels, ["Zoe"])
 
 
@@ -63,8 +62,7 @@ def test_the_launchers_method_serves_every_data_set(dashboard, folder, att):
         Gallery(faces, saved_with).save(path := folder / f"{title}.eigendash")
         app = dashboard("dataset").go("identify", data=gallery_folder.key_of(path))
         assert not app.errors
-        owned = [key for owner, key in cache.results().keys() if owner == app.address["data"]]  # noqa: SIM118
-        assert any(method in key for key in owned)
+        assert any("method from outside" in each.value for each in app.markdown)
         app.go("dataset", dataset_tab="Edit").click("Yes, remove")
         edited = Gallery.load(path)
         assert (len(edited.faces), edited.method.name) == (20, saved_with.name)

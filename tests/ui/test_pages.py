@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import eigendash
 from eigendash import FaceSet, FaceSpace, Gallery
 from eigendash.figures.tiles import png
-from eigendash.ui import prefetch
+from eigendash.ui import prefetch, published
 from eigendash.ui.hosting import cache
 from eigendash.ui.prefetch import start as start_prefetching
 from tests.photographs import jpeg
@@ -174,7 +174,7 @@ def test_a_small_set_leaves_no_small_defaults_behind(dashboard, att):
 def test_the_bundled_faces_are_fitted_ahead_and_a_visitors_are_not(dashboard, att, monkeypatch):
     monkeypatch.setattr(prefetch, "start", start_prefetching)
     monkeypatch.setattr(prefetch, "_started", {})
-    cache.results().drop(cache.SHARED)
+    cache.results().drop(*cache.results().owners())
     app = dashboard("start").bring_faces(att.take(range(30))).go("start")
     (work,) = prefetch._started.values()
     work.result()
@@ -188,11 +188,12 @@ def test_a_large_set_is_fitted_ahead_on_ones_own_machine(dashboard, local, monke
     app = dashboard("start", data="digits")
     monkeypatch.setattr(prefetch, "start", start_prefetching)
     monkeypatch.setattr(prefetch, "_started", {})
-    cache.results().drop(cache.SHARED)
+    cache.results().drop(*cache.results().owners())
     app.go("start")
     (work,) = prefetch._started.values()
     work.result()
-    assert (cache.SHARED, (eigendash.load("digits").digest, eigendash.Method())) in cache.results()
+    digits = published.store("digits").read()
+    assert cache.results().has([digits], (digits.faces.digest, eigendash.Method()))
     monkeypatch.setattr(FaceSpace, "fit", None)
     assert app.go("identify").get("plotly_chart")
 

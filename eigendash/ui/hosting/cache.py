@@ -1,100 +1,81 @@
-"""The cache of computed results, which is bounded in bytes.
+"""The one cache of computed results, which is bounded in bytes.
 
-Streamlit's own caches count entries, but one fit can be a thousand times the size of another.
+A result is kept no longer than its owners, which are the gallery and any upload that it was
+computed from. Streamlit's own caches have no owners, and count entries instead of bytes.
 """
 
 import functools
 import threading
-from collections.abc import Callable, Hashable
-from typing import Any, TypeVar
-from weakref import WeakValueDictionary
+import weakref
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
-from cachetools import Cache, LRUCache, cached
+from cachetools import LRUCache, cached
 
 from eigendash.ui.hosting import host
 
 T = TypeVar("T")
-Key = tuple[str, Hashable]  # an owner, and the owner's name for a result
 
-SHARED = ""  # the owner of results that come from no visitor's faces
 NEWEST = 6  # results that stay whatever their size, so that a page never evicts what it needs
 OVERHEAD = 10_000  # bytes that a result takes beyond its arrays
 
 
-class ResultCache:
-    """A least-recently-used cache in which each result has an owner.
+class _Key(NamedTuple):
+    owners: tuple[weakref.ref[object], ...]
+    name: Hashable
 
-    Parameters
-    ----------
-    budget : int
-        The bytes that the results may take, apart from the `NEWEST` ones.
-    """
+
+class _Entry(NamedTuple):
+    result: Any
+    size: int
+
+
+class ResultCache:
+    """A least-recently-used cache of `budget` bytes, apart from the `NEWEST` results."""
 
     def __init__(self, budget: int) -> None:
-        self._exempt: dict[int, object] = {}
-        self._budgeted = LRUCache[Key, Any](
-            budget, lambda value: size_of(value, set(self._exempt)) + OVERHEAD
-        )
-        self._newest = LRUCache[Key, Any](NEWEST)
+        self._budgeted = LRUCache[_Key, _Entry](budget, lambda entry: entry.size)
+        self._newest = LRUCache[_Key, _Entry](NEWEST)
         self._lock = threading.Condition()
-        self._dropped: WeakValueDictionary[str, threading.Event] = WeakValueDictionary()
 
         @cached(self._budgeted, key=lambda key, _: key, condition=self._lock)
         @cached(self._newest, key=lambda key, _: key, lock=self._lock)
-        def look_up(key: Key, compute: Callable[[], Any]) -> Any:
-            return compute()
+        def look_up(key: _Key, compute: Callable[[], Any]) -> _Entry:
+            self.drop()
+            result, owners = compute(), [owner() for owner in key.owners]
+            return _Entry(result, size_of(result, beyond=owners) + OVERHEAD)
 
         self._look_up = look_up
 
-    def get(self, owner: str, key: Hashable, compute: Callable[[], T]) -> T:
-        """Return the owner's result for `key`, calling `compute` if it is not cached.
+    def get(self, owners: Sequence[object], name: Hashable, compute: Callable[[], T]) -> T:
+        """Return the owners' result of this name, and call `compute` if it is not cached.
 
-        Threads that ask at the same time share one computation.
+        Threads that ask at the same time share one computation. Neither the name nor the result
+        may refer to an owner, since that would keep the owner alive.
         """
+        return self._look_up(_key(owners, name), compute).result
+
+    def has(self, owners: Sequence[object], name: Hashable) -> bool:
+        """Return whether the owners' result of this name is cached."""
+        return _key(owners, name) in self._keys()
+
+    def owners(self) -> set[object]:
+        """Return the owners of all cached results. None stands for those that no longer exist."""
+        return {owner() for key in self._keys() for owner in key.owners}
+
+    def drop(self, *owners: object) -> None:
+        """Discard the results of these owners, and of all owners that no longer exist."""
+        gone = {None, *owners}
         with self._lock:
-            dropped = self._dropped.setdefault(owner, threading.Event())
-        result = self._look_up((owner, key), compute)
-        if dropped.is_set():  # the owner's faces were removed during the computation
-            self.drop(owner)
-        return result
+            for key in self._keys():
+                if any(owner() in gone for owner in key.owners):
+                    self._budgeted.pop(key, None)
+                    self._newest.pop(key, None)
 
-    def exempt(self, value: object) -> None:
-        """Keep a value for good, and charge no result for holding it too."""
-        self._exempt[id(value)] = value
-
-    def __contains__(self, key: Key) -> bool:
-        with self._lock:
-            return key in self._budgeted or key in self._newest
-
-    def keys(self) -> set[Key]:
-        """Return the owner and the key of every cached result."""
+    def _keys(self) -> set[_Key]:
         with self._lock:
             return {*self._budgeted, *self._newest}
-
-    def of(self, owner: str) -> dict[Hashable, Any]:
-        """Return all of an owner's cached results, by key. This does not count as a use."""
-        with self._lock:
-            return {
-                key[1]: Cache.__getitem__(cache, key)
-                for cache in (self._budgeted, self._newest)
-                for key in cache
-                if key[0] == owner
-            }
-
-    def owners(self) -> set[str]:
-        """Return every owner who has a result in the cache or being computed."""
-        with self._lock:
-            return {owner for owner, _ in self.keys()} | set(self._dropped)
-
-    def drop(self, owner: str) -> None:
-        """Discard all of an owner's results, including any that are being computed."""
-        with self._lock:
-            if dropped := self._dropped.pop(owner, None):
-                dropped.set()
-            for cache in (self._budgeted, self._newest):
-                for key in [key for key in cache if key[0] == owner]:
-                    del cache[key]
 
 
 def results() -> ResultCache:
@@ -105,12 +86,19 @@ def results() -> ResultCache:
 _cache_of = functools.cache(ResultCache)
 
 
-def size_of(value: object, seen: set[int] | None = None) -> int:
-    """Return the bytes of the arrays and strings that a value holds, counting each once."""
-    seen = set() if seen is None else seen
-    if id(value) in seen:
+def size_of(value: object, *, beyond: object = None) -> int:
+    """Return the bytes of the arrays and strings in a value, except those that `beyond` holds."""
+    seen: set[Hashable] = set()
+    _count(beyond, seen)
+    return _count(value, seen)
+
+
+def _count(value: object, seen: set[Hashable]) -> int:
+    # An array is known by its memory, since a renamed FaceSet has a new view of the same pixels.
+    identity = (value.ctypes.data, value.nbytes) if isinstance(value, np.ndarray) else id(value)
+    if identity in seen:
         return 0
-    seen.add(id(value))
+    seen.add(identity)
     if isinstance(value, np.ndarray):
         return value.nbytes
     if isinstance(value, bytes | str):
@@ -119,4 +107,8 @@ def size_of(value: object, seen: set[int] | None = None) -> int:
         value = getattr(value, "__dict__", value)
     if isinstance(value, dict):
         value = list(value.values())
-    return sum(size_of(part, seen) for part in value) if isinstance(value, list | tuple) else 0
+    return sum(_count(part, seen) for part in value) if isinstance(value, list | tuple) else 0
+
+
+def _key(owners: Sequence[object], name: Hashable) -> _Key:
+    return _Key(tuple(map(weakref.ref, owners)), name)

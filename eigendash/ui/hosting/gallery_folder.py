@@ -9,6 +9,7 @@ from eigendash.ui.hosting import host
 from eigendash.words import natural_key
 
 SUFFIX = ".eigendash"
+OWN = "own-"  # how the key of a visitor's own gallery begins
 
 _LAST_USED = "last-used"
 _DISMISSED = "dismissed"
@@ -23,7 +24,7 @@ def files() -> dict[str, Path]:
 
 def key_of(path: Path) -> str:
     """Return the key of a file's data set. It is a hash, so that no link shows the file's name."""
-    return "own-" + hashlib.sha256(bytes(path)).hexdigest()[:8]
+    return OWN + hashlib.sha256(bytes(path)).hexdigest()[:8]
 
 
 def make(folder: Path) -> None:

@@ -13,7 +13,7 @@ from typing import Any
 import streamlit as st
 
 from eigendash.errors import LimitError
-from eigendash.ui.hosting import host, internals, resources, rooms, visitor
+from eigendash.ui.hosting import cache, host, internals, resources, rooms, visitor
 
 SWEEP = 15  # seconds between sweeps
 
@@ -83,10 +83,11 @@ def _keep_sweeping(release_downloads: Callable[[], None]) -> None:
     while True:
         time.sleep(SWEEP)
         visits = [each.end_if_gone for each in visitor.everybody()]
-        for step in (*visits, rooms.close_expired, rooms.drop_outdated_results, release_downloads):
+        for step in (*visits, rooms.close_expired, release_downloads):
             try:
                 step()
             except Exception as error:  # one failure must not end the promise to forget
                 log_unexpected(error)
         gc.collect()
+        cache.results().drop()
         resources.release_memory()

@@ -11,23 +11,19 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import numpy as np
-
-from eigendash.detection.framing import SHAPE, Framed, Framer
+from eigendash.detection.framing import Framed
 from eigendash.errors import EigendashError, LimitError
+from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
-from eigendash.gallery import enrolment
-from eigendash.gallery.probes import Probe
-from eigendash.ui.hosting import cache, host
+from eigendash.types import Array
+from eigendash.ui.hosting import host
+from eigendash.ui.hosting.store import NO_FACES, Store
 from eigendash.words import count
 
 DATASET = "class"  # the key of a room's data set, which is the same in every room
 LONGEST_NAME = 40  # characters, of a member's name and of a room's title
 LIFETIME_HOURS = 6  # however busy a room is, so that students can be told when it ends
-
-_CACHE_PREFIX = "room-"
-_NO_FACES = FaceSet(np.empty((0, *SHAPE), np.uint8), np.empty(0), np.empty(0), frame="detect")
 
 _rooms: dict[str, "Room"] = {}  # by key
 _lock = threading.RLock()  # held during every change to the rooms
@@ -39,8 +35,8 @@ class Room:
 
     Attributes
     ----------
-    title : str
-        The name of the class's data set.
+    store : Store
+        The class's name, and the members' faces in order of arrival.
     teacher : str
         The key of the visitor who opened the room.
     on_removal : callable
@@ -51,8 +47,6 @@ class Room:
         A random name that is no secret.
     members : dict
         The name of each visitor who has joined, by their key. The teacher may join too.
-    faces : FaceSet
-        The members' faces, in order of arrival.
     locked : bool
         Whether the teacher has stopped new members and new photos.
     removals : int
@@ -61,13 +55,12 @@ class Room:
         When the room was opened, and when a page was last drawn in it, by `time.monotonic`.
     """
 
-    title: str
+    store: Store
     teacher: str
     on_removal: Callable[[str], None]
     key: str = field(default_factory=lambda: secrets.token_urlsafe(16))
     id: str = field(default_factory=lambda: secrets.token_hex(8))
     members: dict[str, str] = field(default_factory=dict)
-    faces: FaceSet = _NO_FACES
     locked: bool = False
     removals: int = 0
     opened: float = field(default_factory=time.monotonic)
@@ -75,12 +68,14 @@ class Room:
     _photos_received: int = 0
 
     @property
-    def cache_owner(self) -> str:
-        """The owner of the results that all members share. It changes with each removal.
+    def title(self) -> str:
+        """The name of the class."""
+        return self.store.title
 
-        Read it before `faces`, so that no removed face is ever cached under the current owner.
-        """
-        return f"{_CACHE_PREFIX}{self.id}-{self.removals}"
+    @property
+    def faces(self) -> FaceSet:
+        """The members' faces."""
+        return self.store.read().faces
 
     def faces_of(self, visitor: str) -> FaceSet:
         """Return the faces that this visitor has added."""
@@ -117,13 +112,12 @@ class Room:
             self.check_can_add(visitor)
             self._photos_received += 1
             # The class sees the names of files, so the name that it was uploaded under is not kept.
-            probe = Probe(f"photo {self._photos_received}", (face,))
-            done = enrolment.enrol(self.faces, Framer.detecting(), self.members[visitor], [probe])
-            if done.refused:
-                raise done.refused[0][1]
-            if done.repeats:
-                raise EigendashError("You have added this photo already.", code="duplicate")
-            self.faces = done.faces
+            name, file = self.members[visitor], f"photo {self._photos_received}"
+            faces = self.faces
+            if (copy := PictureIndex.of(faces).find(face.image, face.surround)) is not None:
+                who = "You have" if faces.labels[copy] == name else "Somebody else in the class has"
+                raise EigendashError(f"{who} added this photo already.", code="duplicate")
+            self.store.update(lambda gallery: gallery.enroll_faces(name, [face], [file]))
 
     def remove_photos(self, visitor: str, file: str | None = None) -> None:
         """Remove the visitor's own face from `file`, or by default all of their faces."""
@@ -131,7 +125,7 @@ class Room:
             unwanted = self.faces.labels == self._name_of(visitor)
             if file is not None:
                 unwanted &= self.faces.files == file
-            self._keep_only(self.members, self.faces.take(~unwanted))
+            self._remove(self.members, unwanted)
 
     def remove_member(self, visitor: str, member: str) -> None:
         """Remove a member with their faces. Only the teacher may remove somebody else."""
@@ -140,7 +134,7 @@ class Room:
                 self._check_teacher(visitor)
             name = self._name_of(member)
             others = {key: other for key, other in self.members.items() if key != member}
-            self._keep_only(others, self.faces.take(self.faces.labels != name))
+            self._remove(others, self.faces.labels == name)
 
     def lock(self, visitor: str, locked: bool) -> None:
         """Stop new members and new photos, or allow them again. Only the teacher may."""
@@ -153,8 +147,8 @@ class Room:
         with self._changing():
             self._check_teacher(visitor)
             del _rooms[self.key]
-            self.title = ""
-            self._keep_only({}, _NO_FACES)
+            self.store.title = ""
+            self._remove({}, self.faces.named)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:
@@ -163,11 +157,12 @@ class Room:
                 raise EigendashError("This room has ended.", code="room_ended")
             yield
 
-    def _keep_only(self, members: dict[str, str], faces: FaceSet) -> None:
+    def _remove(self, members: dict[str, str], unwanted: Array) -> None:
+        """Keep only these members, and remove the faces that the mask `unwanted` marks."""
         viewers = {self.teacher, *self.members}
-        self.members, self.faces = members, faces
+        self.members = members
+        self.store.update(lambda gallery: gallery.remove(unwanted))
         self.removals += 1
-        drop_outdated_results()
         for visitor in viewers:
             self.on_removal(visitor)
 
@@ -186,8 +181,9 @@ class Room:
 
 
 def open_room(title: str, teacher: str, on_removal: Callable[[str], None]) -> Room:
-    """Open a room and return it. The parameters are those of `Room`."""
-    room = Room(_tidy(title, "the name of the class"), teacher, on_removal)
+    """Open a room and return it. `teacher` and `on_removal` are as in `Room`."""
+    store = Store(_tidy(title, "the name of the class"), NO_FACES, withheld=True)
+    room = Room(store, teacher, on_removal)
     most = host.current().rooms
     with _lock:
         if of(teacher):
@@ -220,14 +216,6 @@ def close_expired() -> None:
         for room in all_open():
             if now - room.last_used > idle_seconds or now - room.opened > 3600 * LIFETIME_HOURS:
                 room.close(room.teacher)
-
-
-def drop_outdated_results() -> None:
-    """Discard all results of closed rooms, and those from before an open room's last removal."""
-    current = {room.cache_owner for room in all_open()}
-    for owner in cache.results().owners() - current:
-        if owner.startswith(_CACHE_PREFIX):
-            cache.results().drop(owner)
 
 
 def _tidy(name: str, what: str) -> str:

@@ -1,17 +1,12 @@
 """What a visitor has put into a file chooser, and whose it is."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, TypeVar
-
-from cachetools import LRUCache
 
 from eigendash.sources.entries import Upload
 
 T = TypeVar("T")
-R = TypeVar("R")
-
-RESULTS = 100  # the most small results that are kept with one upload
 
 
 class Slot(NamedTuple):
@@ -55,7 +50,6 @@ class Uploaded(Generic[T]):
     errors: list[str] = field(default_factory=list)
     unread: list[Upload] = field(default_factory=list)
     work: dict[str, Any] = field(default_factory=dict)
-    _results: LRUCache[Hashable, Any] = field(default_factory=lambda: LRUCache(RESULTS), init=False)
 
     @property
     def names(self) -> list[str]:
@@ -66,12 +60,3 @@ class Uploaded(Generic[T]):
     def id(self) -> str:
         """A name for these files, for the keys of widgets and of cached results."""
         return f"{hash(tuple(self.files)):x}"
-
-    def cached(self, key: Hashable, compute: Callable[[], R]) -> R:
-        """Return the small result of `compute`, which `key` and these files must determine.
-
-        Unlike the server's cache, this keeps a result no longer than the files themselves.
-        """
-        if key not in self._results:
-            self._results[key] = compute()
-        return self._results[key]

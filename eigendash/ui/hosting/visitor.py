@@ -3,7 +3,7 @@
 import secrets
 import threading
 import time
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import streamlit as st
 
@@ -26,8 +26,6 @@ class Visitor:
     ----------
     key : str
         The secret by which the tab is recognised. Its first half is the browser's.
-    token : str
-        The owner of the visitor's results in the cache.
     sessions : set of str
         Streamlit's sessions for the tab. Each reload starts another.
     data : VisitorData
@@ -43,7 +41,6 @@ class Visitor:
     """
 
     key: str
-    token: str = field(default_factory=lambda: secrets.token_hex(8))
     sessions: set[str] = field(default_factory=set)
     data: VisitorData = field(default_factory=VisitorData)
     last_seen: float = field(default_factory=time.monotonic)
@@ -98,8 +95,9 @@ class Visitor:
                 del _visitors[self.key]  # last, so that the next sweep repeats a step that failed
 
     def _discard_data(self) -> None:
-        self.data = VisitorData()
-        cache.results().drop(self.token)
+        data, self.data = self.data, VisitorData()
+        galleries = [store.read() for store in data.galleries.values()]
+        cache.results().drop(*galleries, *data.uploads.values())
 
 
 _visitors: dict[str, Visitor] = {}  # by key
@@ -129,12 +127,8 @@ def everybody() -> list[Visitor]:
 def drop_room_results(seat: str) -> None:
     """Discard all that the visitors in this seat hold which may show someone gone from a room."""
     for visitor in (each for each in everybody() if seat in (each.key, each.browser)):
-        uploads = visitor.data.uploads
-        for slot, uploaded in list(uploads.items()):
-            if slot.dataset == rooms.DATASET and visitor.room:
-                uploads[slot] = replace(uploaded)  # the same photos, without their matches
-            elif slot.dataset == rooms.DATASET:
-                uploads.pop(slot, None)
+        if not visitor.room:
+            visitor.data.hand_over_uploads(rooms.DATASET, None)
         visitor.end_lost_sessions()
 
 
@@ -145,7 +139,7 @@ def allowance(me: Visitor, *, with_inboxes: bool = True) -> float:
     """
     if (budget := host.current().visitors_bytes) is None:
         return float("inf")
-    others, mine = cache.size_of([room.faces for room in rooms.all_open()]), 0
+    others, mine = cache.size_of([room.store for room in rooms.all_open()]), 0
     for each in everybody():
         size = cache.size_of(each.data) + (each.data.inbox.size if with_inboxes else 0)
         if each.browser == me.browser:

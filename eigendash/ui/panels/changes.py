@@ -13,6 +13,7 @@ import streamlit as st
 from eigendash.errors import EigendashError
 from eigendash.ui import edits
 from eigendash.ui.hosting import address
+from eigendash.ui.hosting.history import History
 from eigendash.ui.widgets import text
 
 
@@ -30,6 +31,21 @@ def button(
 ) -> None:
     """Draw a button that requests a change. `key` must identify what the change acts on."""
     st.button(text.literal_markdown(label), key, on_click=request, args=(change, then), **options)
+
+
+def undo_bar(history: History[Any], undo: Callable[[str], None], status: str = "") -> None:
+    """Draw the Undo button beside what it would take back. `undo` is given that step's id."""
+    step = history.steps[-1] if history else None
+    with st.container(horizontal=True, vertical_alignment="center", border=True, wrap=False):
+        text.plain(f"{status} Undo takes back {step.description}.".strip() if step else status)
+        st.button(
+            "Undo",
+            key=f"undo-{step.id if step else id(history)}",
+            icon=":material/undo:",
+            on_click=undo,
+            args=(step and step.id,),
+            disabled=not step,
+        )
 
 
 def apply_requested() -> None:

@@ -7,13 +7,12 @@ import streamlit as st
 from eigendash.figures.pictures import Picture
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import visitor
-from eigendash.ui.hosting.visitor_data import RenamedPhotos
+from eigendash.ui.hosting import gallery_folder
 from eigendash.ui.panels import changes, enrolling
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.words import count
 
-UNDOABLE = "You can undo your last removal for as long as this tab stays open."
+UNDOABLE = "You can undo it while this tab stays open and nothing else changes the gallery."
 
 
 def panel(dataset: OpenDataset) -> None:
@@ -21,7 +20,7 @@ def panel(dataset: OpenDataset) -> None:
     if dataset.in_room:
         st.page_link("pages/room.py", label="Add or remove your photos in the Class Room")
         return
-    if not catalogue.is_own(dataset):
+    if not dataset.is_own:
         text.footnote("A change makes your own copy of this set. The original stays as it is.")
     left, right = st.columns(2, gap="large")
     with left:
@@ -39,28 +38,22 @@ def panel(dataset: OpenDataset) -> None:
 
 def offer_to_delete_unreadable(key: str) -> None:
     """Offer to delete the data set `key`, which could not be opened, if it is a local file."""
-    if (path := catalogue.path_of(key)) is None:
+    if (path := gallery_folder.files().get(key)) is None:
         return
-    revision = catalogue.revision(path)
+    revision = catalogue.store_of(key).revision
     _confirm(
         "Delete this file",
         f"Delete {path}? This cannot be undone.",
         "Yes, delete",
         f"delete-{key}-{hash(revision)}",
-        partial(edits.delete_unreadable, key, revision),
+        partial(edits.delete, key, revision, readable=False),
     )
 
 
-def offer_undo() -> None:
-    """Draw the Undo button, if the visitor has a change to take back."""
-    if not (history := visitor.current().data.history):
-        return
-    last = history[-1]
-    verb = "renamed" if isinstance(last, RenamedPhotos) else "removed"
-    with st.container(horizontal=True, vertical_alignment="center", border=True):
-        text.plain(f"You last {verb} {last.description}.")
-        undo = partial(edits.undo, last.id)
-        changes.button("Undo", f"undo-{last.id}", undo, icon=":material/undo:")
+def offer_undo(dataset: OpenDataset) -> None:
+    """Draw the Undo button, if the visitor has just changed this gallery or deleted one."""
+    if history := edits.undoable(dataset):
+        changes.undo_bar(history, lambda step_id: changes.request(partial(edits.undo, step_id)))
 
 
 def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
@@ -99,7 +92,7 @@ def _rename(dataset: OpenDataset, selection: edits.Selection) -> None:
         "New name",
         f"Rename {count(len(selection.photos), 'photo')}",
         target=selection.id,
-        on_submit=lambda name: changes.request(partial(edits.rename, dataset.key, selection, name)),
+        change=partial(edits.rename, dataset.key, selection),
     )
     text.footnote("A name that is in use moves the photos to that person. Undo is at the top.")
 
@@ -115,7 +108,7 @@ def _remove(key: str, selection: edits.Selection) -> None:
 
 
 def _download_or_delete(dataset: OpenDataset) -> None:
-    own = catalogue.is_own(dataset)
+    own = dataset.is_own
     if dataset.path:
         text.footnote(f"Each change is saved in {dataset.path}")
     elif own:
@@ -131,7 +124,7 @@ def _download_or_delete(dataset: OpenDataset) -> None:
                 f"Delete {dataset.title}, with {count(len(dataset.faces), 'face')}? {UNDOABLE}",
                 "Yes, delete",
                 f"delete-{dataset.key}-{dataset.faces.digest}",
-                partial(edits.delete, dataset.key, dataset.faces.digest),
+                partial(edits.delete, dataset.key, dataset.revision),
             )
 
 
@@ -144,7 +137,7 @@ def _download(dataset: OpenDataset) -> None:
             return
         label = f"Download the {count(added, 'face')} that you added"
     content = partial(catalogue.as_file, dataset)
-    downloads.button(label, catalogue.file_name(dataset), content, "gallery", visitors_own=True)
+    downloads.button(label, dataset.file_name, content, "gallery", visitors_own=True)
 
 
 def _confirm(title: str, question: str, answer: str, key: str, change: partial[edits.Done]) -> None:

@@ -14,7 +14,7 @@ from eigendash.ui import edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import host, resources, visitor
 from eigendash.ui.panels import changes
-from eigendash.ui.widgets import show, text, uploads
+from eigendash.ui.widgets import fields, show, text, uploads
 from eigendash.words import count
 
 MAX_SHOWN = 30  # at most this many faces, and this many group photos, are drawn
@@ -83,9 +83,8 @@ def form(
         "Name",
         f"Enrol {count(len(faces), 'face')}",
         target=hash(tuple(face.image.tobytes() for face, _ in faces)),
-        on_submit=lambda name: changes.request(
-            partial(edits.enrol, dataset.key, name, faces), then
-        ),
+        change=lambda name: edits.enrol(dataset.key, name, faces),
+        then=then,
     )
 
 
@@ -96,7 +95,8 @@ def ask_for_name(
     action: str,
     *,
     target: object,
-    on_submit: Callable[[str], None],
+    change: Callable[[str], edits.Done],
+    then: Callable[[], None] = lambda: None,
 ) -> None:
     """Draw a field for a person's name, with a list of the enrolled names that fills it in.
 
@@ -111,17 +111,24 @@ def ask_for_name(
     target : object
         What the button acts on. It is part of the button's key, so a late click is ignored if
         the target has changed.
-    on_submit : callable
-        Called with the name when the button is pressed.
+    change, then : callable
+        The change to make with the name, and what to call once it is made.
     """
-    state, field, known = st.session_state, f"{key}-name", f"{key}-known"
+    state, typed, known = st.session_state, visitor.current().data.typed, f"{key}-known"
 
     def fill_in() -> None:
-        state[field], state[known] = state[known] or "", None
+        typed[key], state[known] = state[known] or "", None
+
+    def submit() -> edits.Done:
+        return change(typed.get(key, ""))
+
+    def finish() -> None:
+        typed.pop(key, None)
+        then()
 
     # A single box for both would turn a new "Ada" into an enrolled "Adam" when Enter is pressed.
-    listed, typed = st.columns(2)
-    listed.selectbox(
+    left, right = st.columns(2)
+    left.selectbox(
         "Enrolled names",
         dataset.faces.people,
         index=None,
@@ -129,11 +136,9 @@ def ask_for_name(
         key=known,
         on_change=fill_in,
     )
-    with typed.form(key, border=False):
-        st.text_input(label, key=field, placeholder="Or type a new one", autocomplete="off")
-        st.form_submit_button(
-            action, key=f"{key}-{target}", type="primary", on_click=lambda: on_submit(state[field])
-        )
+    with right, fields.form(key):
+        fields.text(label, key, placeholder="Or type a new one")
+        changes.button(action, f"{key}-{target}", submit, finish, type="primary")
 
 
 def _report_unusable(probes: Sequence[Probe]) -> None:

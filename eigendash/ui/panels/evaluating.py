@@ -1,8 +1,6 @@
 """The Evaluate page's form, and its call of `evaluate`."""
 
-import secrets
 import time
-import weakref
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -29,7 +27,7 @@ from eigendash.recognition.methods import BASELINE, METHODS, Method
 from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.sources.entries import Upload
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset, python_method
-from eigendash.ui.hosting import cache, host
+from eigendash.ui.hosting import host
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels.identify.settings import tolerance
 from eigendash.ui.widgets import controls, show, text, uploads
@@ -91,11 +89,9 @@ class EvaluationSettings:
 
         A result that comes from a visitor's files is theirs alone, and goes when the files do.
         """
-        if self.files:
-            owner = self.files.cached("owner", partial(_cache_owner, self.files))
-            dataset = replace(dataset, owner=owner)
+        files = [self.files] if self.files else []
         # The key must not hold the files themselves, or clearing them would not free them.
-        return dataset.cached_slow((replace(self, files=None), key), compute, "Evaluating")
+        return dataset.cached_slow((replace(self, files=None), key), compute, "Evaluating", *files)
 
     def run(self, dataset: OpenDataset, progress: Progress) -> Evaluation[Any]:
         """Return the result of `evaluate` on this data set."""
@@ -243,13 +239,6 @@ def _offered_methods(dataset: OpenDataset) -> dict[str, Method]:
         eigenfaces = replace(eigenfaces, components=DEFAULT_COMPONENTS)
     methods = [*map(Method, METHODS), dataset.method, eigenfaces]
     return {m.name: m for m in methods if m.is_available and m.name != BASELINE}
-
-
-def _cache_owner(files: Uploaded[Upload]) -> str:
-    """Return a new owner in the server's cache, whose results are dropped with these files."""
-    owner = secrets.token_hex()
-    weakref.finalize(files, cache.results().drop, owner)
-    return owner
 
 
 def _choose_files(protocol: str, dataset: OpenDataset) -> Uploaded[Upload]:

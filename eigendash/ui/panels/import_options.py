@@ -8,7 +8,7 @@ import streamlit as st
 from eigendash.errors import EigendashError
 from eigendash.figures import markup
 from eigendash.loading import FRAMES, LAYOUTS, NAMES, LoadOptions
-from eigendash.ui.hosting.visitor_data import Draft
+from eigendash.ui.hosting.drafts import Draft
 from eigendash.ui.widgets import text
 from eigendash.words import parse_size
 

@@ -1,10 +1,9 @@
 """A new gallery from a visitor's files: read them, show what was decided, and keep it if asked."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
@@ -15,21 +14,24 @@ from eigendash.figures import pictures
 from eigendash.gallery.file import container
 from eigendash.gallery.gallery import Gallery
 from eigendash.grouping.api import group_faces
-from eigendash.grouping.sorting import Sorting
+from eigendash.grouping.result import Grouping
 from eigendash.loading import Loader, LoadOptions
 from eigendash.progress import Progress
 from eigendash.sources.entries import Upload
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address, host, resources, visitor
+from eigendash.ui.hosting.drafts import Draft, Naming
+from eigendash.ui.hosting.store import Store
 from eigendash.ui.hosting.uploaded import Uploaded
-from eigendash.ui.hosting.visitor_data import Draft, HeldGallery
 from eigendash.ui.panels import changes, import_options
 from eigendash.ui.panels.grouping import cards, joining
-from eigendash.ui.widgets import show, text, uploads
+from eigendash.ui.widgets import fields, show, text, uploads
 from eigendash.words import count
 
 CHOOSER = "import"
+TITLE = "gallery-title"
+LOSES_WORK = "The names that you have typed, and your corrections, will be lost."
 KEEP_IT = "They are forgotten when you leave, so download the gallery under Edit to keep it."
 
 
@@ -47,11 +49,14 @@ def panel(dataset: OpenDataset) -> None:
     sent: Uploaded[Upload] | None = uploads.chooser(
         "Photos, a ZIP, an array file or a saved gallery", CHOOSER, None, many=True
     )
-    if sent and sent.items:
-        if not (data.draft and data.draft.source is sent.items):
-            _read(sent.items, LoadOptions(), by_face=bool(data.draft and data.draft.sorting))
-    elif data.draft and not isinstance(data.draft.source, str):
-        data.draft = None  # The chooser was cleared.
+    # What is drawn in only some runs needs a place of its own. Otherwise it would shift the fields
+    # below, and the browser would rebuild them under the visitor's fingers.
+    with st.container():
+        if sent and sent.items:
+            if not (data.draft and data.draft.source is sent.items):
+                _read(sent.items, LoadOptions(), by_face=bool(data.draft and data.draft.naming))
+        elif data.draft and not isinstance(data.draft.source, str):
+            data.draft = None  # The chooser was cleared.
     if data.draft:
         _review(data.draft, dataset)
     elif host.current().local:
@@ -73,11 +78,11 @@ def report(faces: FaceSet) -> None:
 
 
 def _ask_for_path() -> None:
-    with st.form("open-path", border=False):
-        typed = st.text_input("Or the path of a folder or file on this computer").strip()
+    with fields.form("path"):
+        typed = fields.text("Or the path of a folder or file on this computer", "path").strip()
         # File managers and shells put a copied path in quotes.
         path = typed[1:-1] if typed[:1] in "\"'" and typed[:1] == typed[-1:] else typed
-        if st.form_submit_button("Open it") and path:
+        if st.button("Open it") and path:
             _read(os.path.expanduser(path), LoadOptions())  # noqa: PTH111 - this one never raises
             st.rerun()
 
@@ -85,25 +90,25 @@ def _ask_for_path() -> None:
 def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = False) -> None:
     """Make the draft from a source. With `by_face`, any names in it are ignored."""
     data = visitor.current().data
-    earlier = data.draft.loader if data.draft and data.draft.source is source else None
-    loader = earlier or Loader(source, host.current().limits)
-    draft = Draft(source, options, loader=loader)
+    # What was typed so far is kept, whatever becomes of the new reading.
+    before = data.draft or Draft(source, options)
+    loader = (before.source is source and before.loader) or Loader(source, host.current().limits)
+    draft = Draft(
+        source, options, loader=loader, corrections=before.corrections, typed=before.typed
+    )
     try:
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
             read = None if by_face else _with_faces(draft, loader, progress)
-            read = read or _with_groups(draft, loader, progress)
-        visitor.check_budget(read, replacing=[data.draft, source])
-        if read.sorting and data.draft and data.draft.sorting:
-            read.sorting.carry_over(data.draft.sorting)
-        data.draft = read
+            grouping = None if read else _group(draft, loader, progress)
+        visitor.check_budget([read or draft, grouping], replacing=[before, source])
+        naming = None if grouping is None else Naming.of(grouping, before.naming)
+        data.draft = replace(read or draft, naming=naming)
     except EigendashError as error:
         readings = error.readings if isinstance(error, AmbiguousError) else ()
         problem = f"{error.fact} {_remedy(error)}"
-        # Files that are refused must not take with them the names that were typed so far.
-        sorting = data.draft.sorting if data.draft else None
-        draft = replace(draft, problem=problem, readings=readings, sorting=sorting)
+        draft = replace(draft, problem=problem, readings=readings, naming=before.naming)
         try:  # The faces are kept for the answer to a question, if there is room for them.
-            visitor.check_budget(draft, replacing=[data.draft, source])
+            visitor.check_budget(draft, replacing=[before, source])
         except EigendashError:
             draft = replace(draft, loader=None)
         data.draft = draft
@@ -126,10 +131,9 @@ def _with_faces(draft: Draft, loader: Loader, progress: Progress) -> Draft | Non
     return replace(draft, faces=faces)
 
 
-def _with_groups(draft: Draft, loader: Loader, progress: Progress) -> Draft:
+def _group(draft: Draft, loader: Loader, progress: Progress) -> Grouping:
     found = loader.every_face(draft.options, progress)
-    grouping = group_faces(found, host.current().method or draft.method, progress)
-    return replace(draft, sorting=Sorting(grouping))
+    return group_faces(found, host.current().method or draft.method, progress)
 
 
 def _remedy(error: EigendashError) -> str:
@@ -142,20 +146,26 @@ def _remedy(error: EigendashError) -> str:
 
 def _review(draft: Draft, dataset: OpenDataset) -> None:
     chosen = None
-    if draft.readings:
-        text.warning(draft.problem)
-        chosen = import_options.offer_readings(draft)
-    elif draft.problem:
-        text.error(draft.problem)
-    if draft.sorting:
-        _review_groups(draft, draft.sorting, dataset)
+    with st.container():
+        if draft.readings:
+            text.warning(draft.problem)
+            chosen = import_options.offer_readings(draft)
+        elif draft.problem:
+            text.error(draft.problem)
+    if draft.naming:
+        _review_groups(draft, draft.naming, dataset)
     elif draft.faces is not None:
         _review_faces(draft, draft.faces)
     chosen = import_options.options_form(draft) or chosen
     with st.container(horizontal=True):
         readable = draft.faces is not None or bool(draft.readings)
         by_face = readable and st.button("Sort them by face instead")
-        st.button("Discard this upload", on_click=_discard)
+        if draft.has_work:
+            with st.popover("Discard this upload"):
+                text.plain(LOSES_WORK)
+                st.button("Yes, discard it", type="primary", on_click=_discard)
+        else:
+            st.button("Discard this upload", on_click=_discard)
     if chosen or by_face:
         _read(draft.source, chosen or draft.options, by_face=by_face)
         st.rerun()
@@ -167,74 +177,81 @@ def _review_faces(draft: Draft, faces: FaceSet) -> None:
     sample = [pictures.face(faces, i, "") for i in spaced_indices(len(faces), 10)]
     show.pictures("A sample of the new faces", sample, width=90)
     report(faces)
-    with st.form(f"draft-{draft.id}", border=False):
-        labels = _edit_names(faces, draft.id)
-        title = st.text_input("Name of the gallery", draft.title, max_chars=100)
-        if st.form_submit_button("Use these faces", type="primary"):
-            named = Gallery(faces).relabel(labels).faces
-            changes.request(partial(_create, draft, title, named), _finish)
-            st.rerun()
+    _correct_names(draft, faces)
+
+    def corrected() -> FaceSet:
+        pairs = zip(faces.identities, faces.labels, strict=True)
+        return Gallery(faces).relabel(draft.corrections.get(*pair) for pair in pairs).faces
+
+    _offer_to_create(draft, lambda: (corrected(), ""))
 
 
-def _review_groups(draft: Draft, sorting: Sorting, dataset: OpenDataset) -> None:
-    faces = sorting.grouping.faces
-    own = dataset if catalogue.is_own(dataset) and not dataset.in_room else None
-    st.subheader(f"Found {sorting.grouping.summary}", anchor=False)
+def _review_groups(draft: Draft, naming: Naming, dataset: OpenDataset) -> None:
+    grouping = naming.sorting.grouping
+    st.subheader(f"Found {grouping.summary}", anchor=False)
     text.plain("Type a name beside each group. Groups that get the same name become one person.")
-    report(faces)
-    recognised = []
-    if own and own.faces.people and own.method.is_available:
-        recognised = draft.recognised.get(own.faces.digest) or joining.recognise(own, faces)
-        draft.recognised[own.faces.digest] = recognised
-    cards.draw(sorting, recognised)
-
-    if own:
-        text.plain(f"The named faces can join {own.title}, or make a new gallery.")
-        joining.enrol_button(own, sorting, "Add them to this gallery", then=_finish)
-    title_field = f"{sorting.id}-title"
-    st.text_input("Name of the gallery", draft.title, max_chars=100, key=title_field)
-    if sorting.has_names:
+    with st.container():
+        report(grouping.faces)
+        knows_people = dataset.is_own and dataset.faces.people and dataset.method.is_available
+        recognised = joining.recognise(dataset, naming) if knows_people else []
+    cards.draw(naming, recognised)
+    if naming.sorting.names:
         st.caption("Groups without a name are left out.")
     else:
         st.caption("Nobody has a name yet, so all the faces would be kept without names.")
-    # Leaving a name's field reruns the page, which loses a click that has no callback.
-    create = partial(_create_from_groups, draft, sorting, title_field)
-    kind = "secondary" if own else "primary"
-    changes.button("Use these faces", f"{sorting.id}-use", create, _finish, type=kind)
+    if dataset.is_own:
+        text.plain(f"The named faces can join {dataset.title}, or make a new gallery.")
+        joining.enrol_button(dataset, naming, "Add them to this gallery", then=_finish)
+
+    def chosen() -> tuple[FaceSet, str]:
+        faces = naming.sorting.faces()
+        if not len(faces):
+            raise EigendashError("Every face was dropped. Undo that, or discard this upload.")
+        return (faces.take(faces.named), joining.left_out(faces)) if faces.people else (faces, "")
+
+    _offer_to_create(draft, chosen, "secondary" if dataset.is_own else "primary")
 
 
-def _edit_names(faces: FaceSet, key: str) -> list[str]:
-    """Draw an editable table of the people, and return each face's name from it."""
-    groups = list(positions_by(faces.identities).values())
+def _correct_names(draft: Draft, faces: FaceSet) -> None:
+    """Draw an editable table of the people, whose changes go to the draft's corrections."""
+    people, key = positions_by(faces.identities), f"names-{draft.id}"
+
+    def keep() -> None:
+        for row, cells in st.session_state[key]["edited_rows"].items():
+            draft.corrections[list(people)[row]] = (cells.get("Name") or "").strip()
+
     st.caption("Double-click a name to change it. Rows with one name become one person.")
-    edited: Any = st.data_editor(
+    st.data_editor(
         {
-            "Name": [faces.labels[group[0]] for group in groups],
-            "Photos": [len(group) for group in groups],
-            "First file": [faces.files[group[0]] for group in groups],
+            "Name": [draft.corrections.get(p, faces.labels[own[0]]) for p, own in people.items()],
+            "Photos": [len(own) for own in people.values()],
+            "First file": [faces.files[own[0]] for own in people.values()],
         },
         disabled=["Photos", "First file"],
-        height=min(300, 40 + 35 * len(groups)),
-        key=f"names-{key}",
+        height=min(300, 40 + 35 * len(people)),
+        key=key,
+        on_change=keep,
     )
-    names = {i: name for group, name in zip(groups, edited["Name"], strict=False) for i in group}
-    return [name.strip() if isinstance(name := names[i], str) else "" for i in range(len(faces))]
 
 
-def _create(draft: Draft, title: str, faces: FaceSet) -> edits.Done:
-    """Keep the faces as a new gallery, in place of the draft."""
-    held = HeldGallery(title.strip() or "My photos", faces, draft.method)
-    with show.progress() as progress:
-        key = catalogue.create(held, replacing=draft, progress=progress)
-    advice = "" if host.current().local else KEEP_IT
-    return edits.Done(f"Every page now shows these faces. {advice}", key)
+def _offer_to_create(
+    draft: Draft, chosen: Callable[[], tuple[FaceSet, str]], kind: str = "primary"
+) -> None:
+    """Ask for a new gallery's title. `chosen` gives its faces, and says which were left out."""
 
+    def create() -> edits.Done:
+        faces, left_out = chosen()
+        title = draft.typed.get(TITLE, draft.title).strip() or "My photos"
+        with show.progress() as progress:
+            key = catalogue.create(
+                Store(title, faces, draft.method), replacing=draft, progress=progress
+            )
+        advice = "" if host.current().local else KEEP_IT
+        return edits.Done(f"Every page now shows these faces. {advice} {left_out}", key)
 
-def _create_from_groups(draft: Draft, sorting: Sorting, title_field: str) -> edits.Done:
-    faces = sorting.faces(unnamed=not sorting.has_names)
-    if not len(faces):
-        raise EigendashError("Every face was dropped. Undo that, or discard this upload.")
-    return _create(draft, st.session_state[title_field], faces)
+    with fields.form(TITLE):
+        fields.text("Name of the gallery", TITLE, draft.title, draft.typed, max_chars=100)
+        changes.button("Use these faces", f"use-{draft.id}", create, _finish, type=kind)
 
 
 def _finish() -> None:

@@ -63,8 +63,7 @@ class ChosenProbe:
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result of `compute`, which `key`, the face and the data set determine."""
         if self.upload:
-            faces = self.dataset.faces
-            return self.upload.cached((faces.digest, self.framed, key), compute)
+            return self.dataset.cached((self.framed, key), compute, self.upload)
         return self.dataset.cached(("example", self.framed.image.tobytes(), key), compute)
 
 

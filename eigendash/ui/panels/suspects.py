@@ -143,6 +143,6 @@ def _offer_to_refile(dataset: OpenDataset, suspect: Misfiled) -> None:
             "New name",
             "Rename 1 photo",
             target=photo.id,
-            on_submit=lambda name: changes.request(partial(edits.rename, dataset.key, photo, name)),
+            change=partial(edits.rename, dataset.key, photo),
         )
     changes.button("Remove it", f"drop-{key}", partial(edits.remove, dataset.key, photo))

@@ -1,4 +1,6 @@
+import gc
 import threading
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
@@ -9,13 +11,20 @@ from eigendash.ui.hosting.cache import NEWEST, OVERHEAD, ResultCache, size_of
 MB = 1_000_000
 
 
-def fill(cache, keys, size=MB, owner=""):
+class Owner:
+    pass
+
+
+OWNERS = [Owner()]
+
+
+def fill(cache, keys, size=MB, owners=OWNERS):
     for key in keys:
-        cache.get(owner, key, lambda: np.zeros(size - OVERHEAD, np.uint8))
+        cache.get(owners, key, lambda: np.zeros(size - OVERHEAD, np.uint8))
 
 
 def kept(cache):
-    return {key for _, key in set(cache.keys())}
+    return {key for key in [*range(20), "large"] if cache.has(OWNERS, key)}
 
 
 def test_past_the_budget_the_least_recently_used_results_go():
@@ -35,7 +44,7 @@ def test_one_pages_results_stay_even_if_they_exceed_the_budget():
     cache = ResultCache(MB)
     fill(cache, range(NEWEST + 2), 2 * MB)
     assert kept(cache) == set(range(2, NEWEST + 2))
-    cache.get("", 2, lambda: pytest.fail("computed again"))
+    cache.get(OWNERS, 2, lambda: pytest.fail("computed again"))
 
 
 def test_threads_that_ask_at_once_share_one_computation():
@@ -47,7 +56,7 @@ def test_threads_that_ask_at_once_share_one_computation():
 
     def ask(_):
         together.wait()
-        return cache.get("", "key", compute)
+        return cache.get(OWNERS, "key", compute)
 
     with ThreadPoolExecutor(4) as threads:
         assert len(set(threads.map(ask, range(4)))) == 1
@@ -56,26 +65,31 @@ def test_threads_that_ask_at_once_share_one_computation():
 def test_a_failed_computation_is_tried_again():
     cache = ResultCache(MB)
     with pytest.raises(ZeroDivisionError):
-        cache.get("", "key", lambda: 1 / 0)
-    assert cache.get("", "key", lambda: 2) == 2
+        cache.get(OWNERS, "key", lambda: 1 / 0)
+    assert cache.get(OWNERS, "key", lambda: 2) == 2
 
 
-def test_dropping_an_owner_also_drops_what_is_still_being_computed():
-    cache = ResultCache(10 * MB)
-    fill(cache, ["hers"], owner="ada")
-    fill(cache, ["other"], owner="grace")
-    cache.get("ada", "slow", lambda: cache.drop("ada"))
-    assert cache.keys() == {("grace", "other")}
+def test_a_result_goes_with_any_of_its_owners():
+    cache, gallery, upload = ResultCache(10 * MB), Owner(), Owner()
+    fill(cache, [0])
+    fill(cache, ["fit"], owners=[gallery])
+    fill(cache, ["match"], owners=[gallery, upload])
+    match = weakref.ref(cache.get([gallery, upload], "match", None))
+    del upload
+    gc.collect()
+    cache.drop()
+    assert match() is None and cache.has([gallery], "fit")
+    cache.drop(gallery)
+    assert cache.owners() == set(OWNERS)
 
 
 def test_an_array_that_is_held_twice_counts_once(att):
-    assert size_of([att.images, {"again": att.images}]) == att.images.nbytes
+    assert size_of([att.images, {"again": att.images.view()}]) == att.images.nbytes
     assert size_of(att) >= att.images.nbytes
 
 
-def test_results_are_not_charged_for_faces_that_are_kept_anyway(att):
+def test_results_are_not_charged_for_faces_that_their_owner_holds(att):
     cache, keys = ResultCache(att.images.nbytes), range(NEWEST + 2)
-    cache.exempt(att.images)
     for key in keys:
-        cache.get("", key, lambda: [att.images])
-    assert cache.keys() == {("", key) for key in keys}
+        cache.get([att], key, lambda: [att.images])
+    assert all(cache.has([att], key) for key in keys)

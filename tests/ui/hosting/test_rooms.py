@@ -1,5 +1,6 @@
 """The rules of a room, without any page."""
 
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -8,7 +9,6 @@ import pytest
 from eigendash import EigendashError
 from eigendash.detection.framing import Framed
 from eigendash.ui.hosting import cache, rooms, visitor
-from eigendash.ui.hosting.cache import size_of
 
 
 @pytest.fixture(autouse=True)
@@ -82,7 +82,6 @@ def test_the_hosts_limits_hold(room, att, monkeypatch):
     assert refusal(rooms.open_room, "Art", "other", print) == "limit"
     assert refusal(room.join, "other", "Emmy") == "limit"
     assert refusal(room.add, "Ada", Framed(att.images[2])) == "limit"
-    assert visitor.free_bytes() == 160_000_000 - size_of(room.faces)
 
 
 def test_a_visitor_is_in_one_room_at_a_time(room):
@@ -105,15 +104,13 @@ def test_a_class_that_arrives_at_once_loses_no_photo(room, att):
 
 
 def test_a_removal_drops_the_results_of_every_earlier_state(room, att):
-    owner = room.cache_owner
+    results = []
     for position in (2, 3):
         room.add("Ada", Framed(att.images[position]))
-        cache.results().get(room.cache_owner, position, object)
-    rooms.drop_outdated_results()
-    assert set(cache.results().of(owner)) == {2, 3}
+        results.append(weakref.ref(cache.results().get([room.store.read()], 0, att.images.copy)))
+    assert results[-1]() is not None
     room.remove_photos("Grace")
-    assert room.cache_owner != owner
-    assert not cache.results().of(owner)
+    assert [result() for result in results] == [None, None]
 
 
 @pytest.mark.parametrize(("clock", "minutes"), [("last_used", 60), ("opened", 360)])

@@ -12,10 +12,10 @@ def test_hosted_visitors_are_apart_and_leave_nothing(dashboard, att, folder):
     assert ">Ada" in one.go("identify").html
     assert ">Ada" not in two.go("identify").html
     assert ">Ada" not in two.go("dataset", data=one.address["data"]).html
-    token = one.session_state.visitor.token
-    assert token in dict(cache.results().keys())
+    gallery = one.gallery
+    assert gallery in cache.results().owners()
     assert one.click("Remove my photos").count_faces() == 400
-    assert token not in dict(cache.results().keys())
+    assert gallery not in cache.results().owners()
     assert not folder.exists()
     assert not one.go("dataset", dataset_tab="Use your own photos").text_input  # no path to type
 
@@ -27,7 +27,7 @@ def test_removed_photos_are_freed_whatever_pages_showed_them(dashboard, att):
     for page, link in [*VIEWS, ("identify", {"identify_tab": "One photo"})]:
         app.go(page, **link)
     data = app.session_state.visitor.data
-    held = [held.faces for held in data.galleries.values()]
+    held = [store.read().faces for store in data.galleries.values()]
     held += [uploaded.items[0] for uploaded in data.uploads.values()]
     alive = list(map(weakref.ref, held))
     del data, held

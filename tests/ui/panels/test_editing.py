@@ -6,6 +6,7 @@ import pytest
 from eigendash import Gallery
 from eigendash.faces.report import Skipped
 from eigendash.ui.hosting import cache
+from eigendash.ui.hosting.history import MOST_BYTES, History
 from tests.photographs import jpeg
 
 
@@ -37,9 +38,10 @@ def test_a_hosted_fit_grows_with_an_enrolment_and_ends_with_a_removal(dashboard,
     embedded.clear()
     assert "<strong>Zoe" in app.type("Name", "Zoe").click("Enrol 1 face").html
     assert set(embedded) == {1}
+    with_zoe = app.gallery
+    assert with_zoe in cache.results().owners()
     app.go("dataset", dataset_tab="Edit").select("Person", "Zoe").click("Yes, remove")
-    kept = cache.results().of(app.session_state.visitor.token).values()
-    assert not [each for each in kept if isinstance(each, Gallery) and "Zoe" in each.faces.people]
+    assert with_zoe not in cache.results().owners()
 
 
 @pytest.fixture
@@ -99,23 +101,63 @@ def test_a_removal_leaves_nothing_on_disk_and_can_be_undone(editor, path, folder
     written = {file.name for file in folder.iterdir() if file.stat().st_size}
     assert written == {path.name, "last-used"}
     editor.go("mean_faces").go("dataset", dataset_tab="Edit")
-    assert editor.click("Undo").said == "Restored 3 photos of s2."
+    assert editor.click("Undo").said == "Undid the removal of 3 photos of s2 in faces."
     assert Gallery.load(path).faces.digest == before.digest
     assert "Undo" not in [button.label for button in editor.button]
 
 
-def test_undo_keeps_later_changes_and_repeats_no_photo(editor, path, att):
-    editor.click("Yes, remove")
-    Gallery.update(path, lambda gallery: gallery.forget("s1").enroll("Zoe", att.images[11]))
-    assert "except 1 enrolled again" in editor.click("Undo").said
-    assert Gallery.load(path).faces.people == {"s3": 3, "s2": 2, "Zoe": 1}
+ELSEWHERE = {
+    "forgotten": [lambda g: g.forget("s2")],
+    "renamed": [lambda g: g.rename("s2", "Zoe")],
+    "changed and changed back": [lambda g: g.rename("s1", "x"), lambda g: g.rename("x", "s1")],
+}
+
+
+@pytest.mark.parametrize("elsewhere", ELSEWHERE)
+def test_nothing_is_undone_once_the_gallery_was_changed_elsewhere(editor, path, elsewhere):
+    editor.find("multiselect", "Photos").set_value([1])
+    editor.run().click("Yes, remove")
+    for change in ELSEWHERE[elsewhere]:
+        Gallery.update(path, change)
+    before = path.read_bytes()
+    assert "changed elsewhere" in editor.click("Undo").errors[0]
+    assert path.read_bytes() == before
+    assert not editor.session_state.visitor.data.history
+
+
+def test_a_later_change_does_not_revive_an_undo_of_a_forgotten_person(editor, path):
+    editor.type("New name", "Zoe").click("Rename 3 photos").go("mean_faces")
+    Gallery.update(path, lambda gallery: gallery.forget("Zoe"))
+    editor.go("dataset", dataset_tab="Edit").select("Person", "s1").click("Yes, remove")
+    assert "Undo" not in [button.label for button in editor.click("Undo").button]
+    assert Gallery.load(path).faces.people == {"s1": 3, "s3": 3}
+
+
+def test_undo_names_its_gallery_and_is_offered_for_no_other(editor):
+    bar, key = "Undo takes back the removal of 3 photos of s2 in faces.", editor.address["data"]
+    assert bar in editor.click("Yes, remove").html
+    assert "Undo" not in [button.label for button in editor.go("dataset", data="att").button]
+    assert bar in editor.go("dataset", data=key).html
+
+
+def test_a_half_typed_name_outlives_a_page_and_is_cleared_once_used(editor):
+    editor.type("New name", "Zo").run().go("mean_faces").go("dataset", dataset_tab="Edit")
+    assert editor.select("Person", "s2").find("text_input", "New name").value == "Zo"
+    assert editor.click("Rename").click("Undo").find("text_input", "New name").value == ""
+
+
+def test_only_the_latest_snapshot_may_be_large(att):
+    history = History()
+    for _ in range(10):
+        history.record("a removal", att.images.copy())
+    assert MOST_BYTES - att.images.nbytes < cache.size_of(history.steps[:-1]) <= MOST_BYTES
 
 
 def test_merges_and_a_removal_between_them_are_undone_in_turn(editor, path):
     blurred = Skipped("s2/9.pgm", "No face was found in it.", "no_face", "s2")
     before = Gallery.update(path, lambda g: g.with_faces(replace(g.faces, skipped=(blurred,))))
     editor.run().type("New name", "s3").click("Rename 3 photos")
-    assert editor.click("Undo").said == "Undid the renaming of 3 photos of s2 to s3."
+    assert editor.click("Undo").said == "Undid the renaming of 3 photos of s2 to s3 in faces."
     assert Gallery.load(path).faces.skipped == (blurred,)
     editor.type("New name", "s3").click("Rename 3 photos")
     editor.select("Person", "s1").click("Yes, remove")
@@ -125,15 +167,11 @@ def test_merges_and_a_removal_between_them_are_undone_in_turn(editor, path):
     assert "Undo" not in [button.label for button in editor.button]
 
 
-def test_a_name_is_respelt_and_undo_never_leaves_two_spellings(editor, path):
+def test_a_name_is_respelt(editor, path):
     editor.type("New name", "S2").click("Rename 3 photos")
     assert list(Gallery.load(path).faces.people) == ["s1", "S2", "s3"]
     editor.click("Undo")
     assert list(Gallery.load(path).faces.people) == ["s1", "s2", "s3"]
-    editor.type("New name", "Zoe").click("Rename 3 photos")
-    Gallery.update(path, lambda gallery: gallery.rename("s3", "S2"))
-    editor.click("Undo")
-    assert Gallery.load(path).faces.people == {"s1": 3, "S2": 6}
 
 
 def test_a_restored_person_gets_their_skipped_photos_back(editor, path):
@@ -143,13 +181,6 @@ def test_a_restored_person_gets_their_skipped_photos_back(editor, path):
     assert not Gallery.load(path).faces.skipped
     editor.click("Undo")
     assert Gallery.load(path).faces.skipped == (blurred,)
-
-
-def test_a_merge_is_not_undone_once_its_photos_have_moved_on(editor, path):
-    editor.type("New name", "s3").click("Rename 3 photos")
-    Gallery.update(path, lambda gallery: gallery.rename("s3", "Zoe"))
-    assert editor.click("Undo").errors[0].startswith("Nothing was changed")
-    assert Gallery.load(path).faces.people == {"s1": 3, "Zoe": 6}
 
 
 def test_deleting_a_gallery_can_be_undone(editor, path):
@@ -162,8 +193,7 @@ def test_deleting_a_gallery_can_be_undone(editor, path):
 
 def test_a_hosted_removal_is_undone_in_the_copy_unless_all_photos_were_removed(dashboard, att):
     app = dashboard("dataset", dataset_tab="Edit").click("Yes, remove").click("Undo")
-    (copy,) = app.session_state.visitor.data.galleries.values()
-    assert copy.faces.digest == att.digest
+    assert app.gallery.faces.digest == att.digest
     app.click("Yes, remove").click("Remove my photos")
     assert "Undo" not in [button.label for button in app.button]
 
@@ -176,12 +206,14 @@ def test_each_change_says_exactly_what_it_did(editor, att):
         editor.upload("Photos of one", **{f"p{i}": jpeg(att.images[i]) for i in positions})
         return editor.type("Name", "Ada").click("Enrol").said
 
+    repeat = "Left out 1 photo that the gallery has already."
     assert rename("Zoe") == "Renamed 3 photos of s2 to Zoe."
     assert rename("Zoe") == "Nothing was changed: the name is Zoe already."
     assert rename("s3") == "Moved 3 photos of Zoe to s3, who now has 6 photos."
-    assert enrol(40) == "Enrolled 1 face under the name Ada."
-    assert enrol(40) == "Nothing was added: Ada has these photos already."
-    assert enrol(40, 41) == "Enrolled 1 face under the name Ada. Left out 1 repeated photo."
+    assert enrol(40) == "Enrolled 1 face of Ada."
+    assert enrol(40) == f"Nothing was added. {repeat}"
+    assert enrol(40, 41) == f"Enrolled 1 face of Ada. {repeat}"
+    assert editor.click("Undo").said == "Undid the enrolment of 1 face of Ada in faces."
 
 
 def test_a_damaged_gallery_can_be_deleted_unless_it_has_changed(editor, path):
@@ -189,5 +221,5 @@ def test_a_damaged_gallery_can_be_deleted_unless_it_has_changed(editor, path):
     assert editor.run().errors
     path.write_bytes(path.read_bytes()[:400])
     assert editor.click("Yes, delete").errors[0].startswith("Nothing was changed")
-    assert editor.click("Yes, delete").said == "Deleted the file faces.eigendash."
+    assert editor.click("Yes, delete").said == "Deleted the gallery faces."
     assert not path.exists()

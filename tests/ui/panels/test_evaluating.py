@@ -1,6 +1,7 @@
 import gc
 import html
 import re
+import weakref
 from itertools import groupby
 from pathlib import Path
 
@@ -59,17 +60,18 @@ def test_the_page_its_python_and_the_command_give_the_same_figures(
 
 def test_uploaded_probes_are_listed_reported_on_and_cleared(dashboard, att):
     app = dashboard("evaluate", protocol="probes", methods=["eigenfaces"])
-    before = cache.results().keys()
     probes = album(att, {"s1": 10, "s3": 20})  # The photos of s2 are filed under s1.
     app.upload("", **{"new.zip": probes, "broken.png": b"damaged"})
     assert "Uploaded: broken.png, new.zip" in app.html
     assert "Probes left out: broken.png" in app.html
     app.go("evaluate", shown="pixels")
     assert any("s1/" in row[0] for row in rows_on_page(app, "Mistakes"))
-    owners = {owner for owner, _ in cache.results().keys() - before} - {cache.SHARED}
+    (sent,) = map(weakref.ref, app.session_state.visitor.data.uploads.values())
+    assert sent() in cache.results().owners()
     app.click("Clear")
+    app._fragment_storage.clear()  # as a server does after each run, and AppTest does not
     gc.collect()
-    assert owners and owners.isdisjoint(dict(cache.results().keys()))
+    assert sent() is None
     assert "Upload the file above" in app.info[0].value and "new.zip" not in app.html
 
 

@@ -10,19 +10,18 @@ def importer(dashboard, att):
     return app.upload("Photos, a ZIP", **snapshots(att))
 
 
-def sorting_of(app):
-    return app.session_state.visitor.data.draft.sorting
+def naming_of(app):
+    return app.session_state.visitor.data.draft.naming
 
 
 def opened(app, number):
     """AppTest forgets that a fold is open, so this is needed before each run."""
-    app.session_state[f"{sorting_of(app).id}-{number}-open"] = True
+    app.session_state[f"{naming_of(app).id}-{number}-open"] = True
     return app
 
 
 def people(app):
-    (gallery,) = app.session_state.visitor.data.galleries.values()
-    return gallery.faces.people
+    return app.gallery.faces.people
 
 
 def test_unnamed_photos_are_corrected_named_and_kept(importer, att, monkeypatch):
@@ -30,11 +29,11 @@ def test_unnamed_photos_are_corrected_named_and_kept(importer, att, monkeypatch)
     assert app.subheader[0].value == "Found 8 faces: 7 in 2 groups, and 1 alone"
     app.type("Name of group 1", "<b>Ada").run()
     opened(app, 2).run().select("Merge with", 1)
-    assert sorting_of(app).faces().people == {"<b>Ada": 7}
+    assert naming_of(app).sorting.faces().people == {"<b>Ada": 7}
     opened(opened(app, 1).run(), 1).click("Split in two")
     app.find("checkbox", "1").check()
     opened(app, 1).click("Move the ticked faces")
-    assert sorting_of(app).faces().people == {"<b>Ada": 3}
+    assert naming_of(app).sorting.faces().people == {"<b>Ada": 3}
     opened(app, 1).click("Undo")
     app.find("checkbox", "7").check()
     opened(app, 1).click("Drop the ticked faces")
@@ -43,7 +42,7 @@ def test_unnamed_photos_are_corrected_named_and_kept(importer, att, monkeypatch)
     app.upload("Photos, a ZIP", **{"IMG_0007.jpg": jpeg(att.images[GRACE + 4])})
     assert "Is this &lt;i&gt;Grace?" in app.html
     app.click("Yes")
-    monkeypatch.setattr("eigendash.ui.hosting.visitor.free_bytes", lambda: 120_000)
+    monkeypatch.setattr("eigendash.ui.hosting.visitor.allowance", lambda *_, **__: 120_000)
     app.upload("Photos, a ZIP", **{"IMG_0008.jpg": jpeg(*att.images[STRANGER : STRANGER + 5])})
     assert "no room" in app.session_state.visitor.data.draft.problem
     assert people(app.click("Use these faces")) == {"<b>Ada": 3, "<i>Grace": 4}
@@ -57,7 +56,8 @@ def test_new_photos_join_a_gallery_on_either_page(importer, att):
     assert "Nobody has a name yet" in app.click("Add them to this gallery").errors[0]
     assert "Is this Ada?" in app.html
     assert "Is this Grace?" not in app.click("Yes").click("No").html
-    assert app.click("Add them to this gallery").said == "Enrolled 1 face of Ada."
+    said = app.click("Add them to this gallery").said
+    assert said.startswith("Enrolled 1 face of Ada. Left out 1 face without a name: IMG_0008")
 
     strangers = {f"{i}.jpg": jpeg(att.images[STRANGER + i]) for i in range(2)}
     app.go("identify", identify_tab="Many photos").upload("Photos, or a ZIP", **strangers)

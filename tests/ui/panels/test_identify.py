@@ -8,7 +8,8 @@ import pytest
 from eigendash import Gallery, Method
 from eigendash.figures import tiles
 from eigendash.teaching.experiments import Change
-from eigendash.ui.hosting import cache, host
+from eigendash.ui import catalogue
+from eigendash.ui.hosting import host
 from eigendash.ui.panels import probe
 from tests.photographs import jpeg
 
@@ -88,7 +89,7 @@ def test_an_embedding_from_outside_is_explained(dashboard, local, att, run_pytho
     run_python(app)
 
     host.launch_as(replace(host.current(), method=None))
-    cache.results().drop(app.address["data"])
+    catalogue._file_store.cache_clear()
     assert "not part of eigendash" in app.run().html
     assert VERDICT in app.html
     app.go("identify", identify_tab="Many photos")

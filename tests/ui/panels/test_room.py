@@ -6,7 +6,7 @@ import pytest
 from eigendash import EigendashError, FaceSpace
 from eigendash.detection.framing import Framed
 from eigendash.recognition.recogniser import Recogniser
-from eigendash.ui import catalogue
+from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import cache, rooms
 from tests.photographs import jpeg
@@ -76,10 +76,10 @@ def test_no_page_hands_out_the_class_and_closing_frees_it(teacher, student, room
         assert not [button for button in student.button if button.label.startswith("Enrol")]
         assert room.key not in str(student.address)
 
-    faces, owner = weakref.ref(room.faces), room.cache_owner
-    assert owner in cache.results().owners()
+    faces, owner = weakref.ref(room.faces), weakref.ref(room.store.read())
+    assert owner() in cache.results().owners()
     teacher.run().click("Yes, close")
-    assert owner not in cache.results().owners()
+    assert owner() not in cache.results().owners() - {None}
     assert not student.session_state.visitor.data
     assert "The room has ended" in student.run().said
     assert student.count_faces() == 400
@@ -104,11 +104,12 @@ def test_an_arrival_embeds_only_the_new_faces(student, room, att, embedded):
     assert set(embedded) == {1}
 
 
-def test_a_room_cannot_be_copied_or_exported(room):
-    dataset = OpenDataset(rooms.DATASET, "Maths", room.faces, withheld=True, in_room=True)
+def test_a_room_cannot_be_copied_or_exported(room, monkeypatch):
+    dataset = OpenDataset.of(rooms.DATASET, room.store)
     assert not len(catalogue.exportable(dataset))
+    monkeypatch.setattr(catalogue, "open_dataset", lambda key: dataset)
     with pytest.raises(EigendashError, match="Class Room"):
-        catalogue.change(dataset, lambda gallery: gallery)
+        edits.remove(rooms.DATASET, edits.Selection.of(room.faces, [0]))
 
 
 def test_the_teacher_removes_a_student(teacher, student, room):

@@ -1,6 +1,6 @@
 """A card for each group of faces, on which the visitor names and corrects it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from html import escape
 from typing import Any
@@ -9,7 +9,9 @@ import streamlit as st
 
 from eigendash.figures.pictures import Picture
 from eigendash.grouping.sorting import Group, Sorting
-from eigendash.ui.widgets import controls, show, text
+from eigendash.ui.hosting.drafts import Naming
+from eigendash.ui.panels import changes
+from eigendash.ui.widgets import controls, fields, show, text
 from eigendash.words import count
 
 PAGE_KEY = "groups-page"
@@ -18,33 +20,26 @@ PREVIEWED = 12  # the most faces on a closed card
 CHECKED = 48  # the faces on one page of an open card
 
 
-def draw(sorting: Sorting, recognised: Sequence[str] = ()) -> None:
+def draw(naming: Naming, recognised: Sequence[str] = ()) -> None:
     """Draw one page of cards. `recognised` says who a gallery takes each face for, or ""."""
-    suggestions = sorting.suggestions(recognised)
+    sorting = naming.sorting
+    suggestions, names = sorting.suggestions(recognised), sorting.names
 
-    def is_lone_stranger(group: Group) -> bool:
-        return len(group.faces) == 1 and not (group.name or group.number in suggestions)
+    def is_lone_stranger(group: Group) -> bool:  # No card may move while its name is typed.
+        return len(group.faces) == 1 and not (recognised and recognised[group.faces[0]])
 
     groups = sorted(sorting.groups.values(), key=is_lone_stranger)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        named = [group for group in groups if group.name]
-        faces = count(sum(len(group.faces) for group in named), "face")
-        st.caption(f"Named so far: {faces} of {count(len(named), 'person', 'people')}.")
-        st.button(
-            "Undo",
-            key=f"{sorting.id}-undo",
-            icon=":material/undo:",
-            on_click=sorting.undo,
-            disabled=not sorting.can_undo,
-        )
+    faces = count(sum(len(sorting.groups[number].faces) for number in names), "face")
+    people = count(len(set(names.values())), "person", "people")
+    changes.undo_bar(naming.history, naming.undo, f"Named so far: {faces} of {people}.")
     cards = st.container()
     for group in controls.page_of(groups, CARDS, PAGE_KEY):
         with cards.container(border=True, key=f"group-{group.number}"):
-            _card(sorting, group, suggestions.get(group.number))
+            _card(naming, group, suggestions.get(group.number))
 
 
-def _card(sorting: Sorting, group: Group, suggestion: str | None) -> None:
-    state, key = st.session_state, f"{sorting.id}-{group.number}"
+def _card(naming: Naming, group: Group, suggestion: str | None) -> None:
+    sorting, number, key = naming.sorting, group.number, f"{naming.id}-{group.number}"
     left, right = st.columns([2, 1])
     with left:
         st.markdown(f"**Group {group.number}** · {count(len(group.faces), 'face')}")
@@ -54,61 +49,64 @@ def _card(sorting: Sorting, group: Group, suggestion: str | None) -> None:
         images = sorting.grouping.faces.images
         show.pictures(f"Group {group.number}", [Picture(images[i], "") for i in preview], width=56)
     with right:
-        if suggestion:
-            text.plain(f"Is this {suggestion}?")
-            with st.container(horizontal=True):
-                answer = partial(st.button, args=(group.number, suggestion))
-                answer("Yes", key=f"{key}-yes-{suggestion}", type="primary", on_click=sorting.name)
-                answer("No", key=f"{key}-no-{suggestion}", on_click=sorting.refuse)
-        field = f"{key}-name-{group.name}"
-        st.text_input(
-            f"Name of group {group.number}",
+        fields.bound(
+            f"Name of group {number}",
+            f"{key}-name",
             group.name,
-            key=field,
+            partial(naming.name, number),
             max_chars=100,
             placeholder="Who is this?",
-            autocomplete="off",
-            on_change=lambda: sorting.name(group.number, state[field]),
         )
+        if suggestion:
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.plain(f"Is this {suggestion}?")
+                yes = partial(naming.name, number, suggestion)
+                no = partial(
+                    naming.edit,
+                    f"the answer for group {number}",
+                    Sorting.refuse,
+                    number,
+                    suggestion,
+                )
+                st.button("Yes", key=f"{key}-yes-{suggestion}", type="primary", on_click=yes)
+                st.button("No", key=f"{key}-no-{suggestion}", on_click=no)
     fold = st.expander("Merge, split or drop", key=f"{key}-open", on_change="rerun")
     if fold.open:
         with fold:
-            _whole_group(sorting, group, key)
+            _whole_group(naming, group, key)
             if len(group.faces) > 1:
-                _chosen_faces(sorting, group, key)
+                _chosen_faces(naming, group, key)
 
 
-def _whole_group(sorting: Sorting, group: Group, key: str) -> None:
+def _whole_group(naming: Naming, group: Group, key: str) -> None:
     # Keys include the faces, so a second click does not act on what the first has left.
-    key = f"{key}-{hash(group.faces)}"
+    key, number = f"{key}-{hash(group.faces)}", group.number
+
+    def merge() -> None:
+        into = st.session_state[f"{key}-merge"]
+        naming.edit(f"the merging of group {number} into {into}", Sorting.merge, number, into)
+
+    split = partial(naming.edit, f"the splitting of group {number}", Sorting.split, number)
+    drop = partial(naming.edit, f"the dropping of group {number}", Sorting.drop, group.faces)
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _other_group(
-            "Merge with",
-            sorting,
-            group,
-            key=f"{key}-merge",
-            on_change=lambda: sorting.merge(group.number, st.session_state[f"{key}-merge"]),
-        )
-        st.button(
-            "Split in two",
-            key=f"{key}-split",
-            on_click=partial(sorting.split, group.number),
-            disabled=len(group.faces) < 2,
-        )
-        st.button("Drop the group", key=f"{key}-drop", on_click=partial(sorting.drop, group.faces))
+        _other_group("Merge with", naming.sorting, group, key=f"{key}-merge", on_change=merge)
+        st.button("Split in two", key=f"{key}-split", on_click=split, disabled=len(group.faces) < 2)
+        st.button("Drop the group", key=f"{key}-drop", on_click=drop)
 
 
-def _chosen_faces(sorting: Sorting, group: Group, key: str) -> None:
-    state, faces = st.session_state, sorting.grouping.faces
+def _chosen_faces(naming: Naming, group: Group, key: str) -> None:
+    state, sorting, faces = st.session_state, naming.sorting, naming.sorting.grouping.faces
     st.caption("Tick the faces that do not belong. The least typical come first.")
-    form = st.form(f"{key}-faces", border=False, clear_on_submit=True)
+    form = st.form(f"{key}-faces-{len(faces)}", border=False, clear_on_submit=True)
     shown = controls.page_of(group.faces[::-1], CHECKED, f"group-{group.number}-page")
 
-    def with_ticked(edit: Callable[[list[int]], None]) -> Callable[[], None]:
-        return lambda: edit([face for face in shown if state.get(f"{key}-face-{face}")])
-
-    def move(ticked: list[int]) -> None:
-        sorting.move(ticked, state[f"{key}-target"])
+    def with_ticked(moving: bool) -> None:
+        ticked = [face for face in shown if state.get(f"{key}-face-{face}-of-{len(faces)}")]
+        which = f"{count(len(ticked), 'face')} from group {group.number}"
+        if moving:
+            naming.edit(f"the move of {which}", Sorting.move, ticked, state[f"{key}-target"])
+        else:
+            naming.edit(f"the dropping of {which}", Sorting.drop, ticked)
 
     with form:
         with st.container(horizontal=True):
@@ -119,11 +117,11 @@ def _chosen_faces(sorting: Sorting, group: Group, key: str) -> None:
                         f'<img src="{picture.thumbnail_url}" alt="Face {face + 1}" width="78" '
                         f'title="{escape(faces.files[face])}">'
                     )
-                    st.checkbox(f"{face + 1}", key=f"{key}-face-{face}")
+                    st.checkbox(f"{face + 1}", key=f"{key}-face-{face}-of-{len(faces)}")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _other_group("Move to", sorting, group, key=f"{key}-target", placeholder="A new group")
-            st.form_submit_button("Move the ticked faces", on_click=with_ticked(move))
-            st.form_submit_button("Drop the ticked faces", on_click=with_ticked(sorting.drop))
+            st.form_submit_button("Move the ticked faces", on_click=with_ticked, args=(True,))
+            st.form_submit_button("Drop the ticked faces", on_click=with_ticked, args=(False,))
 
 
 def _other_group(label: str, sorting: Sorting, group: Group, **options: Any) -> None:

@@ -185,7 +185,7 @@ def _face_map(chosen: ChosenProbe, _: IdentifySettings) -> None:
         ]
 
     if photo and chosen.upload:  # The map is that of the whole photo, whichever face is chosen.
-        found, shown = chosen.upload.cached(("face map", dataset.faces.digest), search)
+        found, shown = dataset.cached("face map", search, chosen.upload)
     else:
         found, shown = chosen.cached("face map", search)
     show.row("The face map", shown, width=480)

@@ -1,6 +1,7 @@
 """The Many photos tab: a table of verdicts, and the unknown faces sorted by person."""
 
 from collections import Counter
+from functools import partial
 
 import streamlit as st
 
@@ -9,7 +10,6 @@ from eigendash.gallery import reports
 from eigendash.gallery.match import Match
 from eigendash.gallery.probes import Probe
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import resources
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import enrolling, probe
 from eigendash.ui.panels.grouping import joining
@@ -34,7 +34,8 @@ def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     probe.privacy()
     if not (sent and sent.items):
         show.needs("Upload some photos to get a verdict for each face, as a table and a CSV file.")
-    matches = _match_all(dataset, settings, sent)
+    with st.container():
+        matches = _match_all(dataset, settings, sent)
     _totals(matches)
     sheet = st.container()
     page = controls.page_of([match for match in matches if match.framed], 30, "batch-page")
@@ -50,15 +51,10 @@ def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
 def _match_all(
     dataset: OpenDataset, settings: IdentifySettings, sent: Uploaded[Probe]
 ) -> list[Match]:
-    """Return a match for each uploaded face. Only the latest are kept, as they may be many."""
-    asked = sent.id, dataset.faces.digest, settings
-    answered, matches = sent.work.get("matches", (None, []))
-    if answered != asked:
-        gallery = dataset.gallery(settings.method)  # first, since a fit takes a turn of its own
-        with st.spinner("Identifying", show_time=True), resources.one_at_a_time():
-            matches = gallery.match_probes(sent.items, top=1, strangers=settings.strangers)
-        sent.work["matches"] = asked, matches
-    return matches
+    """Return a match for each uploaded face."""
+    gallery = dataset.gallery(settings.method)  # first, since a fit takes a turn of its own
+    match = partial(gallery.match_probes, sent.items, top=1, strangers=settings.strangers)
+    return dataset.cached_slow(("matches", settings), match, "Identifying", sent)
 
 
 def _totals(matches: list[Match]) -> None:

@@ -26,16 +26,9 @@ def following() -> Iterator[None]:
     with st.container(key="unseen-room"):
         if room or me.invitation:
             _rerun_on_change(seen)
-    if room is None:
-        yield
-        return
-    room.last_used, removals = time.monotonic(), room.removals
-    try:
-        yield
-    finally:
-        if room.removals != removals:  # this run may have cached results of the removed faces
-            rooms.drop_outdated_results()
-            visitor.drop_room_results(me.seat)
+    if room:
+        room.last_used = time.monotonic()
+    yield
 
 
 def _watched_state() -> Hashable:
