@@ -4,6 +4,7 @@ A job is long if it shows a progress bar or a spinner. Its ratio is that of the 
 On a busy machine, pass --cpu to time each step by the processor time of browser and server.
 """
 
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -127,6 +128,11 @@ def page_rows(tab: Tab, bare: Tab, title: str) -> Iterator[Row]:
     if (steps := main.get_by_test_id("stNumberInputStepUp")).count():
         step = steps.first if title == "Evaluate" else steps.last
         yield in_turns(f"{title}: next number", partial(timed, tab, step.click), control, 3)
+    if title == "Face Space":
+        spaces = main.get_by_role("radiogroup").first.get_by_role("radio")
+        for name in ("Fisherfaces", "The learned space", "Eigenfaces"):
+            choose = spaces.filter(has_text=re.compile(f"^{name}")).click
+            yield in_turns(f"{title}: by {name}", partial(timed, tab, choose), control, 1)
     if bars := main.get_by_role("tablist").all():
         tabs = bars[-1].get_by_role("tab")
 
@@ -135,6 +141,8 @@ def page_rows(tab: Tab, bare: Tab, title: str) -> Iterator[Row]:
             return timed(tab, tabs.nth(number).click)
 
         for number, name in reversed(list(enumerate(tabs.all_inner_texts()))):
+            if name == "NMF and ICA":  # only the first visit has to fit them
+                yield in_turns(f"{title}: tab {name}, first", partial(show_tab, number), control, 1)
             yield in_turns(f"{title}: tab {name}", partial(show_tab, number), control, 3)
     # Every page meets the slider where a new visitor would.
     for _ in range(5):
@@ -186,7 +194,7 @@ def run() -> Iterator[Row]:
                 ratios.append(float(row.result.removesuffix("x")))
                 yield row
             yield Row(
-                f"The median of these {len(ratios)}", "", "", f"{np.median(ratios):.1f}x", "1.5x"
+                f"The median of these {len(ratios)}", "", "", f"{np.median(ratios):.1f}x", "1.7x"
             )
             live = tab.go("Reconstruct").page.get_by_role("slider", name="Eigenfaces")
             redraw, slider = live.evaluate(REDRAW), np.median([slide(bare).ended for _ in range(5)])

@@ -31,7 +31,12 @@ def parse_size(text: str) -> tuple[int, int]:
 
 def figure(score: float) -> str:
     """Format a score to about three significant digits."""
-    return f"{score:,.0f}" if abs(score) >= 1000 else f"{score:z.3g}"
+    return format(score, figure_format(score))
+
+
+def figure_format(score: float) -> str:
+    """Return the format in which `figure` writes this score."""
+    return ",.0f" if abs(score) >= 999.5 else "z.3g"
 
 
 def natural_key(text: str) -> tuple[list[str | tuple[int, str]], str]:

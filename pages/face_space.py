@@ -1,117 +1,215 @@
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from eigendash.faces.summary import nearest, one_of_each, spaced_indices
-from eigendash.figures import colours, pictures, spectrum
+from eigendash.figures import colours, pictures, spectrum, tiles
+from eigendash.figures.pictures import Picture
+from eigendash.teaching.similarity import Similarities, between_people
+from eigendash.types import Array
 from eigendash.ui import shell
-from eigendash.ui.panels import chosen_face
+from eigendash.ui.panels import chosen_face, spaces
 from eigendash.ui.widgets import controls, downloads, live, show, text
+from eigendash.words import count, figure, figure_format
 
-NEIGHBOURS, COMPARED = 6, 4
+NEIGHBOURS, COMPARED, WEIGHTS_COMPARED = 6, 4, 10
 
 dataset = shell.page("Face Space", "Where does each face land, and who is near it?", faces=3)
-faces, space, weights = dataset.faces, dataset.space, dataset.weights
-k = space.n_components
-if k < 2:
-    show.needs("A scatter needs two components. Raise k in the sidebar, or add different faces.")
-
-plot, side = st.columns([2.3, 1], gap="large")
-with side:
-    in_3d = k > 2 and controls.choice("View", ["2D", "3D"], "view") == "3D"
-    with st.container(horizontal=True, wrap=False):
-        axes = [
-            controls.whole_number(st.number_input, f"{name} axis", name, most=k, default=i) - 1
-            for i, name in enumerate("xyz" if in_3d else "xy", 1)
-        ]
-    face = chosen_face.choose(dataset, stacked=True)
-
-own_weights = space.project(face.image)
-near, distances = nearest(weights, own_weights, NEIGHBOURS, without=face.position)
-with plot:
-    live.scatter(
-        dataset,
-        axes,
-        chosen=face.position,
-        neighbours=near.tolist(),
-        photo=face.uploaded.framed.image if face.uploaded else None,
-        on_pick=chosen_face.pick,
-    )
-
-on_show = sorted(set(axes))
-share = space.explained_variance_ratio[on_show].sum()
-text.footnote(
-    f"The scatter shows {len(on_show)} of the {k} components, with {pictures.percent(share)} of "
-    "the variance."
-)
+faces, space = dataset.faces, spaces.choose(dataset)
+weights = space.weights
+n, k = weights.shape
+if not k:
+    show.needs("These faces all land on one point here. Choose another space.")
 downloads.array("Weights", weights)
 columns = {f"weight {i}": column for i, column in enumerate(weights.T, 1)}
 downloads.table("Named weights", {"file": faces.files, "person": faces.labels} | columns)
-python = [
-    dataset.python_fit,
-    face.python,
-    show.print_percent(f"space.explained_variance_ratio[{on_show}].sum()", share),
-]
 
 
-def nearest_faces() -> None:
+def numbered(position: int, accent: str = "") -> Picture:
+    return pictures.face(faces, position, f"face {position + 1:,}", accent)
+
+
+def weights_of(face: chosen_face.ChosenFace) -> tuple[Array, list[str]]:
+    """Return the chosen face's weights, and the Python that names them `own`."""
+    if face.position is None:
+        return space.project(face), [*space.python, face.python, "own = project(face)"]
+    return weights[face.position], [*space.python, f"own = weights[{face.position}]"]
+
+
+def the_map() -> None:
+    if k < 2:
+        show.needs("A scatter needs two axes. Raise k in the sidebar, or add more people.")
+    plot, side = st.columns([2.3, 1], gap="large")
+    with side:
+        in_3d = k > 2 and controls.choice("View", ["2D", "3D"], "view") == "3D"
+        with st.container(horizontal=True, wrap=False):
+            axes = [
+                controls.whole_number(st.number_input, f"{name} axis", name, most=k, default=i) - 1
+                for i, name in enumerate("xyz" if in_3d else "xy", 1)
+            ]
+        face = chosen_face.choose(dataset, stacked=True)
+    own, python = weights_of(face)
+    near, distances = nearest(weights, own, NEIGHBOURS, without=face.position)
+    middle, deviations = weights[:, axes].mean(axis=0), weights[:, axes].std(axis=0) + 1e-9
+    photo = replace(face, position=None) if face.uploaded else None
+    with plot:
+        live.scatter(
+            dataset,
+            (weights[:, axes] - middle) / deviations,
+            [f"{space.axis} {number + 1}" for number in axes],
+            chosen=face.position,
+            neighbours=near.tolist(),
+            photo=photo and (photo.image, (space.project(photo)[axes] - middle) / deviations),
+            on_pick=chosen_face.pick,
+        )
+
+    on_show = sorted(set(axes))
+    share = weights[:, on_show].var(axis=0).sum() / (weights.var(axis=0).sum() or 1)
+    python.append(
+        show.print_percent(f"weights.var(0)[{on_show}].sum() / weights.var(0).sum()", share)
+    )
+    apart = ""
+    if 1 < len(faces.people) < faces.named.sum():
+        between = between_people(weights[faces.named][:, on_show], faces.labels[faces.named])
+        apart = f"Of the spread on show, {pictures.percent(between)} lies between people. "
+    text.notice(
+        f"The scatter shows {len(on_show)} of the {k} axes, with {pictures.percent(share)} of "
+        f"the weights' variance. {apart}{space.about}"
+    )
+
     number = "" if face.position is None else f"face {face.position + 1:,}\n"
     neighbours = [
-        pictures.face(faces, i, f"face {i + 1:,}\n{distance:,.0f} away")
+        pictures.face(faces, i, f"face {i + 1:,}\n{figure(distance)} away")
         for i, distance in zip(near, distances, strict=True)
     ]
     chosen = replace(face.picture, note=f"{number}chosen", accent=colours.PINK)
     show.row("Nearest faces", [chosen, *neighbours], width=130)
     name = "" if face.position is None else faces.labels[face.position]
-    matching = (faces.labels[near] == name).sum()
-    same = f"The same person is in {matching} of the {len(near)} nearest. "
-    text.notice(
-        f"{same if name else ''}Distances use all {k} components, so the nearest faces need not "
-        "look nearest in the scatter."
+    same = (
+        f"The same person is in {(faces.labels[near] == name).sum()} of the {len(near)} nearest. "
     )
-    python.append("weights = space.project(faces.images)")
-    python.append("distances = np.linalg.norm(weights - space.project(face), axis=1)")
+    text.footnote(
+        f"{same if name else ''}Distances use all {k} axes, so the nearest faces need not look "
+        "nearest in the scatter."
+    )
+    python.append("distances = np.linalg.norm(weights - own, axis=1)")
     if face.position is not None:
         python.append(f"distances[{face.position}] = np.inf  # the face itself")
-    python.append(show.print_line("distances.min()", distances[0], ",.0f"))
+    python.append(show.print_line("distances.min()", distances[0], figure_format(distances[0])))
+    show.mathematics(
+        rf"""
+        A face's {k} weights are its coordinates, and together they make a ${n} \times {k}$ table.
+        Each is a dot product with one axis, a row of $U$. In the learned space, $x$ is the face's
+        embedding instead of its pixels.
+
+        $$w = U (x - \mu) \qquad \lVert w - w' \rVert = \sqrt{{\sum_i (w_i - w'_i)^2}}$$
+
+        The spread between people is the variance that is left if each face moves to the mean of
+        its person.
+        """,
+        dataset.python(*python),
+    )
 
 
-def compare(title: str, key: str, default: list[int]) -> None:
-    positions = controls.faces(dataset, title, key, default, most=COMPARED)
-    shown = [pictures.face(faces, i, f"face {i + 1:,}") for i in positions]
-    bars = {picture.note: weights[i, :10] for picture, i in zip(shown, positions, strict=True)}
-    if face.position is None:
-        shown, bars = [face.picture, *shown], {"your photo": own_weights[:10]} | bars
-    if shown:
-        framed = [replace(p, accent=c) for p, c in zip(shown, colours.SERIES, strict=False)]
-        show.row(title, framed, width=90)
-        show.chart(spectrum.weights(space, bars), f"The first weights: {title.lower()}")
+def similarities() -> None:
+    def compare() -> tuple[Similarities, Picture]:
+        found = Similarities.of(weights, faces.labels)
+        matrix = tiles.signed(found.matrix, colour=True, limit=1)
+        some = f"all {n:,}" if len(matrix) == n else f"{len(matrix)} of the {n:,}"
+        note = f"A row and a column for {some} faces, person by person. Orange is +1, blue is −1."
+        return found, Picture(tiles.enlarged(matrix, max(400 // n, 1)), "Similarities", note)
+
+    found, matrix = dataset.cached_slow(("similarities", space.key), compare, "Comparing the faces")
+    left, right = st.columns([3, 2], gap="large")
+    with left:
+        show.row("The matrix of similarities", [matrix], width=520)
+    with right:
+        for title, (similarity, *pair) in {"most": found.most, "least": found.least}.items():
+            text.heading(f"The {title} alike pair: {pictures.signed_number(similarity, '.3f')}")
+            show.row(f"The {title} alike pair", list(map(numbered, pair)), width=150)
+    labels = faces.labels[found.shown]
+    owners = np.unique(labels, return_inverse=True)[1]
+    pairs = np.triu(np.outer(labels != "", labels != ""), 1)
+    same, other = (
+        found.matrix[pairs & (is_same == (owners[:, None] == owners))] for is_same in (True, False)
+    )
+    blocks = ""
+    if len(same) and len(other):
+        blocks = (
+            f" Each square on it is one person, whose photos average {same.mean():z.2f} with each "
+            f"other. Photos of different people average {other.mean():z.2f}."
+        )
+    text.notice(f"The diagonal sets each face against itself.{blocks} {space.about}")
+    downloads.array("Similarities", found.matrix)
+    downloads.table("Faces in the matrix", {"file": faces.files[found.shown], "person": labels})
+    (most, a, b), (least, c, d) = found.most, found.least
+    show.mathematics(
+        rf"""
+        The similarity of two faces is the cosine of the angle between their {count(k, "weight")}.
+        It is 1 if they lie in the same direction from the origin, and −1 if in opposite ones:
+
+        $$S_{{ab}} = \frac{{w_a \cdot w_b}}{{\lVert w_a \rVert \, \lVert w_b \rVert}}$$
+        """,
+        dataset.python(
+            *space.python,
+            "unit = weights / np.linalg.norm(weights, axis=1, keepdims=True)",
+            "S = unit @ unit.T",
+            show.print_line(f"S[{a}, {b}]", most, ".3f"),
+            show.print_line(f"S[{c}, {d}]", least, ".3f"),
+        ),
+    )
 
 
 def side_by_side() -> None:
-    left, right = st.columns(2, gap="large")
-    first = int(near[0]) if face.position is None else face.position
-    if faces.labels[first]:
-        people = dataset.positions
-        alike = "One person", [first, *(i for i in people[faces.labels[first]] if i != first)]
-        unlike = "Different people", one_of_each(people, first, COMPARED)
+    top = st.container()
+    face = chosen_face.choose(dataset)
+    own, python = weights_of(face)
+    near = nearest(weights, own, COMPARED - 1, without=face.position)[0].tolist()
+    first = near[0] if face.position is None else face.position
+    own_photos = [i for i in dataset.positions[faces.identities[first]] if i != first]
+    if face.position is not None and own_photos:
+        title, alike = "The same person", own_photos[: COMPARED - 1]
     else:
-        alike = "Near faces", list(dict.fromkeys([first, *near.tolist()]))
-        unlike = "Faces from across the set", spaced_indices(len(faces), COMPARED).tolist()
-    with left:
-        compare(alike[0], "alike", alike[1][:COMPARED])
-    with right:
-        compare(unlike[0], "unlike", unlike[1])
+        title, alike = "The nearest faces", near
+    across = one_of_each(dataset.positions, first, COMPARED)[1:] if faces.people else []
+    usual = across or spaced_indices(n, COMPARED)[1:].tolist()
+    others = controls.faces(dataset, "Compare with", "unlike", usual, most=COMPARED)
+    groups = {title: (alike, colours.BLUE), "Compared": (others, colours.ORANGE)}
+    lines = {"Chosen": ({face.picture.title: own[:WEIGHTS_COMPARED]}, colours.PINK)}
+    shown = [replace(face.picture, note="chosen", accent=colours.PINK)]
+    for name, (positions, colour) in groups.items():
+        lines[name] = {f"face {i + 1:,}": weights[i, :WEIGHTS_COMPARED] for i in positions}, colour
+        shown += [numbered(i, colour) for i in positions]
+    apart = np.linalg.norm(weights[alike] - own, axis=1).mean()
+    contrast = ""
+    if others:
+        contrast = (
+            f", and the orange ones {figure(np.linalg.norm(weights[others] - own, axis=1).mean())}"
+        )
+    with top:
+        show.row("The faces compared", shown, width=110)
+        show.chart(spectrum.profiles(lines, space.axis), "The first weights of each face")
+        text.notice(
+            f"Each line is one face. Over all {count(k, 'weight')}, the blue ones lie "
+            f"{figure(apart)} from the chosen face on average{contrast}."
+        )
+    show.mathematics(
+        r"""
+        Each line joins the first weights $w_1, w_2, \dots$ of one face. Two faces are near if all
+        their weights are:
+
+        $$\lVert w - w' \rVert = \sqrt{\sum_i (w_i - w'_i)^2}$$
+        """,
+        dataset.python(
+            *python,
+            f"distances = np.linalg.norm(weights[{alike}] - own, axis=1)",
+            show.print_line("distances.mean()", apart, figure_format(apart)),
+        ),
+    )
 
 
-show.tabs("space_tab", {"Nearest faces": nearest_faces, "Weights side by side": side_by_side})
-show.mathematics(
-    rf"""
-    A face's {k} weights are its coordinates in face space, and together they make a
-    ${len(faces)} \times {k}$ table. The eigenfaces are at right angles, so the distance between two
-    faces there is the root of a sum of squared differences:
-
-    $$w = U (x - \mu) \qquad \lVert w - w' \rVert = \sqrt{{\sum_i (w_i - w'_i)^2}}$$
-    """,
-    dataset.python(*python),
+show.tabs(
+    "space_tab",
+    {"The map": the_map, "All similarities": similarities, "Weights side by side": side_by_side},
 )

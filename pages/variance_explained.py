@@ -2,6 +2,7 @@ import streamlit as st
 
 from eigendash.figures import pictures, spectrum
 from eigendash.ui import shell
+from eigendash.ui.hosting import address
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.words import count
 
@@ -11,6 +12,7 @@ dataset = shell.page("Variance Explained", "How many eigenfaces are enough?", fa
 full, k = dataset.full_space, dataset.space.n_components
 explained = dataset.space.explained_variance_ratio.sum()
 needed = {level: full.components_for(level) or f"over {full.n_components}" for level in LEVELS}
+python = [dataset.python_fit, show.print_percent("space.explained_variance_ratio.sum()", explained)]
 
 show.metrics(
     (f"Variance in {count(k, 'component')}", pictures.percent(explained)),
@@ -18,26 +20,47 @@ show.metrics(
 )
 
 
+def keep_a_share() -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        percent = controls.whole_number(
+            st.number_input, "Variance to keep (%)", "share", most=99, default=95, width=170
+        )
+        if enough := full.components_for(percent / 100):
+            st.button(f"Set k to {enough}", on_click=address.write, args=("k", enough))
+            python.append(f"kept = {dataset.python_fit_of(percent / 100)}")
+            python.append(show.print_line("kept.n_components", enough))
+            text.footnote(f"{percent} % takes {count(enough, 'component')}.")
+        else:
+            text.footnote(f"That takes more than the {full.n_components} that were fitted.")
+
+
 def spectrum_charts() -> None:
     left, right = st.columns(2, gap="large")
     with left:
         top = st.container()
-        scale = controls.choice(
-            "Axis", ["Logarithmic", "Linear"], "axis", label_visibility="collapsed"
-        )
+        with st.container(horizontal=True):
+            unlabelled = {"label_visibility": "collapsed"}
+            kind = controls.choice(
+                "Show", ["Eigenvalues", "Singular values"], "values", **unlabelled
+            )
+            scale = controls.choice("Axis", ["Logarithmic", "Linear"], "axis", **unlabelled)
         with top:
-            drawn = spectrum.eigenvalues(full, k, log=scale == "Logarithmic")
+            drawn = spectrum.eigenvalues(
+                full, k, log=scale == "Logarithmic", singular=kind != "Eigenvalues"
+            )
             show.chart(drawn, "The eigenvalue of each component")
     with right:
         show.chart(
             spectrum.cumulative(full, k, LEVELS), "Variance explained against components kept"
         )
+        keep_a_share()
     text.notice(
         f"Keeping {k:,} of {count(full.n_components, 'component')} explains "
         f"{pictures.percent(explained)} of the variance. Each further component adds less than "
         "the one before."
     )
     columns = {"eigenvalue": full.eigenvalues, "share": full.explained_variance_ratio}
+    columns["singular value"] = full.singular_values
     downloads.table("Spectrum", {"component": range(1, full.n_components + 1), **columns})
 
 
@@ -64,8 +87,9 @@ show.mathematics(
     $$\frac{{\lambda_1 + \dots + \lambda_k}}{{\operatorname{{trace}} C}}
     = \frac{{{explained * full.total_variance:.0f}}}{{{full.total_variance:.0f}}}
     = {explained:.3f}$$
+
+    The singular values of the matrix of faces hold the same information:
+    $\sigma_i = \sqrt{{(n - 1) \, \lambda_i}}$.
     """,
-    dataset.python(
-        dataset.python_fit, show.print_percent("space.explained_variance_ratio.sum()", explained)
-    ),
+    dataset.python(*python),
 )

@@ -1,6 +1,7 @@
 """Charts of a face space: its eigenvalues, its errors and a face's weights."""
 
 from collections.abc import Mapping, Sequence
+from itertools import cycle
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -11,7 +12,9 @@ from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array
 
 
-def eigenvalues(space: FaceSpace, k: int | None = None, *, log: bool = True) -> Figure:
+def eigenvalues(
+    space: FaceSpace, k: int | None = None, *, log: bool = True, singular: bool = False
+) -> Figure:
     """Draw the scree plot: the eigenvalue of each component.
 
     Parameters
@@ -22,6 +25,8 @@ def eigenvalues(space: FaceSpace, k: int | None = None, *, log: bool = True) -> 
         A number of components to mark with a line.
     log : bool, default=True
         Whether the eigenvalues' axis is logarithmic.
+    singular : bool, default=False
+        Whether to draw the singular values instead.
 
     Returns
     -------
@@ -29,11 +34,13 @@ def eigenvalues(space: FaceSpace, k: int | None = None, *, log: bool = True) -> 
     """
     unit = "grey levels²" if space.scale is None else "standardised"
     hover = "component %{x}: %{y:,.4r}<extra></extra>"
-    values = space.eigenvalues
+    values, name = space.eigenvalues, f"Eigenvalue ({unit})"
+    if singular:
+        values, name = space.singular_values, f"Singular value ({unit.removesuffix('²')})"
     return chart(
         [line(_numbers(values), values, "", colours.BLUE, hovertemplate=hover)],
         axis("Component (number)"),
-        axis(f"Eigenvalue ({unit})", **({"type": "log", "dtick": 1} if log else {})),
+        axis(name, **({"type": "log", "dtick": 1} if log else {})),
         shapes=_mark(k, space.n_components),
     )
 
@@ -128,6 +135,27 @@ def weights(space: FaceSpace, weights: Array | Mapping[str, Array]) -> Figure:
     ]
     few = {"dtick": 1} if len(traces[0]["x"]) <= 20 else {}
     return chart(traces, axis("Eigenface (number)", **few), axis(f"Weight ({unit})"), 300)
+
+
+def profiles(groups: Mapping[str, tuple[Mapping[str, Array], str]], axis_name: str) -> Figure:
+    """Draw each face's weights as a line. A group is its faces' weights by name, and a colour."""
+    traces = [
+        line(
+            _numbers(values),
+            values,
+            group,
+            colour,
+            dash,
+            legendgroup=group,
+            showlegend=not i,
+            hovertemplate=f"{escaped(name)}: %{{y:,.4r}}<extra></extra>",
+        )
+        for (group, (members, colour)), dash in zip(
+            groups.items(), cycle(("solid", "solid", "dot"))
+        )
+        for i, (name, values) in enumerate(members.items())
+    ]
+    return chart(traces, axis(f"{axis_name} (number)", dtick=1), axis("Weight"), 380)
 
 
 def _mark(k: int | None, most: int) -> list[Spec]:

@@ -53,11 +53,11 @@ def enlarged(image: Grey, factor: int) -> Grey:
     return image.repeat(factor, axis=0).repeat(factor, axis=1)
 
 
-def sheet(images: Sequence[Grey] | Grey, columns: int) -> Grey:
+def sheet(images: Sequence[Grey] | Grey, columns: int, blank: int = 0) -> Grey:
     """Return pictures of one size as a single one, laid edge to edge in rows of `columns`."""
     stack = np.asarray(images)
     rows = math.ceil(len(stack) / columns)
-    padded = np.zeros((rows * columns, *stack.shape[1:]), np.uint8)
+    padded = np.full((rows * columns, *stack.shape[1:]), blank, np.uint8)
     padded[: len(stack)] = stack
     height, width, *channels = stack.shape[1:]
     grid = padded.reshape(rows, columns, height, width, *channels).swapaxes(1, 2)

@@ -257,9 +257,12 @@ class OpenDataset:
     @property
     def python_fit(self) -> str:
         """The line of Python that fits `space` as the page has it."""
+        return f"space = {self.python_fit_of(max(self.space.n_components, 1))}"
+
+    def python_fit_of(self, components: float) -> str:
+        """Return Python that fits a count or a share of components, under these settings."""
         options = ", standardize=True" * self.standardize + ", center=False" * (not self.center)
-        k = max(self.space.n_components, 1)
-        return f"space = eigendash.FaceSpace.fit({self.python_images}, n_components={k}{options})"
+        return f"eigendash.FaceSpace.fit({self.python_images}, n_components={components}{options})"
 
 
 def python_method(method: Method) -> str:

@@ -61,10 +61,11 @@ def _prepare_identify(dataset: OpenDataset) -> None:
 def _prepare_every_page(dataset: OpenDataset) -> None:
     """Compute what all the pages open on."""
     _prepare_identify(dataset)
+    from eigendash.ui.panels import spaces
     from eigendash.ui.panels.evaluating import EvaluationSettings
 
     _ = dataset.weights, dataset.holdout_errors, dataset.holdout.typical
-    dataset.gallery(Method("fisherfaces"))
+    spaces.prepare(dataset)
     _ = EvaluationSettings.default(dataset).run(dataset, silent).conclusion
     _ = dataset.without_holdout.window_space
     dataset.without_holdout.gallery(Method("fisherfaces"))

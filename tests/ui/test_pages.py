@@ -38,10 +38,15 @@ UNUSUAL = {
     **{"k": 17, "standardize": True, "face": 33, "to": 8, "t": 20, "cover": "mouth"},
     **{"mix": "1.5 0 -2 0 0 0 0 0 0 0 0 0.3 40", "eigenface": 5, "far": 2, "scale": "Grey"},
     **{"pixels": "Both cheeks", "angle": 70, "recipe": 2, "view": "3D", "x": 4, "y": 4},
+    **{"patterns": 3, "row": 2, "share": 80, "values": "Singular values"},
     **{"example": 3, "method": "eigenfaces", "methods": ["eigenfaces"], "enrolled": 2},
 }
 NUMBER = r"\d+(?:\.\d+)?"
 TEACHING = ["mean_faces", "eigenfaces", "face_space", "reconstruct"]  # these have a chosen face
+WITH_A_CHOSEN_FACE = {
+    *("Mix a face", "The map", "Weights side by side"),
+    *("Build a face", "Morph", "A covered face"),
+}
 
 
 def numbers_in(text):
@@ -97,12 +102,13 @@ def test_the_python_follows_the_visitors_photo(dashboard, att, capsys, tmp_path,
     app = dashboard("dataset").bring_faces(faces).go("mean_faces", **UNUSUAL)
     app.upload("Or your photo", **{"me.jpg": photo})
     for page, link in VIEWS:
-        if page in TEACHING and "eigenfaces_tab" not in link and "Any picture" not in link.values():
+        if page in TEACHING and {*link.values()} <= WITH_A_CHOSEN_FACE:
             assert "me.jpg" in app.go(page, **link).code[0].value
             check_python(app, capsys)
-    assert "me.jpg" in app.go("eigenfaces").code[0].value
-    check_python(app, capsys)
-    assert "faces.images[32]" in app.go("face_space", source="A face of the set").code[0].value
+    for space in ("Fisherfaces", "The learned space"):
+        assert "me.jpg" in app.go("face_space", space=space, space_tab="The map").code[0].value
+        check_python(app, capsys)
+    assert "weights[32]" in app.go("face_space", source="A face of the set").code[0].value
     assert "you.jpg" in app.upload("Or your photo", **{"you.jpg": photo}).code[0].value
 
 
@@ -127,7 +133,9 @@ def test_the_charts_hold_the_data_of_the_view(dashboard, att):
     assert chart_values(app, 0) == pytest.approx(weights[:17], abs=1e-3)
     app.go("face_space", space_tab="Weights side by side")
     assert chart_values(app, 0) == pytest.approx(weights[:10], abs=1e-3)
-    assert chart_values(app.go("variance_explained"), 0) == pytest.approx(space.eigenvalues)
+    assert chart_values(app.go("variance_explained"), 0) == pytest.approx(space.singular_values)
+    app.go("variance_explained", values="Eigenvalues")
+    assert chart_values(app, 0) == pytest.approx(space.eigenvalues)
     assert chart_values(app, 1) == pytest.approx(100 * space.explained_variance_ratio.cumsum())
 
 
@@ -142,15 +150,13 @@ def test_faces_without_names_are_told_apart_by_number(dashboard, att):
     app = dashboard().bring_faces(FaceSet.from_arrays(att.images[:40]))
     assert len(set(re.findall(r"face \d+", app.go("face_space").words))) == 7
     app.go("face_space", space_tab="Weights side by side")
-    assert app.find("multiselect", "Faces from across the set").value == [1, 14, 27, 40]
+    assert app.find("multiselect", "Compare with").value == [14, 27, 40]
 
 
 def test_one_eigenface_on_both_axes_counts_once(dashboard, att):
-    share = FaceSpace.fit(att.images, 1).explained_variance_ratio[0]
-    assert (
-        f"shows 1 of the 40 components, with {100 * share:.1f} %"
-        in dashboard("face_space", y=1).words
-    )
+    values = FaceSpace.fit(att.images, 40).eigenvalues
+    share = values[0] / values.sum()
+    assert f"shows 1 of the 40 axes, with {100 * share:.1f} %" in dashboard("face_space", y=1).words
 
 
 def test_digits_work_on_every_page_with_sharp_pixels(dashboard):
@@ -163,6 +169,26 @@ def test_digits_work_on_every_page_with_sharp_pixels(dashboard):
     assert "A picture is roughly the mean picture" in app.go("start").words
     assert "ed-sharp" in app.html
     assert "AT&amp;T" not in app.sidebar.get("html")[-1].proto.body
+
+
+def test_people_pull_apart_in_the_spaces_that_know_of_people(dashboard):
+    app = dashboard("face_space", space_tab="All similarities")
+    gaps = []
+    for space in ("Eigenfaces", "Fisherfaces"):
+        same, other = re.findall(r"average (-?0\.\d+)", app.go("face_space", space=space).words)
+        gaps.append(float(same) - float(other))
+    assert 0.5 < gaps[0] < gaps[1]
+
+
+def test_the_same_person_follows_the_chosen_face_whatever_else_is_compared(dashboard):
+    app = dashboard("face_space", space_tab="Weights side by side", unlike=[200, 300])
+    people = re.findall(r"<b>(s\d+)</b>", app.go("face_space", face=45).html)
+    assert people == ["s5"] * 4 + ["s20", "s30"]
+
+
+def test_a_share_of_the_variance_sets_k(dashboard):
+    app = dashboard("variance_explained", share=90).click("Set k to 111")
+    assert app.slider(key="k").value == 111
 
 
 def test_a_small_set_leaves_no_small_defaults_behind(dashboard, att):
@@ -256,7 +282,7 @@ def test_each_view_of_an_odd_set_works_or_says_what_it_needs(dashboard, att, nam
 
 KEYS = """k standardize data face to x y z view example method strangers distance drop light
 eigenface far recipe cover pixels protocol enrolled seed methods look face1
-mix t angle camera alike source means-page"""
+space patterns row share center picture unlike mix t angle camera alike source means-page"""
 LINKS = st.dictionaries(
     st.sampled_from(KEYS.split()),
     st.sampled_from([*"0123", "-1", "399", "1e9", "nan", "", "true", "3D", "eigenfaces", "../x"]),

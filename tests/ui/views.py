@@ -4,15 +4,15 @@ TABS = {
     "start": {},
     "dataset": {"dataset_tab": ["Faces", "A face as numbers", "Use your own photos", "Edit"]},
     "mean_faces": {},
-    "pca_by_hand": {"hand_tab": ["Two pixels", "Covariance", "The small-matrix trick"]},
+    "pca_by_hand": {"hand_tab": ["Two pixels", "Covariance", "The small-matrix trick", "The SVD"]},
     "eigenfaces": {
         "eigenfaces_tab": [
-            *("All of them", "One in detail", "Fisherfaces"),
+            *("Mix a face", "All of them", "One in detail", "Fisherfaces", "NMF and ICA"),
             *("Learned filters", "The learned face space"),
         ]
     },
     "variance_explained": {"variance_tab": ["The spectrum", "Do they fit new faces?"]},
-    "face_space": {"space_tab": ["Nearest faces", "Weights side by side"]},
+    "face_space": {"space_tab": ["The map", "All similarities", "Weights side by side"]},
     "reconstruct": {"reconstruct_tab": ["Build a face", "Morph", "A covered face", "Any picture"]},
     "identify": {
         "look": ["Scores", "Why this match", "What if", "Four cases", "Face map"],

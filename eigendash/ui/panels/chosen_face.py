@@ -46,14 +46,21 @@ class ChosenFace:
 
     @property
     def image(self) -> Grey:
-        """The face's pixels."""
-        return self.picture.image
+        """The face's pixels, in the form that the teaching pages fit."""
+        return self.grey if self.position is None else self.dataset.images[self.position]
+
+    @property
+    def grey(self) -> Grey:
+        """The face's grey pixels, which the recognition methods take."""
+        if self.position is None:
+            return self._photo.framed.image
+        return self.dataset.faces.images[self.position]
 
     @property
     def is_in_set(self) -> bool:
         """Whether the set holds this very picture, as it may hold the visitor's photo too."""
         faces = self.dataset.faces
-        return self.position is not None or PictureIndex.of(faces).find(self.image) is not None
+        return self.position is not None or PictureIndex.of(faces).find(self.grey) is not None
 
     @property
     def python(self) -> str:
@@ -61,7 +68,7 @@ class ChosenFace:
         if self.position is None:
             assert self._photo.photo
             return probe.python_face(self._photo.photo, "face")
-        return f"face = faces.images[{self.position}]"
+        return f"face = {self.dataset.python_images}[{self.position}]"
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result of `compute`, which `key`, this face and the data set determine."""

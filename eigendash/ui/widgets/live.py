@@ -29,7 +29,8 @@ LONGEST_IN_COLOUR = 160
 BATCH_BYTES = 1_100_000  # of eigenfaces, sent at a time
 SLIDERS = 12
 MOST_THUMBNAILS = 400
-CAMERA = (1, 0, 0, 0.6, 0.35)  # the scatter's zoom, offset across and down, yaw and pitch
+# The scatter's zoom, its offset across and up, its yaw and pitch, and whether it has thumbnails.
+CAMERA = (1, 0, 0, 0.6, 0.35, 1)
 
 
 def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) -> None:
@@ -38,30 +39,35 @@ def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) 
     `errors` holds its reconstruction error with each number of eigenfaces, from none to all.
     """
     space, k = dataset.full_space, dataset.space.n_components
-    size = BATCH_BYTES // _shrunk(space.mean[None]).size
-    name = f"{dataset.faces.digest} {dataset.fit_key}"
-
-    def batch(number: int) -> bytes:
-        eigenfaces = space.eigenfaces[number * size : (number + 1) * size] * space.unit
-        return _pack("layers", [], name=f"{name} {number}", **_layers(eigenfaces))
-
-    with st.container(key="unseen-layers"):
-        for number in range(math.ceil(k / size)):
-            packed = dataset.cached(("layers", name, number), partial(batch, number))
-            components.mount("live", f"layers-{number}", packed)
     _face(
         "rebuild",
         "k",
         [k],
         space.mean,
         "Rebuilt from its weights",
-        before=_still(face, "Original: "),
-        batches=name,
-        batch_size=size,
+        before=still(face, "Original: "),
+        **send_eigenfaces(dataset),
         weights=weights.tolist(),
         errors=errors.tolist(),
         colour=colours.BLUE,
     )
+
+
+def send_eigenfaces(dataset: OpenDataset) -> dict[str, Any]:
+    """Send the eigenfaces in use to the browser in batches, and return how a script finds them."""
+    space, k = dataset.full_space, dataset.space.n_components
+    size = BATCH_BYTES // shrunk(space.mean[None]).size
+    name = f"{dataset.faces.digest} {dataset.fit_key}"
+
+    def batch(number: int) -> bytes:
+        eigenfaces = space.eigenfaces[number * size : (number + 1) * size] * space.unit
+        return pack("layers", [], name=f"{name} {number}", **layers(eigenfaces))
+
+    with st.container(key="unseen-layers"):
+        for number in range(math.ceil(k / size)):
+            packed = dataset.cached(("layers", name, number), partial(batch, number))
+            components.mount("live", f"layers-{number}", packed)
+    return {"batches": name, "batch_size": size}
 
 
 def mixer(space: FaceSpace, face: Grey) -> tuple[list[float], float]:
@@ -79,7 +85,7 @@ def mixer(space: FaceSpace, face: Grey) -> tuple[list[float], float]:
         numbers,
         space.mean,
         "Your mixture",
-        **_layers(np.concatenate([leading.eigenfaces * space.unit, detail[None]])),
+        **layers(np.concatenate([leading.eigenfaces * space.unit, detail[None]])),
         deviations=deviations.tolist(),
         face=(weights[:SLIDERS] / deviations).tolist(),
         detail=f"Chosen face’s detail, up to {k}" if k > SLIDERS else "",
@@ -93,9 +99,9 @@ def morph(ends: Array, start: Picture, end: Picture) -> float:
     The position runs from 0 at the first face to 1 at the second.
     """
     percent = controls.read_number("t", 0, 100, 50)
-    stills = {"before": _still(start, "From "), "after": _still(end, "To ")}
-    layers = _layers(np.diff(ends, axis=0))
-    _face("morph", "t", [percent], ends[0], "In between", **layers, **stills)
+    stills = {"before": still(start, "From "), "after": still(end, "To ")}
+    change = layers(np.diff(ends, axis=0))
+    _face("morph", "t", [percent], ends[0], "In between", **change, **stills)
     return percent / 100
 
 
@@ -104,7 +110,7 @@ def axis(pixels: TwoPixels) -> float:
     (angle,) = controls.read_numbers("angle", [0], 0, 180)
     points = pixels.points[spaced_indices(len(pixels.points), 400)]
     by_brightness = np.argsort(points.sum(axis=1))
-    data = _pack(
+    data = pack(
         "axis",
         [angle],
         saves=downloads.allowed(),
@@ -115,70 +121,61 @@ def axis(pixels: TwoPixels) -> float:
         pair=by_brightness[[-1 - len(points) // 20, len(points) // 20]].tolist(),
         colours={"points": colours.BLUE, "axis": colours.ORANGE, "pair": colours.PINK},
     )
-    _mount("angle", data)
+    mount("angle", data)
     return angle
 
 
 def scatter(
     dataset: OpenDataset,
-    axes: Sequence[int],
+    points: Array,
+    axes: Sequence[str],
     *,
     chosen: int | None,
     neighbours: Sequence[int],
-    photo: Grey | None,
+    photo: tuple[Grey, Array] | None,
     on_pick: Callable[[int | None], None],
 ) -> None:
     """Show every face as a point that can be clicked, with thumbnails of a sample.
 
-    Parameters
-    ----------
-    dataset : OpenDataset
-        The faces.
-    axes : sequence of int
-        The eigenface of each of two or three axes, counted from 0.
-    chosen : int or None
-        The position of the chosen face, or None if that is the visitor's photo.
-    neighbours : sequence of int
-        The positions of the faces to join to it.
-    photo : uint8 array of shape (height, width), or None
-        The face in the visitor's photo.
-    on_pick : callable
-        Called with the position of a face that is clicked, or None for the visitor's photo.
+    `points` has a column for each of the two or three `axes`, in standard deviations. `chosen` is
+    the position of the face that is joined to its `neighbours`, or None for the visitor's `photo`,
+    which is a face with its point. A click calls `on_pick` with such a position.
     """
-    faces, space, axes = dataset.faces, dataset.space, list(axes)
+    faces = dataset.faces
     people = {name: number for number, name in enumerate(dict.fromkeys(faces.labels))}
-    shown, deviations = spaced_indices(len(faces), MOST_THUMBNAILS), space.eigenvalues[axes] ** 0.5
+    shown = spaced_indices(len(faces), MOST_THUMBNAILS)
     zoom, *camera = controls.read_numbers("camera", CAMERA, -1e4, 1e4)
-    featured = [faces.images[chosen or 0], *([] if photo is None else [photo])]
-    data = _pack(
+    featured = [dataset.images[chosen or 0], *(photo or ())[:1]]
+    data = pack(
         "scatter",
         [min(max(zoom, 0.5), 30), *camera],
         saves=downloads.allowed(),
-        sharp=tiles.is_tiny(space.mean),
+        sharp=tiles.is_tiny(faces.images[0]),
         home=CAMERA,
-        alt=f"{len(faces):,} faces as points on {len(axes)} eigenfaces, coloured by person",
-        points=(dataset.weights[:, axes] / deviations).astype(np.float32),
-        axes=[f"Eigenface {number + 1}" for number in axes],
+        alt=f"{len(faces):,} faces as points on {len(axes)} axes, coloured by person",
+        points=points.astype(np.float32),
+        axes=list(axes),
         owners=[people[name] for name in faces.labels],
         names=[name or pictures.NO_NAME for name in people],
         palette=colours.SERIES,
-        atlas=dataset.cached("atlas", lambda: _atlas(faces.images[shown])),
+        atlas=dataset.cached(("atlas", dataset.images.ndim), lambda: _atlas(dataset.images[shown])),
         thumbnails=shown.tolist(),
         featured=_atlas(np.array(featured)),
         chosen=chosen,
         neighbours=list(neighbours),
-        probe=None if photo is None else (space.project(photo)[axes] / deviations).tolist(),
+        probe=photo and photo[1].tolist(),
         probe_colour=colours.PINK,
     )
     count = len(faces)
-    _mount("camera", data, picked=lambda at: on_pick(int(at) if at in range(count) else None))
+    mount("camera", data, picked=lambda at: on_pick(int(at) if at in range(count) else None))
 
 
 def _atlas(images: Grey) -> str:
     return tiles.data_url(pictures.atlas(images), exact=False)
 
 
-def _still(picture: Picture, prefix: str) -> dict[str, str]:
+def still(picture: Picture, prefix: str) -> dict[str, str]:
+    """Return a picture that stands beside a live one, with `prefix` before its title."""
     url = tiles.data_url(tiles.shrunk(picture.image, 2 * LONGEST))
     return {"url": url, "caption": prefix + picture.title}
 
@@ -187,26 +184,27 @@ def _face(
     kind: str, key: str, numbers: Sequence[float], base: Array, caption: str, **data: Any
 ) -> None:
     """Show a face that is `base` plus layers, which the `numbers` under `key` weight."""
-    base = _shrunk(base[None])[0].astype(np.float32)
+    base = shrunk(base[None])[0].astype(np.float32)
     data |= {"base": base, "height": base.shape[0], "width": base.shape[1], "caption": caption}
     data |= {"alt": f"{caption}: a face that follows the sliders", "sharp": tiles.is_tiny(base)}
-    _mount(key, _pack(kind, numbers, saves=downloads.allowed(), **data))
+    mount(key, pack(kind, numbers, saves=downloads.allowed(), **data))
 
 
-def _shrunk(images: Array) -> Array:
+def shrunk(images: Array) -> Array:
+    """Return a stack of faces at the size in which they are sent to the browser."""
     shape = scaled_to(images.shape[1:], LONGEST if images.ndim == 3 else LONGEST_IN_COLOUR)
     return images if shape == images.shape[1:3] else resize(images, shape)
 
 
-def _layers(images: Array) -> dict[str, Any]:
+def layers(images: Array) -> dict[str, Any]:
     """Quantise layers to a byte a pixel. Their rounding errors average out in the sum."""
-    rows = _shrunk(images).reshape(len(images), -1)
+    rows = shrunk(images).reshape(len(images), -1)
     units = np.maximum(np.abs(rows).max(axis=1), 1e-9) / 127
     levels = np.rint(rows / units[:, None]).astype(np.int8)
     return {"layers": levels, "units": units.tolist()}
 
 
-def _pack(kind: str, numbers: Sequence[float], **data: Any) -> bytes:
+def pack(kind: str, numbers: Sequence[float], **data: Any) -> bytes:
     """Encode data for the script: a line of JSON, followed by the bytes of the arrays."""
     arrays = {name: value for name, value in data.items() if isinstance(value, np.ndarray)}
     fields = {name: value for name, value in data.items() if name not in arrays}
@@ -219,6 +217,6 @@ def _pack(kind: str, numbers: Sequence[float], **data: Any) -> bytes:
     return json.dumps(header).encode() + b"\n" + body
 
 
-def _mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
+def mount(key: str, data: bytes, **handlers: Callable[[Any], None]) -> None:
     """Draw a live picture whose numbers lie in the address under `key`."""
     components.mount("live", f"live-{key}", data, moved=partial(address.write, key), **handlers)

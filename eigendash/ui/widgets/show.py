@@ -159,6 +159,17 @@ def needs(what: str) -> NoReturn:
 
 
 @contextmanager
+def working(task: str) -> Iterator[None]:
+    """Show a bar at once for a job that is known to be long, but cannot tell how far it is."""
+    slot = st.empty()
+    slot.progress(0, say(task))
+    try:
+        yield
+    finally:
+        slot.empty()
+
+
+@contextmanager
 def progress() -> Iterator[Progress]:
     """Yield a progress callback, whose bar appears unless the job ends within a moment."""
     slot, due = st.empty(), time.monotonic() + 0.1

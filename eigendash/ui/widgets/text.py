@@ -36,6 +36,11 @@ def plain(sentence: str) -> None:
     st.html(f'<p class="ed-text">{escape(say(sentence))}</p>')
 
 
+def heading(words: str) -> None:
+    """Show a small heading over a picture or a table."""
+    st.html(f'<p class="ed-text"><b>{escape(say(words))}</b></p>')
+
+
 def footnote(sentence: str) -> None:
     """Show small print."""
     st.html(f'<p class="ed-text ed-aside">{escape(say(sentence))}</p>')

@@ -3,7 +3,8 @@
 const CLICK = 5; // the most pixels that the pointer may move in a click
 const PHOTO = -1; // stands for the visitor's photo where a face's position would
 
-// The setting is the camera: its zoom, its offset across and down in pixels, its yaw and its pitch.
+// The setting is the camera: its zoom, its offset across and up, its yaw, its pitch, and 1 for thumbnails.
+// The offset is in the plot's own units, so that a link shows the same view on any screen.
 function scatter(root, data, setting) {
   const { points, axes, owners, names, palette, chosen, neighbours, probe } = data;
   const solid = axes.length === 3;
@@ -16,19 +17,23 @@ function scatter(root, data, setting) {
   const point = (i) => points.subarray(i * axes.length, (i + 1) * axes.length);
   const reach = Math.ceil(points.reduce((most, value) => Math.max(most, Math.abs(value)), 1) * 2) / 2;
   let [spots, thumbnails] = [[], []]; // where each point is drawn, and each thumbnail over them
+  let [across, up] = [1, 1]; // pixels to a standard deviation
+  const inReach = (offset) => Math.max(-reach, Math.min(reach, offset));
 
   function redraw() {
-    const [zoom, offsetX, offsetY, yaw, pitch] = setting.numbers;
+    const [zoom, , , yaw, pitch, withThumbnails] = setting.numbers;
+    const [offsetX, offsetY] = solid ? [0, 0] : setting.numbers.slice(1, 3).map(inReach);
+    showFaces.checked = Boolean(withThumbnails);
     const width = holder.clientWidth, height = Math.min(520, Math.max(340, width));
     const plot = pen(canvas, width, height);
     const fit = zoom / reach / (solid ? 2.7 : 2.15);
-    const [across, up] = [(solid ? Math.min(width, 1.2 * height) : width - 50) * fit, (height - 40) * fit];
+    [across, up] = [(solid ? Math.min(width, 1.2 * height) : width - 50) * fit, (height - 40) * fit];
     const at = ([x, y, z = 0]) => {
       if (solid) {
         [x, z] = [x * Math.cos(yaw) - z * Math.sin(yaw), x * Math.sin(yaw) + z * Math.cos(yaw)];
         y = y * Math.cos(pitch) - z * Math.sin(pitch);
       }
-      return [width / 2 + 20 + offsetX * zoom + x * across, height / 2 - 16 + offsetY * zoom - y * up];
+      return [width / 2 + 20 + (x + offsetX) * across, height / 2 - 16 - (y + offsetY) * up];
     };
     spots = owners.map((_, i) => at(point(i)));
 
@@ -75,8 +80,9 @@ function scatter(root, data, setting) {
   }
 
   function move(dx, dy) {
-    const [zoom, x, y, yaw, pitch] = setting.numbers;
-    setting.numbers = solid ? [zoom, x, y, yaw - dx / 120, pitch + dy / 120] : [zoom, x + dx / zoom, y + dy / zoom, yaw, pitch];
+    const [, x, y, yaw, pitch] = setting.numbers;
+    if (solid) setting.numbers.splice(3, 2, yaw - dx / 120, pitch + dy / 120);
+    else setting.numbers.splice(1, 2, inReach(inReach(x) + dx / across), inReach(inReach(y) - dy / up));
     redraw();
   }
 
@@ -93,7 +99,7 @@ function scatter(root, data, setting) {
       drag = { x: event.clientX, y: event.clientY, far: drag.far + Math.hypot(dx, dy) };
       if (drag.far >= CLICK) move(dx, dy);
     } else if (i !== null) {
-      tip.textContent = i === PHOTO ? "Your photo" : `${names[owners[i]]}, face ${i + 1}`;
+      tip.textContent = i === PHOTO ? say("Your photo") : `${names[owners[i]]}, ${say("face")} ${i + 1}`;
       tip.style.left = `${Math.max(0, Math.min(event.offsetX + 12, holder.clientWidth - tip.offsetWidth))}px`;
       tip.style.top = `${event.offsetY + 12}px`;
     }
@@ -112,8 +118,12 @@ function scatter(root, data, setting) {
 
   const camera = (text, change) => settingButton(text, setting, change, redraw);
   const zoomBy = (factor) => ([zoom, ...rest]) => [Math.min(30, Math.max(0.5, zoom * factor)), ...rest];
-  const showFaces = make("input", { type: "checkbox", onchange: () => redraw((root.bare = !showFaces.checked)) });
-  showFaces.checked = !root.bare;
+  const showFaces = make("input", { type: "checkbox" });
+  showFaces.onchange = () => {
+    setting.numbers[5] = Number(showFaces.checked);
+    setting.commit();
+    redraw();
+  };
   root.append(holder, make("div", { class: "buttons wide" },
     camera("Zoom in", zoomBy(1.5)), camera("Zoom out", zoomBy(1 / 1.5)), camera("Reset", () => [...data.home]),
     saveButton(data, canvas), make("label", {}, showFaces, "Thumbnails"),
