@@ -14,7 +14,9 @@ from eigendash.cli.options import (
     AsJson,
     Source,
     Strangers,
+    as_wrong_call,
     parse_method_or_classifier,
+    parse_value,
     with_source_options,
 )
 from eigendash.cli.sources import load_source
@@ -25,7 +27,7 @@ from eigendash.words import encodable
 from eigendash.writing import check_writable, real_path, write_file
 
 if TYPE_CHECKING:
-    from eigendash.evaluation import Curves, Evaluation
+    from eigendash.evaluation import Curves, Evaluation, Grid, Identification
     from eigendash.faces.faceset import FaceSet
     from eigendash.loading import LoadOptions
     from eigendash.progress import Progress
@@ -48,8 +50,8 @@ def evaluate(
         str | None,
         Option(
             metavar="P",
-            help="How photos are split: random (the default), first, leave-one-out, one-each or "
-            "strangers. Give at most one of --protocol, --probes, --splits and --pairs.",
+            help="How photos are split: random (the default), first, k-fold, leave-one-out, "
+            "one-each or strangers. Give at most one of --protocol, --probes, --splits and --pairs.",
         ),
     ] = None,
     probes: Annotated[
@@ -70,11 +72,31 @@ def evaluate(
     repeats: Annotated[
         int | None, Option(metavar="R", min=1, help="How many random splits. By default 5.")
     ] = None,
-    seed: Annotated[int, Option(metavar="S", min=0, help="The seed of the random splits.")] = 0,
+    folds: Annotated[
+        int | None,
+        Option(metavar="K", min=2, help="How many stratified folds k-fold makes. By default 5."),
+    ] = None,
+    seed: Annotated[
+        int | None,
+        Option(
+            metavar="S",
+            min=0,
+            help="The seed of random splits, by default 0. Folds are shuffled only if it is given.",
+        ),
+    ] = None,
     strangers: Strangers = None,
     curves: Annotated[
         bool, Option("--curves", help="Also vary the components and the photos enrolled.")
     ] = False,
+    vary: Annotated[
+        list[str] | None,
+        Option(
+            metavar="SETTING[=A,B,...]",
+            help="Also give the accuracy as a setting varies: components, drop, neighbors, "
+            "discriminants, regularization or photos. Two, such as components and discriminants, "
+            "give a grid.",
+        ),
+    ] = None,
     all_differences: Annotated[
         bool,
         Option(
@@ -99,6 +121,7 @@ def evaluate(
 ) -> None:
     """Measure how well each method recognises photos that it never saw."""
     from eigendash import evaluation
+    from eigendash.evaluation.api import find_conflict
     from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 
     design: dict[str, Any] = {
@@ -108,13 +131,16 @@ def evaluate(
         "pairs": pairs,
         "train_per_person": train_per_person,
         "repeats": repeats,
+        "folds": folds,
     }
-    if conflict := evaluation.find_conflict(
+    if conflict := find_conflict(
         design, spell=lambda name: f"--{name.replace('_', '-')}"
     ):
         raise BadParameter(conflict)
-    if curves and pairs is not None:
-        raise BadParameter("--curves has no meaning with --pairs, since nobody is enrolled.")
+    if (curves or vary) and pairs is not None:
+        option = "--curves" if curves else "--vary"
+        raise BadParameter(f"{option} has no meaning with --pairs, since nobody is enrolled.")
+    steps = _parse_steps(vary or [])
     _check_outputs([path for path in (save_splits, save_scores, report) if path is not None], force)
     chosen = [parse_method_or_classifier(text) for text in methods or METHODS]
 
@@ -133,9 +159,8 @@ def evaluate(
             **design,
         )
         curve_by_name = {}
-        if curves and isinstance(result, evaluation.Identification):
-            curve_by_name["against_components"] = result.against_components(progress=progress)
-            curve_by_name["against_photos"] = result.against_photos(progress=progress)
+        if isinstance(result, evaluation.Identification):
+            curve_by_name = _vary(result, curves, steps, progress)
 
     print_notes(*result.notes)
     if as_json:
@@ -157,7 +182,35 @@ def evaluate(
             print_notes(f"Wrote {path}")
 
 
-def _report(result: "Evaluation[Any]", curves: Iterable["Curves"], source: str) -> str:
+def _parse_steps(texts: list[str]) -> dict[str, list[float]]:
+    """Parse each `setting` or `setting=1,2,3` of --vary, before the long work."""
+    from eigendash.evaluation.sweeps import PHOTOS, check_steps
+
+    steps = {}
+    for setting, _, values in (text.partition("=") for text in texts):
+        with as_wrong_call():
+            steps[setting] = check_steps(setting, map(parse_value, filter(None, values.split(","))))
+    if len(texts) > 1 and (len(texts) > 2 or len(steps) < 2 or PHOTOS in steps):
+        raise BadParameter("Give --vary once for a curve, or for two options of a method.")
+    return steps
+
+
+def _vary(
+    result: "Identification", curves: bool, steps: dict[str, list[float]], progress: "Progress"
+) -> dict[str, "Curves | Grid"]:
+    """Return the curves and the grid that were asked for, by their names in the JSON."""
+    single = {"components": [], "photos": []} if curves else {}
+    found: dict[str, Curves | Grid] = {}
+    for setting, values in (single | steps if len(steps) == 1 else single).items():
+        found[f"against_{setting}"] = curve = result.against(setting, values, progress=progress)
+        if not curve.accuracy:
+            print_notes(f"{curve.setting} cannot vary in any of these methods.")
+    if len(steps) == 2:
+        found["grid"] = result.grid(None, progress=progress, **steps)
+    return found
+
+
+def _report(result: "Evaluation[Any]", curves: Iterable["Curves | Grid"], source: str) -> str:
     from eigendash.figures.report import evaluation_report
 
     # A report is made to be shared, so its title names none of the user's folders.

@@ -9,14 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigendash.detection.framing import Framer
-from eigendash.errors import EigendashError, LimitError, whole_number
+from eigendash.errors import EigendashError, whole_number
 from eigendash.evaluation.files import read_pairs, read_splits
 from eigendash.evaluation.identification import Identification
 from eigendash.evaluation.methods import name_methods
 from eigendash.evaluation.photo_table import File
 from eigendash.evaluation.pool import Pool
 from eigendash.evaluation.results import Evaluation
-from eigendash.evaluation.sampling import Budget, sample_plan
+from eigendash.evaluation.sampling import Budget, sample_pairs, sample_plan
 from eigendash.evaluation.splits import (
     DEFAULT_PROTOCOL,
     PROTOCOLS,
@@ -27,7 +27,7 @@ from eigendash.evaluation.splits import (
     default_count,
     from_splits,
 )
-from eigendash.evaluation.verification import Verification
+from eigendash.evaluation.verification import MAX_FITTED, Verification
 from eigendash.faces.duplicates import first_copies
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LOCAL, Limits
@@ -53,7 +53,8 @@ def evaluate(
     *,
     protocol: str | None = None,
     repeats: int | None = None,
-    seed: int = 0,
+    folds: int | None = None,
+    seed: int | None = None,
     probes: FaceSet | Source | None = None,
     splits: Splits | None = None,
     pairs: File | None = None,
@@ -81,12 +82,15 @@ def evaluate(
     train_per_person : int, optional
         How many photos of each person are enrolled. By default it is half of what people
         typically have, and five at most.
-    protocol : {"random", "first", "leave-one-out", "one-each", "strangers"}, optional
+    protocol : {"random", "first", "k-fold", "leave-one-out", "one-each", "strangers"}, optional
         How each person's photos are split. The default is "random".
     repeats : int, optional
         How many random splits are drawn, by default five.
-    seed : int
-        The seed of those splits.
+    folds : int, optional
+        How many stratified folds "k-fold" makes, by default five.
+    seed : int, optional
+        The seed of random splits, by default 0. Folds are shuffled only if it is given, so they
+        are those of scikit-learn's `cv=5` or `StratifiedKFold(5, shuffle=True, random_state=seed)`.
     probes : FaceSet or source, optional
         Other photos to probe with, while all of `faces` are enrolled.
     splits : path, or iterable of (enrolled, probes), optional
@@ -105,7 +109,7 @@ def evaluate(
     limits : Limits
         The bounds on the files that are read.
     budget : Budget, optional
-        The most work to do. A larger protocol is sampled, as the result's `sampling` then says.
+        The most work to do. A larger protocol is sampled, as a note of the result then says.
         By default nothing is sampled.
     cache : EmbeddingCache, optional
         Where to remember the faces' embeddings between calls. One call embeds each face once.
@@ -126,22 +130,24 @@ def evaluate(
         "pairs": pairs,
         "train_per_person": train_per_person,
         "repeats": repeats,
+        "folds": folds,
+        "seed": seed,
     }
     if conflict := find_conflict(options):
         raise EigendashError(conflict)
     check_options(strangers=strangers)
-    for name in ("train_per_person", "repeats"):
+    for name, least in {"train_per_person": 1, "repeats": 1, "folds": 2, "seed": 0}.items():
         if options[name] is not None:
-            whole_number(name, options[name])
-    whole_number("seed", seed, least=0)
+            whole_number(name, options[name], least)
     chosen = name_methods(methods, baseline=baseline)
     pool = Pool.of(faces, keep_duplicates=keep_duplicates, embeddings=cache or EmbeddingCache())
 
     if pairs is not None:
         listed_pairs = read_pairs(pairs, pool, limits, encoding)
-        result: Evaluation[Any] = Verification.run(
-            listed_pairs, chosen, seed=seed, budget=budget, progress=progress
-        )
+        if budget:
+            listed_pairs = sample_pairs(listed_pairs, budget)
+        most = budget.per_split if budget else MAX_FITTED
+        result: Evaluation[Any] = Verification.run(listed_pairs, chosen, seed or 0, most, progress)
     else:
         if probes is not None:
             plan = _probe_plan(pool, probes, encoding, limits, progress)
@@ -149,44 +155,15 @@ def evaluate(
             plan = _given_plan(pool, splits, encoding, limits)
         else:
             protocol = protocol or DEFAULT_PROTOCOL
-            plan = by_protocol(pool, protocol, train_per_person, repeats, seed)
-        result = Identification.run(
-            plan, chosen, strangers=strangers, budget=budget, progress=progress
-        )
-    notes = [Note(str(result.sampling), "sampled")] if result.sampling else []
+            plan = by_protocol(pool, protocol, train_per_person, repeats, seed, folds)
+        plan = sample_plan(plan, budget) if budget else plan
+        result = Identification.run(plan, chosen, strangers, progress)
     if keep_duplicates and (copies := len(faces) - len(set(first_copies(faces.images)))):
         fact = (
             f"Kept {count(copies, 'duplicate')}. A probe that meets its own copy is always right."
         )
-        notes.append(Note(fact, "duplicate"))
-    return replace(result, notes=(*result.notes, *notes))
-
-
-def available_protocols(faces: FaceSet, budget: Budget | None = None) -> tuple[str, ...]:
-    """List the protocols that a budget leaves enough photos to judge by.
-
-    Parameters
-    ----------
-    faces : FaceSet
-    budget : Budget, optional
-
-    Returns
-    -------
-    tuple of str
-        Those of PROTOCOLS for which `evaluate` raises no LimitError.
-    """
-    if budget is None:
-        return PROTOCOLS
-    pool = Pool.of(faces)
-
-    def is_affordable(protocol: str) -> bool:
-        try:
-            sample_plan(by_protocol(pool, protocol), budget)
-        except EigendashError as error:  # `evaluate` explains any other, such as too few people
-            return not isinstance(error, LimitError)
-        return True
-
-    return tuple(filter(is_affordable, PROTOCOLS))
+        return replace(result, notes=(*result.notes, Note(fact, "duplicate")))
+    return result
 
 
 def default_train_per_person(faces: FaceSet) -> int:
@@ -233,19 +210,9 @@ def _given_plan(pool: Pool, splits: Splits, encoding: str | None, limits: Limits
 
 
 def find_conflict(options: Mapping[str, object], spell: Callable[[str], str] = str) -> str:
-    """Find options of `evaluate` that do not go together.
+    """Return a sentence on options of `evaluate` that do not go together, or "" if all do.
 
-    Parameters
-    ----------
-    options : mapping
-        The values of `protocol`, `probes`, `splits`, `pairs`, `train_per_person` and `repeats`.
-    spell : callable
-        Turns an option's name into the form that the user typed.
-
-    Returns
-    -------
-    str
-        A sentence that explains the conflict, or "" if there is none.
+    `spell` turns an option's name into the form that the user typed.
     """
     given = [name for name in DESIGNS if options[name] is not None]
     if len(given) > 1:
@@ -256,6 +223,7 @@ def find_conflict(options: Mapping[str, object], spell: Callable[[str], str] = s
     for option, neutral, protocols in (
         ("train_per_person", None, TAKES_COUNT),
         ("repeats", 1, REPEATED),
+        ("folds", None, ("k-fold",)),
     ):
         if options[option] not in (None, neutral) and design not in protocols:
             suitable = ", ".join(protocols)

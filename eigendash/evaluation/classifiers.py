@@ -16,12 +16,7 @@ from eigendash.types import Array, Grey
 class Classifier:
     """A scikit-learn classifier or pipeline, which is never fitted itself.
 
-    Parameters
-    ----------
-    name : str
-        What results and errors call it.
-    estimator : object
-        The classifier. It gets a row of grey levels for each face, as floats from 0 to 255.
+    It gets a row of grey levels for each face, as floats from 0 to 255.
     """
 
     name: str
@@ -29,21 +24,7 @@ class Classifier:
 
     @classmethod
     def of(cls, name: str, estimator: Any, parameters: Mapping[str, object]) -> Self:
-        """Prepare a classifier, or its class, for an evaluation.
-
-        Parameters
-        ----------
-        name : str
-            What results and errors call it.
-        estimator : object or class
-            A classifier, which is left unchanged, or the class of one.
-        parameters : mapping
-            The parameters to set, named as for scikit-learn's `set_params`.
-
-        Returns
-        -------
-        Classifier
-        """
+        """Prepare a classifier or its class, with parameters named as for `set_params`."""
         from sklearn.base import clone
 
         with _reporting_failure(name, "be set up"):
@@ -52,19 +33,7 @@ class Classifier:
             return cls(name, clone(estimator).set_params(**parameters) if parameters else estimator)
 
     def fit(self, images: Grey, labels: Array) -> "FittedClassifier":
-        """Fit a clone of the estimator.
-
-        Parameters
-        ----------
-        images : uint8 array of shape (n, height, width)
-            The enrolled faces.
-        labels : array of str
-            Each face's person.
-
-        Returns
-        -------
-        FittedClassifier
-        """
+        """Fit a clone of the estimator."""
         from sklearn.base import clone
 
         with _reporting_failure(self.name, "be fitted"), warnings.catch_warnings():
@@ -78,38 +47,18 @@ class Classifier:
 
 @dataclass(frozen=True, eq=False)
 class FittedClassifier:
-    """A classifier that has been fitted to the enrolled faces of one split.
-
-    Attributes
-    ----------
-    name : str
-        What errors call it.
-    estimator : object
-        The fitted clone.
-    people : array of str
-        The people, in the order of the estimator's classes.
-    enrolled : uint8 array of shape (n, height, width)
-        The faces that it was fitted to.
-    """
+    """A classifier that has been fitted to the enrolled faces of one split."""
 
     name: str
     estimator: Any
     people: Array
     enrolled: Grey
 
-    def score(self, images: Grey) -> tuple[Array, Array]:
-        """Score probes against the enrolled people. Higher is closer.
+    def score(self, images: Grey, strangers: float | None = None) -> tuple[Array, Array, Array]:
+        """Score probes as a `Ranker` does. A classifier has no threshold, so it names nobody.
 
-        Parameters
-        ----------
-        images : uint8 array of shape (n, height, width)
-
-        Returns
-        -------
-        by_person : array of shape (n, people)
-        by_photo : array of shape (n, enrolled photos)
-            A classifier has no score for a photo, so this compares pixels. It serves only to
-            choose which photo of a person is shown beside a mistake.
+        Nor has it a score for a photo. Pixels are compared, only to choose which photo of a person
+        is shown beside a mistake.
         """
         from sklearn.metrics import euclidean_distances
 
@@ -119,7 +68,7 @@ class FittedClassifier:
             by_person = self._person_scores(rows)
             if by_person.shape != (len(rows), len(self.people)) or np.isnan(by_person).any():
                 raise ValueError("It must give one number for each probe and person.")
-        return np.nan_to_num(by_person.astype(np.float64)), by_photo
+        return np.nan_to_num(by_person.astype(np.float64)), by_photo, np.zeros(len(rows), bool)
 
     def _person_scores(self, rows: Array) -> Array:
         if hasattr(self.estimator, "decision_function"):

@@ -1,24 +1,24 @@
 """Identification: who each probe shows, judged on the splits of a plan."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from eigendash.evaluation.curves import Curves, against_components, against_photos
+from eigendash.errors import EigendashError
+from eigendash.evaluation.curves import Curves, Grid, title_of
 from eigendash.evaluation.fitting import Job
 from eigendash.evaluation.methods import AnyMethod, training_notes
 from eigendash.evaluation.ranking import Ranking
 from eigendash.evaluation.results import Evaluation
-from eigendash.evaluation.sampling import Budget, sample_plan
 from eigendash.evaluation.splits import Plan
+from eigendash.evaluation.sweeps import PHOTOS, steps_of, vary_options, vary_photos
 from eigendash.evaluation.tables import as_lines
-from eigendash.evaluation.trials import is_stranger, run_trials
+from eigendash.evaluation.trials import run_trials
 from eigendash.faces.report import Note
 from eigendash.progress import Progress, silent
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.types import Array
 from eigendash.words import count, listed
 
@@ -45,34 +45,14 @@ class Identification(Evaluation[Ranking]):
 
     @classmethod
     def run(
-        cls,
-        plan: Plan,
-        methods: Mapping[str, AnyMethod],
-        *,
-        strangers: float = DEFAULT_STRANGERS,
-        budget: Budget | None = None,
-        progress: Progress = silent,
+        cls, plan: Plan, methods: Mapping[str, AnyMethod], strangers: float, progress: Progress
     ) -> Self:
-        """Fit and probe each method on each split.
-
-        Parameters
-        ----------
-        plan : Plan
-        methods : mapping of str to Method or Classifier
-            The methods, by the names that the result gives them.
-        strangers, budget, progress
-            As for `evaluate`.
-
-        Returns
-        -------
-        Identification
-        """
-        plan, sampling = sample_plan(plan, budget) if budget else (plan, None)
-        probes = np.concatenate([split.probes for split in plan.splits])
-        stranger = np.concatenate([is_stranger(plan.pool, split) for split in plan.splits])
+        """Fit and probe each method on each split."""
+        probes = plan.probes
+        stranger = np.concatenate([plan.is_stranger(split) for split in plan.splits])
         # Calibration takes time, and a threshold can be judged only against strangers.
         rate = strangers if stranger.any() else None
-        job = Job(plan.pool, "Evaluating", len(plan.splits), len(methods), progress)
+        job = Job("Evaluating", len(plan.splits) * len(methods), progress, plan.pool.embeddings)
         results = {
             name: Ranking.of(methods[name], plan.pool, *answers)
             for name, answers in run_trials(plan, job, methods, rate).items()
@@ -80,40 +60,81 @@ class Identification(Evaluation[Ranking]):
         description = _describe(plan, probes, stranger)
         people = plan.pool.labels[np.unique(probes)]
         notes = (*_notes(plan, probes, stranger), *job.notes, *training_notes(methods, people))
-        return cls(plan.protocol, description, notes, results, plan, strangers, sampling=sampling)
+        return cls(plan.protocol, description, notes, results, plan, strangers)
+
+    def against(
+        self, setting: str, steps: Iterable[float] | None = None, *, progress: Progress = silent
+    ) -> Curves:
+        """Measure the accuracy on these probes as one setting varies.
+
+        Parameters
+        ----------
+        setting : {"components", "drop", "neighbors", "discriminants", "regularization", "photos"}
+            An option of `Method`, or how many of each person's enrolled photos are used.
+        steps : iterable of numbers, optional
+            Its values, by default a usual range that these splits allow.
+        progress : callable
+            As for `evaluate`.
+
+        Returns
+        -------
+        Curves
+            A curve for each method that has the setting.
+        """
+        values = steps_of(self.plan, setting, steps)
+        if setting == PHOTOS:
+            curves = vary_photos(self.plan, self.methods, values, progress)
+        else:
+            points = vary_options(self.plan, self.methods, {setting: values}, progress)
+            curves = {name: {at: s for (at,), s in own.items()} for name, own in points.items()}
+        return Curves(title_of(setting), curves)
 
     def against_components(
         self, steps: Sequence[int] | None = None, *, progress: Progress = silent
     ) -> Curves:
-        """Measure the accuracy on these splits as the number of components grows.
-
-        Parameters
-        ----------
-        steps : sequence of int, optional
-            The numbers of components, by default from 1 to 200.
-        progress : callable
-            As for `evaluate`.
-
-        Returns
-        -------
-        Curves
-            A curve for each method that has components.
-        """
-        return against_components(self.plan, self.methods, steps, progress=progress)
+        """Return `against("components", steps)`."""
+        return self.against("components", steps, progress=progress)
 
     def against_photos(self, *, progress: Progress = silent) -> Curves:
-        """Measure the accuracy on these probes as more of each person's photos are enrolled.
+        """Return `against("photos")`."""
+        return self.against(PHOTOS, progress=progress)
+
+    def grid(
+        self,
+        method: str | None = None,
+        *,
+        progress: Progress = silent,
+        **steps: Iterable[float] | None,
+    ) -> Grid:
+        """Measure one method's accuracy on these probes at each combination of two options.
 
         Parameters
         ----------
+        method : str, optional
+            The method's name, by default the first that has both options.
         progress : callable
             As for `evaluate`.
+        **steps : iterable of numbers, or None
+            The values of two numeric options of `Method`, as in `components=[20, 40]`. None gives
+            a usual range. By default they are `components` and `discriminants`.
 
         Returns
         -------
-        Curves
+        Grid
         """
-        return against_photos(self.plan, self.methods, progress=progress)
+        if steps.keys() <= {"components", "discriminants"}:
+            steps = {"components": None, "discriminants": None} | steps
+        if len(steps) != 2 or PHOTOS in steps:
+            raise EigendashError(f"A grid takes two options of a method, not {', '.join(steps)}.")
+        values = {option: steps_of(self.plan, option, given) for option, given in steps.items()}
+        for name in [method] if method else self:
+            if found := vary_options(self.plan, {name: self[name].method}, values, progress):
+                return Grid(name, tuple(values), found[name])
+        raise EigendashError(
+            f"Both {' and '.join(values)} cannot vary in {method or 'any of these methods'}. "
+            "They can in fisherfaces.",
+            code="no_such_option",
+        )
 
     def stranger_table(self) -> pd.DataFrame:
         """Return the verdicts as text for display. It has no rows unless strangers were probed.
@@ -157,6 +178,10 @@ class Identification(Evaluation[Ranking]):
             for photo in photos
         ]
         return pd.DataFrame(rows, columns=["split", "file", "person", "role"], dtype=object)
+
+    def _design(self) -> object:
+        splits = [(split.photos.tobytes(), split.probes.tobytes()) for split in self.plan.splits]
+        return self.plan.pool.faces.digest, splits, self.strangers
 
     def _scores_of(self, result: Ranking) -> pd.DataFrame:
         table = result.scores_frame()

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeGuard
+from typing import Any
 
 from eigendash.errors import EigendashError
 from eigendash.evaluation.classifiers import Classifier
@@ -16,18 +16,7 @@ AnyMethod = Method | Classifier
 
 
 def name_methods(methods: Any, *, baseline: bool = False) -> dict[str, AnyMethod]:
-    """Give each of the methods that `evaluate` was passed a name of its own.
-
-    Parameters
-    ----------
-    methods, baseline
-        As for `evaluate`.
-
-    Returns
-    -------
-    dict of str to Method or Classifier
-        The baseline comes first, unless it is among `methods` under another name.
-    """
+    """Give each of the methods that `evaluate` was passed a name, with the baseline first."""
     if isinstance(methods, Mapping):
         named = {str(name): _as_method(method, str(name)) for name, method in methods.items()}
     else:
@@ -40,11 +29,6 @@ def name_methods(methods: Any, *, baseline: bool = False) -> dict[str, AnyMethod
     if baseline and Method(BASELINE) not in named.values():
         return {BASELINE: Method(BASELINE)} | named
     return named
-
-
-def has_components(method: AnyMethod) -> TypeGuard[Method]:
-    """Return whether a method's accuracy can be drawn against its number of components."""
-    return isinstance(method, Method) and method.name in ("eigenfaces", "fisherfaces", "pcanet")
 
 
 def training_notes(methods: Mapping[str, AnyMethod], people: Iterable[str]) -> list[Note]:

@@ -75,6 +75,11 @@ class Pool:
         """Return whether a face was found in each of these photos."""
         return photos < len(self.faces)
 
+    def shows(self, photos: Array, others: Array) -> Array:
+        """Return whether each of these photos shows a person whom one of the others shows."""
+        people = set(self.labels[others])
+        return np.array([label in people for label in self.labels[photos]], bool)
+
     @cached_property
     def originals(self) -> Array:
         """For each photo, the first one with identical pixels, which is usually itself."""

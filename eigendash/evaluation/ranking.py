@@ -91,19 +91,7 @@ class Ranking(Result):
     def of(
         cls, method: AnyMethod, pool: Pool, trials: pd.DataFrame, impostor_scores: Array
     ) -> Self:
-        """Summarise a method's answers.
-
-        Parameters
-        ----------
-        method : Method or Classifier
-        pool : Pool
-        trials, impostor_scores
-            What `run_trials` returned.
-
-        Returns
-        -------
-        Ranking
-        """
+        """Summarise a method's answers, as `run_trials` returned them."""
         known = trials[~trials.stranger]
         sample = ClusteredSample.of(known.probe.to_numpy(), pool.labels)
         roc = Roc.of(known.own_score.to_numpy(), impostor_scores)

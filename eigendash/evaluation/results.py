@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any, Generic, TypeVar
@@ -14,7 +14,6 @@ from eigendash.display import Displayable
 from eigendash.errors import EigendashError
 from eigendash.evaluation.methods import AnyMethod, method_record
 from eigendash.evaluation.roc import Roc
-from eigendash.evaluation.sampling import Sampling
 from eigendash.evaluation.statistics import ClusteredSample, Estimate
 from eigendash.evaluation.tables import as_csv, as_lines
 from eigendash.faces.report import Note
@@ -97,15 +96,12 @@ class Evaluation(Displayable, ABC, Generic[R]):
         What was left out, sampled or counted as an error.
     results : mapping of str to Result
         Each method's result, by its name.
-    sampling : Sampling or None
-        How much of the protocol was run, if a budget cut it short.
     """
 
     protocol: str
     description: str
     notes: tuple[Note, ...]
     results: Mapping[str, R]
-    sampling: Sampling | None = field(default=None, kw_only=True)
 
     def __getitem__(self, name: str) -> R:
         if name not in self.results:
@@ -228,17 +224,7 @@ class Evaluation(Displayable, ABC, Generic[R]):
         )
 
     def difference_table(self, *, all_differences: bool = False) -> pd.DataFrame:
-        """Tabulate `differences` as text for display.
-
-        Parameters
-        ----------
-        all_differences : bool
-            Whether to compare every two methods, as in `differences`.
-
-        Returns
-        -------
-        DataFrame
-        """
+        """Tabulate `differences` as text for display."""
         rows = [
             (name, other, gain.in_points(), "yes" if gain.excludes_zero else "no")
             for (name, other), gain in self.differences(all_differences=all_differences).items()
@@ -247,17 +233,7 @@ class Evaluation(Displayable, ABC, Generic[R]):
         return pd.DataFrame(rows, columns=titles)
 
     def lines(self, *, all_differences: bool = False) -> list[str]:
-        """Write out the description, `table` and `difference_table` as plain text.
-
-        Parameters
-        ----------
-        all_differences : bool
-            Whether to compare every two methods, as in `differences`.
-
-        Returns
-        -------
-        list of str
-        """
+        """Write out the description, `table` and `difference_table` as plain text."""
         lines = [self.description, "", *as_lines(self.table())]
         if len(self.results) > 1:
             differences = self.difference_table(all_differences=all_differences)
@@ -265,17 +241,7 @@ class Evaluation(Displayable, ABC, Generic[R]):
         return lines
 
     def record(self, *, all_differences: bool = False) -> dict[str, Any]:
-        """Gather the fields of `evaluate --json`.
-
-        Parameters
-        ----------
-        all_differences : bool
-            Whether to compare every two methods, as in `differences`.
-
-        Returns
-        -------
-        dict
-        """
+        """Gather the fields of `evaluate --json`, with `differences` among them."""
         return {
             "protocol": self.protocol,
             "description": self.description,
@@ -299,6 +265,10 @@ class Evaluation(Displayable, ABC, Generic[R]):
         return pd.concat(parts, names=["method"]).reset_index("method").reset_index(drop=True)
 
     @abstractmethod
+    def _design(self) -> object:
+        """Return a value that is equal for two evaluations only if their trials are the same."""
+
+    @abstractmethod
     def _scores_of(self, result: R) -> pd.DataFrame:
         """Return one method's rows of `scores_frame`."""
 
@@ -315,21 +285,13 @@ E = TypeVar("E", bound=Evaluation[Any])
 
 
 def combine(evaluations: Sequence[E]) -> E:
-    """Put the methods of several evaluations side by side.
-
-    Parameters
-    ----------
-    evaluations : sequence of Evaluation
-        Results of calls to `evaluate` that differ only in their methods.
-
-    Returns
-    -------
-    Evaluation
-        What one call with all of those methods gives.
-    """
+    """Put side by side the methods of evaluations that differ in nothing else."""
+    first, *others = evaluations
+    if any(other._design() != first._design() for other in others):
+        raise EigendashError(
+            "Only evaluations of the same trials can be combined. Give each the same faces, "
+            "protocol and seed."
+        )
     results = {name: each[name] for each in evaluations for name in each}
-    first, *others = results.values()
-    if not all(np.array_equal(first.sample.people, other.sample.people) for other in others):
-        raise EigendashError("Only evaluations of the same trials can be combined.")
     notes = tuple(dict.fromkeys(note for each in evaluations for note in each.notes))
-    return replace(evaluations[0], results=results, notes=notes)
+    return replace(first, results=results, notes=notes)

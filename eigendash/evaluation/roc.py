@@ -31,20 +31,8 @@ class Roc:
 
     @classmethod
     def of(cls, genuine: Array, impostor: Array) -> Self:
-        """Compute the curve of two sets of scores.
-
-        Parameters
-        ----------
-        genuine, impostor : ndarray
-            The scores for the right person and for wrong ones. NaN, from a photo without a face,
-            passes no threshold.
-
-        Returns
-        -------
-        Roc
-        """
-        thresholds = _thresholds(genuine, impostor)
-        right, wrong = (np.append(0, _passing(s, thresholds)) for s in (genuine, impostor))
+        """Compute the curve of the scores for the right person and for wrong ones."""
+        wrong, right, _ = _rates(genuine, impostor)
         equal = np.interp(1, wrong + right, 1 - right)  # where wrong = 1 − right
         area = np.trapezoid(right, wrong) + (1 - wrong[-1]) * right[-1]
         # Even steps in the right share and in the logarithm of the wrong one keep the shape.
@@ -78,16 +66,18 @@ class Roc:
 
 def best_threshold(genuine: Array, impostor: Array) -> float:
     """Return the threshold with the highest balanced accuracy, midway between two scores."""
-    thresholds = _thresholds(genuine, impostor)
-    best = np.argmax(_passing(genuine, thresholds) - _passing(impostor, thresholds))
+    wrong, right, thresholds = _rates(genuine, impostor)
+    best = 1 + np.argmax((right - wrong)[1:])  # The first threshold is infinite.
     return float(thresholds[best : best + 2].mean())
 
 
-def _thresholds(*scores: Array) -> Array:
-    values = np.unique(np.concatenate(scores))
-    return values[~np.isnan(values)][::-1]
+def _rates(genuine: Array, impostor: Array) -> tuple[Array, Array, Array]:
+    """Return `roc_curve` of the scores. NaN, from a photo without a face, passes no threshold."""
+    from sklearn.metrics import roc_curve
 
-
-def _passing(scores: Array, thresholds: Array) -> Array:
-    found = np.sort(scores[~np.isnan(scores)])
-    return (len(found) - np.searchsorted(found, thresholds)) / max(len(scores), 1)
+    scores = np.concatenate([genuine, impostor if len(impostor) else [np.nan]], dtype=float)
+    missing = np.isnan(scores)
+    scores[missing] = np.nanmin(scores, initial=0) - 1
+    curve = roc_curve(np.arange(len(scores)) < len(genuine), scores, drop_intermediate=False)
+    wrong, right, thresholds = (each[:-1] if missing.any() else each for each in curve)
+    return wrong, right, thresholds

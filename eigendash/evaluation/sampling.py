@@ -1,4 +1,4 @@
-"""Running a random part of an evaluation, where time and memory are short."""
+"""Drawing a random part of an evaluation before it runs, where time and memory are short."""
 
 from dataclasses import dataclass, replace
 
@@ -8,11 +8,11 @@ from eigendash.errors import LimitError, whole_number
 from eigendash.evaluation.pairs import Pairs
 from eigendash.evaluation.pool import Pool
 from eigendash.evaluation.splits import Plan, Split
-from eigendash.evaluation.trials import is_stranger
+from eigendash.faces.report import Note
 from eigendash.types import Array
 
-MIN_PROBES = 100  # A sample needs this many different probes, or half of all there are.
-SAMPLED_FOLDS = 3
+MIN_TRIALS = 100  # A sample needs this many different trials, or half of all there are.
+MIN_PEOPLE = 10  # One person's photos leave room for at least this many people in a fit.
 
 
 @dataclass(frozen=True)
@@ -36,139 +36,86 @@ class Budget:
     def __post_init__(self) -> None:
         whole_number("per_split", self.per_split, least=4)
         whole_number("photos", self.photos)
-        whole_number("pairs", self.pairs, least=2 * SAMPLED_FOLDS)
+        whole_number("pairs", self.pairs, least=2)
 
 
-@dataclass(frozen=True)
-class Sampling:
-    """How much of a protocol was run. `str` gives it as a sentence.
+def sample_plan(plan: Plan, budget: Budget) -> Plan:
+    """Cut a plan down to a budget, with a note that says so. No photo changes its role.
 
-    Attributes
-    ----------
-    trials, all_trials : int
-        The probes or pairs that were judged, and those that the whole protocol has.
-    splits, all_splits : int
-        The same for splits or folds.
-    people, all_people : int
-        The same for the people who are enrolled in a split, or who are in the pairs.
-    fitted : int or None
-        The most photos that a method was fitted to at once, if the protocol offers more.
+    The photos are put in one random order, and each split keeps the first that fit.
     """
-
-    trials: int
-    all_trials: int
-    splits: int
-    all_splits: int
-    people: int
-    all_people: int
-    fitted: int | None = None
-
-    def __str__(self) -> str:
-        counts = [
-            f"{part:,} of the {whole:,} {what}"
-            for part, whole, what in (
-                (self.trials, self.all_trials, "trials"),
-                (self.splits, self.all_splits, "splits"),
-                (self.people, self.all_people, "people"),
-            )
-            if part < whole
-        ]
-        if self.fitted:
-            counts.append(f"at most {self.fitted:,} photos in each fit")
-        return f"Sampled: {', '.join(counts)}. The whole protocol may give other figures."
-
-
-def sample_plan(plan: Plan, budget: Budget) -> tuple[Plan, Sampling | None]:
-    """Cut a plan down to a budget.
-
-    Returns
-    -------
-    plan : Plan
-        Random splits of the plan, each subsampled if it is too large. No photo changes its role.
-    sampling : Sampling or None
-        None if the whole plan is within the budget.
-
-    Raises
-    ------
-    LimitError
-        If so few photos would be probed that the result would say nothing.
-    """
-    random = np.random.default_rng(0)
-    kept: dict[int, Split] = {}
+    order = np.random.default_rng(0).permutation(len(plan.pool))
+    splits: list[Split] = []
     left = budget.photos
-    for i in random.permutation(len(plan.splits)):
-        split = _subsample(plan.pool, plan.splits[i], budget.per_split, random)
+    for whole in plan.splits:
+        split = _within(plan.pool, whole, budget.per_split, order)
         left -= len(split.enrolled) + len(split.probes)
-        if kept and left < 0:
+        if splits and left < 0:
             break
-        kept[i] = split
-    splits, originals = (tuple(each[i] for i in sorted(kept)) for each in (kept, plan.splits))
-    if splits == plan.splits:
-        return plan, None
+        splits.append(split)
+    if tuple(splits) == plan.splits:
+        return plan
 
-    probes, all_probes = (np.concatenate([s.probes for s in c]) for c in (splits, plan.splits))
-    probed, available = len(np.unique(probes)), len(np.unique(all_probes))
-    if probed < min(MIN_PROBES, available / 2, budget.per_split / 4):
-        raise LimitError(
-            f"Within the limit here, this protocol could probe only {probed:,} of its "
-            f"{available:,} photos, which is too few to judge by. Choose one with fewer splits.",
-            code="too_few_trials",
-        )
-    people, all_people = (
-        max(len(set(plan.pool.labels[split.enrolled])) for split in each)
-        for each in (splits, originals)
+    sample = replace(plan, splits=tuple(splits))
+    probed, available = (len(np.unique(each.probes)) for each in (sample, plan))
+    if probed < min(MIN_TRIALS, available / 2, budget.per_split / 4):
+        raise _too_few(probed, available, "photos", "Choose a protocol with fewer splits.")
+    first, first_whole = splits[0].enrolled, plan.splits[0].enrolled
+    note = _sampled(
+        trials=(len(sample.probes), len(plan.probes)),
+        splits=(len(splits), len(plan.splits)),
+        people=(len(set(plan.pool.labels[first])), len(set(plan.pool.labels[first_whole]))),
+        enrolled_photos=(len(first), len(first_whole)),
     )
-    capped = any(len(split.enrolled) > budget.per_split for split in originals)
-    sampling = Sampling(
-        trials=len(probes),
-        all_trials=len(all_probes),
-        splits=len(splits),
-        all_splits=len(plan.splits),
-        people=people,
-        all_people=all_people,
-        fitted=budget.per_split if capped else None,
-    )
-    return replace(plan, splits=splits), sampling
+    return replace(sample, notes=(*plan.notes, note))
 
 
 def sample_pairs(pairs: Pairs, budget: Budget) -> Pairs:
-    """Return all the pairs if a budget allows, or else some of both kinds from a few folds."""
-    if len(pairs.same) <= budget.pairs and pairs.folds * budget.per_split <= budget.photos:
+    """Cut pairs down to a budget: the first folds, and equally many pairs of each kind."""
+    order = np.random.default_rng(0).permutation(len(pairs.same))
+    kept = order[pairs.fold[order] < max(budget.photos // budget.per_split, 1)]
+    kinds = [kept[pairs.same[kept] == same] for same in (True, False)]
+    if len(kept) > budget.pairs:
+        kinds = [kind[: budget.pairs // 2] for kind in kinds]
+    kept = np.sort(np.concatenate(kinds))
+    enough = min(MIN_TRIALS, len(order) / 2, budget.pairs / 4)
+    if len(kept) < enough or not all(map(len, kinds)):
+        raise _too_few(len(kept), len(order), "pairs", "Put both kinds in ten folds or fewer.")
+    faces = len(pairs.pool.faces)
+    if len(kept) == len(order) and faces <= budget.per_split:
         return pairs
-    random = np.random.default_rng(0)
-    order = random.permutation(len(pairs.same))
-    kinds = [order[pairs.same[order] == same] for same in (True, False)]
-    # A fold may hold only one kind, so the folds are taken from both kinds in turn.
-    in_turn = np.column_stack([pairs.fold[kind[: min(map(len, kinds))]] for kind in kinds])
-    folds = list(dict.fromkeys(in_turn.ravel()))[:SAMPLED_FOLDS]
-    drawn = [kind[np.isin(pairs.fold[kind], folds)][: budget.pairs // 2] for kind in kinds]
-    kept = np.sort(np.concatenate(drawn))
-    if len(kept) < min(MIN_PROBES, len(order) / 2, budget.pairs / 4):
-        raise LimitError(
-            f"Within the limit here, only {len(kept):,} of the {len(order):,} pairs could be "
-            "judged, which is too few. Put them in ten folds or fewer.",
-            code="too_few_trials",
-        )
+    note = _sampled(pairs=(len(kept), len(order)), photos_in_a_fit=(budget.per_split, faces))
     fold = np.unique(pairs.fold[kept], return_inverse=True)[1]
-    return replace(pairs, photos=pairs.photos[kept], same=pairs.same[kept], fold=fold)
+    return Pairs(pairs.pool, pairs.photos[kept], pairs.same[kept], fold, (*pairs.notes, note))
 
 
-def _subsample(pool: Pool, split: Split, most: int, random: np.random.Generator) -> Split:
-    """Shrink a split. Whole people go first, so that the others keep all their enrolled photos."""
-    enrolled = split.enrolled
-    if max(len(enrolled), len(split.probes)) <= most:
+def _within(pool: Pool, split: Split, most: int, order: Array) -> Split:
+    """Shrink a split. Whole people go first, so that the others keep their enrolled photos."""
+    if max(len(split.enrolled), len(split.probes)) <= most:
         return split
+    enrolled, probes = (order[np.isin(order, part)] for part in (split.enrolled, split.probes))
+    strangers = probes[~pool.shows(probes, enrolled)][: most // 2]
     if len(enrolled) > most:
-        probed = set(pool.labels[split.probes])
-        people = list(pool.by_person(enrolled).items())
-        shuffled = (people[i] for i in random.permutation(len(people)))
-        queue = sorted(shuffled, key=lambda item: item[0] not in probed)
-        enrolled = np.concatenate([own[: most // 2] for _, own in queue])[:most]
+        people, probed = pool.by_person(enrolled), set(pool.labels[probes])
+        each = max(most // min(len(people), MIN_PEOPLE), 1)
+        queue = sorted(people, key=lambda person: person not in probed)
+        enrolled = np.concatenate([people[person][:each] for person in queue])[:most]
+    known = probes[pool.shows(probes, enrolled)][: most - len(strangers)]
+    return Split(split.name, np.sort(enrolled), np.sort(np.concatenate([strangers, known])))
 
-    def drawn(probes: Array, count: int) -> Array:
-        return random.permutation(probes)[:count]
 
-    strangers = drawn(split.probes[is_stranger(pool, split)], most // 2)
-    known = split.probes[~is_stranger(pool, Split(split.name, enrolled, split.probes))]
-    probes = np.sort(np.concatenate([strangers, drawn(known, most - len(strangers))]))
-    return Split(split.name, enrolled, probes)
+def _sampled(**counts: tuple[int, int]) -> Note:
+    parts = ", ".join(
+        f"{part:,} of the {whole:,} {what.replace('_', ' ')}"
+        for what, (part, whole) in counts.items()
+        if part < whole
+    )
+    return Note(f"Sampled: {parts}. The whole protocol may give other figures.", "sampled")
+
+
+def _too_few(part: int, whole: int, what: str, remedy: str) -> LimitError:
+    return LimitError(
+        f"Within the limit here, only {part:,} of the {whole:,} {what} could be tried, which is "
+        f"too few to judge by. {remedy} On your own computer there is no such limit.",
+        code="too_few_trials",
+    )

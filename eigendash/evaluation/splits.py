@@ -1,5 +1,6 @@
 """Protocols: which photos are enrolled, and which are probed."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -12,26 +13,19 @@ from eigendash.faces.report import Note
 from eigendash.types import Array, read_only
 from eigendash.words import count, listed
 
-PROTOCOLS = ("random", "first", "leave-one-out", "one-each", "strangers")
+PROTOCOLS = ("random", "first", "k-fold", "leave-one-out", "one-each", "strangers")
 TAKES_COUNT = ("random", "first", "strangers")
 REPEATED = ("random", "strangers")
 DEFAULT_PROTOCOL = "random"
 DEFAULT_REPEATS = 5
+DEFAULT_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
 class Split:
-    """One division of a pool into enrolled photos and probes.
+    """One division of a pool into enrolled photos and probes, as positions in it.
 
-    Attributes
-    ----------
-    name : str
-        What tables call this split.
-    photos : ndarray
-        Positions in the pool. Those that are not probes are enrolled, so that the many splits of
-        leave-one-out can share one array.
-    probes : ndarray
-        The positions of the probes.
+    Those of `photos` that are not probes are enrolled, so the splits of leave-one-out share them.
     """
 
     name: str
@@ -50,18 +44,7 @@ class Split:
 
 @dataclass(frozen=True, eq=False)
 class Plan:
-    """The splits that an evaluation runs.
-
-    Attributes
-    ----------
-    pool : Pool
-        The photos that the splits refer to.
-    splits : tuple of Split
-    protocol, description : str
-        The protocol's name, and what it does in words.
-    notes : tuple of Note
-        What was left out.
-    """
+    """The splits that an evaluation runs, with their protocol in words and what was left out."""
 
     pool: Pool
     splits: tuple[Split, ...]
@@ -69,13 +52,23 @@ class Plan:
     description: str
     notes: tuple[Note, ...] = ()
 
+    @property
+    def probes(self) -> Array:
+        """The probes of all the splits, one after another."""
+        return np.concatenate([split.probes for split in self.splits])
+
+    def is_stranger(self, split: Split) -> Array:
+        """Return whether each probe of a split shows somebody who is not enrolled."""
+        return ~self.pool.shows(split.probes, split.enrolled)
+
 
 def by_protocol(
     pool: Pool,
     protocol: str = DEFAULT_PROTOCOL,
     train_per_person: int | None = None,
     repeats: int | None = None,
-    seed: int = 0,
+    seed: int | None = None,
+    folds: int | None = None,
 ) -> Plan:
     """Split each person's photos. A photo without a face cannot be enrolled, so it is a probe."""
     photos = np.arange(len(pool))
@@ -98,7 +91,7 @@ def by_protocol(
         )
 
     everyone, some = np.concatenate(enough), count(n, "photo")
-    randoms = [np.random.default_rng([seed, i]) for i in range(repeats or DEFAULT_REPEATS)]
+    randoms = [np.random.default_rng([seed or 0, i]) for i in range(repeats or DEFAULT_REPEATS)]
     parts: Iterable[tuple[Array, Array]]
     if protocol == "first":
         first = some if n > 1 else "photo"
@@ -112,6 +105,11 @@ def by_protocol(
             f"Half of the people enrolled with {some} each, and the others probed as strangers"
         )
         parts = (_with_strangers(pool, enough, list(few.values()), n, random) for random in randoms)
+    elif protocol == "k-fold":
+        folds = folds or DEFAULT_FOLDS
+        order = "in order" if seed is None else "at random"
+        description = f"Each person's photos divided {order} among {folds} folds, probed in turn"
+        parts = _stratified_folds(pool, np.sort(everyone), folds, seed)
     elif protocol == "one-each":
         description = "One photo of each person probed at a time, with all the others enrolled"
         parts = _one_of_each(pool, enough)
@@ -199,6 +197,21 @@ def _with_strangers(
     known = [people[i] for i in np.flatnonzero(chosen)]
     photos, probes = _enrol_first(_shuffled(pool, known, random), n)
     return photos, np.concatenate([probes, *(people[i] for i in np.flatnonzero(~chosen)), *others])
+
+
+def _stratified_folds(
+    pool: Pool, photos: Array, folds: int, seed: int | None
+) -> list[tuple[Array, Array]]:
+    """Make scikit-learn's stratified folds of the photos with a face, and deal out the others."""
+    from sklearn.model_selection import StratifiedKFold
+
+    found, faceless = photos[pool.has_face(photos)], photos[~pool.has_face(photos)]
+    if folds > (most := max(map(len, pool.by_person(found).values()))):
+        raise EigendashError(f"Nobody has photos for {folds} folds. Choose at most {most}.")
+    splitter = StratifiedKFold(folds, shuffle=seed is not None, random_state=seed)
+    with warnings.catch_warnings(action="ignore"):  # A person may have fewer photos than folds.
+        probed = [found[test] for _, test in splitter.split(found, pool.labels[found])]
+    return [(found, np.append(probes, faceless[i::folds])) for i, probes in enumerate(probed)]
 
 
 def _one_of_each(pool: Pool, people: list[Array]) -> Iterator[tuple[Array, Array]]:

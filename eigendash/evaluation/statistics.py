@@ -70,21 +70,7 @@ class ClusteredSample:
 
     @classmethod
     def of(cls, photos: Array, labels: Array, classes: Array | None = None) -> Self:
-        """Find the people and the class of each trial.
-
-        Parameters
-        ----------
-        photos : ndarray of shape (trials,) or (trials, 2)
-            Each trial's photo or pair of photos, as positions in `labels`.
-        labels : ndarray
-            Every photo's person.
-        classes : ndarray of shape (trials,), optional
-            The classes to balance, such as whether a pair shows one person.
-
-        Returns
-        -------
-        ClusteredSample
-        """
+        """Describe trials by their photos or pairs of photos, which are positions in `labels`."""
         pairs = np.column_stack([photos, photos]) if photos.ndim == 1 else np.sort(photos, axis=1)
         people = _numbered(_numbered(labels)[pairs])
         strata = np.zeros(len(pairs), int) if classes is None else _numbered(classes)
@@ -99,15 +85,7 @@ class ClusteredSample:
     def share(self, hits: Array) -> Estimate:
         """Estimate the share of trials that succeed.
 
-        Parameters
-        ----------
-        hits : ndarray of bool
-            Whether each trial succeeded.
-
-        Returns
-        -------
-        Estimate
-            Its interval is never narrower than Clopper and Pearson's for the distinct trials.
+        The interval is never narrower than Clopper and Pearson's for the distinct trials.
         """
         share = float(self._class_means(hits).mean())
         trials = self.distinct / len(hits) / np.square(self.weights).sum()
@@ -118,17 +96,7 @@ class ClusteredSample:
         return Estimate(share, low, 1 - fewest_misses)
 
     def difference(self, hits: Array, other_hits: Array) -> Estimate:
-        """Estimate the gain of one method over another, paired trial by trial.
-
-        Parameters
-        ----------
-        hits, other_hits : ndarray of bool
-            Whether each method succeeded in each trial.
-
-        Returns
-        -------
-        Estimate
-        """
+        """Estimate the gain of one method over another, paired trial by trial."""
         gains = hits.astype(float) - other_hits
         low, high = (2 * self._lower_bound((1 + sign * gains) / 2) - 1 for sign in (1, -1))
         return Estimate(float(self._class_means(gains).mean()), low, -high)

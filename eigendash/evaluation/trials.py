@@ -6,22 +6,15 @@ from collections.abc import Iterator, Mapping
 import numpy as np
 import pandas as pd
 
-from eigendash.evaluation.fitting import Fitter, Job, Model
+from eigendash.evaluation.fitting import Job, Model
 from eigendash.evaluation.methods import AnyMethod
 from eigendash.evaluation.pool import Pool
-from eigendash.evaluation.splits import Plan, Split
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS, Recogniser
-from eigendash.types import Array, Grey
+from eigendash.evaluation.splits import Plan
+from eigendash.types import Array
 
 BATCH_SCORES = 1 << 22  # Probes are scored in batches, so that memory is not probes × gallery.
 IMPOSTOR_SCORES = 200_000  # This many place a ROC curve down to one false match in 10,000.
 NO_PHOTO = -1
-
-
-def is_stranger(pool: Pool, split: Split) -> Array:
-    """Return whether each probe of a split shows somebody who is not enrolled."""
-    enrolled = set(pool.labels[split.enrolled])
-    return np.array([label not in enrolled for label in pool.labels[split.probes]])
 
 
 def batches(photos: Array, n_enrolled: int) -> Iterator[Array]:
@@ -33,31 +26,20 @@ def batches(photos: Array, n_enrolled: int) -> Iterator[Array]:
 def run_trials(
     plan: Plan, job: Job, methods: Mapping[str, AnyMethod], strangers: float | None
 ) -> dict[str, tuple[pd.DataFrame, Array]]:
-    """Fit the methods to each split of a plan, and probe them.
+    """Return each method's trials, as `Ranking` has them, and a sample of its impostor scores.
 
-    Parameters
-    ----------
-    plan : Plan
-    job : Job
-    methods : mapping of str to Method or Classifier
-    strangers : float or None
-        The share of strangers that a threshold may name. With None, no verdicts are given.
-
-    Returns
-    -------
-    dict of str to (DataFrame, ndarray)
-        Each method's trials, as `Ranking` describes them, and a random sample of the probes'
-        scores for people whom they do not show.
+    Verdicts are given only with `strangers`, the share of them that a threshold may name.
     """
-    per_probe = max(IMPOSTOR_SCORES // sum(len(split.probes) for split in plan.splits), 1)
+    per_probe = max(IMPOSTOR_SCORES // len(plan.probes), 1)
     trials, impostor_scores = defaultdict(list), defaultdict(list)
     randoms = {name: np.random.default_rng(0) for name in methods}
     for number, split in enumerate(plan.splits):
-        fitter = Fitter(job, split.enrolled)
+        enrolled = split.enrolled
+        faces = plan.pool.faces.take(enrolled)
         for name, method in methods.items():
-            model = fitter.fit(name, method, calibrate=strangers is not None)
-            for probes in batches(split.probes, len(split.enrolled)):
-                answers, scores = _probe(plan.pool, split.enrolled, model, probes, strangers)
+            model = job.fit(name, method, faces, calibrate=strangers is not None)
+            for probes in batches(split.probes, len(enrolled)):
+                answers, scores = _probe(plan.pool, enrolled, model, probes, strangers)
                 trials[name].append(pd.DataFrame({"split": number, "probe": probes, **answers}))
                 kept = min(len(scores), per_probe * len(probes))
                 sample = randoms[name].choice(scores, kept, replace=False, shuffle=False)
@@ -80,9 +62,7 @@ def _probe(
     rank, named = np.zeros(len(probes), int), np.zeros(len(probes), bool)
     impostor_scores = np.zeros(0)
     if found.any():
-        by_person, by_photo, named[found] = score_probes(
-            model, pool.faces.images[probes[found]], strangers
-        )
+        by_person, by_photo, named[found] = model.score(pool.faces.images[probes[found]], strangers)
         truth = truth[found]
         for nearest, person in ((match, by_person.argmax(axis=1)), (own, truth)):
             of_person = np.where(owners == person[:, None], by_photo, -np.inf)
@@ -94,19 +74,6 @@ def _probe(
     own[stranger], own_score[stranger], rank[stranger] = NO_PHOTO, np.nan, 0
     answers = {"stranger": stranger, "match": match, "score": score, "named": named}
     return answers | {"own": own, "own_score": own_score, "rank": rank}, impostor_scores
-
-
-def score_probes(
-    model: Model, images: Grey, strangers: float | None = None
-) -> tuple[Array, Array, Array]:
-    """Return the scores for each person and for each photo, and whether each probe gets a name."""
-    if not isinstance(model, Recogniser):
-        return *model.score(images), np.zeros(len(images), bool)
-    scores = model.score(images)
-    named = model.verdicts(scores, strangers or DEFAULT_STRANGERS) == "known"
-    # A gallery lowers the scores of a classic method where the learned space does not confirm them.
-    # That belongs to its verdicts. The curves show what the method achieves by itself.
-    return scores.unlowered, scores.by_photo, named
 
 
 def _ranks(by_person: Array, truth: Array) -> Array:

@@ -8,17 +8,16 @@ import numpy as np
 import pandas as pd
 
 from eigendash.errors import EigendashError
-from eigendash.evaluation.fitting import Fitter, Job
+from eigendash.evaluation.fitting import Job
 from eigendash.evaluation.methods import AnyMethod, training_notes
 from eigendash.evaluation.pairs import Pairs
 from eigendash.evaluation.results import Evaluation, Result
 from eigendash.evaluation.roc import Roc, best_threshold
-from eigendash.evaluation.sampling import Budget, Sampling, sample_pairs
 from eigendash.evaluation.statistics import ClusteredSample
 from eigendash.faces.report import Note
-from eigendash.progress import Progress, silent
-from eigendash.recognition.methods import Method
-from eigendash.recognition.recogniser import Recogniser, leads_with_templates
+from eigendash.progress import Progress
+from eigendash.recognition.methods import LEARNED, Method
+from eigendash.recognition.ranker import Ranker
 from eigendash.types import Array, Grey, read_only
 from eigendash.words import count
 
@@ -46,8 +45,8 @@ class TrainingFold:
     different: Array
 
     @classmethod
-    def of(cls, pairs: Pairs, fold: int, seed: int) -> Self:
-        """Draw the training data for the fold with this number, at random from `seed`."""
+    def of(cls, pairs: Pairs, fold: int, seed: int, most: int = MAX_FITTED) -> Self:
+        """Draw a fold's training data at random, with at most `most` photos to fit to."""
         pool, random = pairs.pool, np.random.default_rng([seed, fold])
         judged = set(pool.labels[pairs.photos[pairs.fold == fold].ravel()])
         found = pool.by_person(np.flatnonzero(pool.usable[: len(pool.faces)]))
@@ -65,20 +64,13 @@ class TrainingFold:
         is_held_out = np.arange(len(others)) % 4 == 0
         is_held_out[2] |= len(others) == 4  # A pair of two people needs two held out.
         held_out = [others[i] for i in np.flatnonzero(is_held_out)]
-        fitted = np.concatenate([others[i] for i in np.flatnonzero(~is_held_out)])[:MAX_FITTED]
+        fitted = np.concatenate([others[i] for i in np.flatnonzero(~is_held_out)])
         several = [photos for photos in held_out if len(photos) > 1]
-        draws = range(MAX_FITTED // FACES_PER_PAIR)
+        draws = range(max((most if len(fitted) > most else MAX_FITTED) // FACES_PER_PAIR, 1))
         same = [random.permutation(several[i % len(several)])[:2] for i in draws]
         couples = (random.choice(len(held_out), 2, replace=False) for _ in draws)
         different = [[random.choice(held_out[i]) for i in couple] for couple in couples]
-        return cls(fitted, np.array(same), np.array(different))
-
-    def at_most(self, photos: int) -> Self:
-        """Return this fold, cut down so that a method is fitted to at most `photos` photos."""
-        if len(self.fitted) <= photos:
-            return self
-        pairs = max(photos // FACES_PER_PAIR, 1)
-        return type(self)(self.fitted[:photos], self.same[:pairs], self.different[:pairs])
+        return cls(fitted[:most], np.array(same), np.array(different))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -105,37 +97,26 @@ class Verification(Evaluation[PairResult]):
     ----------
     pairs : Pairs
         The pairs that were judged.
+    seed : int
+        The seed with which each fold's training data was drawn.
     """
 
     pairs: Pairs
+    seed: int
 
     @classmethod
     def run(
         cls,
         pairs: Pairs,
         methods: Mapping[str, AnyMethod],
-        *,
-        seed: int = 0,
-        budget: Budget | None = None,
-        progress: Progress = silent,
+        seed: int,
+        most_fitted: int,
+        progress: Progress,
     ) -> Self:
-        """Judge pairs with each method.
-
-        Parameters
-        ----------
-        pairs : Pairs
-        methods : mapping of str to Method
-            The methods, by the names that the result gives them.
-        seed, budget, progress
-            As for `evaluate`.
-
-        Returns
-        -------
-        Verification
-        """
+        """Judge pairs with each method, which is fitted to at most `most_fitted` photos a fold."""
         usable = {name: _refuse_classifier(name, method) for name, method in methods.items()}
-        pairs, folds, sampling = _within_budget(pairs, seed, budget)
-        job = Job(pairs.pool, "Evaluating", len(folds), len(methods), progress)
+        folds = [TrainingFold.of(pairs, fold, seed, most_fitted) for fold in range(pairs.folds)]
+        job = Job("Evaluating", len(folds) * len(methods), progress, pairs.pool.embeddings)
         results = {
             name: _judge_pairs(pairs, folds, job, name, method) for name, method in usable.items()
         }
@@ -150,7 +131,7 @@ class Verification(Evaluation[PairResult]):
             f"{count(len(folds), 'fold')}. Each is judged by a method and a threshold learned "
             "from other people."
         )
-        return cls("pairs", description, tuple(notes), results, pairs, sampling=sampling)
+        return cls("pairs", description, tuple(notes), results, pairs, seed)
 
     @property
     def measure(self) -> str:
@@ -173,6 +154,10 @@ class Verification(Evaluation[PairResult]):
         return pd.DataFrame(
             {"fold": pairs.fold + 1, "file_a": first, "file_b": second, "same": pairs.same}
         )
+
+    def _design(self) -> object:
+        pairs = self.pairs
+        return pairs.pool.faces.digest, pairs.photos.tolist(), pairs.fold.tolist(), self.seed
 
     def _scores_of(self, result: PairResult) -> pd.DataFrame:
         thresholds = result.thresholds[result.split]
@@ -197,17 +182,17 @@ def _judge_pairs(
     pool, same = pairs.pool, pairs.same
     found = pool.has_face(pairs.photos).all(axis=1)
     scores, thresholds = np.full(len(same), np.nan), np.zeros(len(folds))
-    is_fixed = leads_with_templates(method)
+    is_fixed = method.name == LEARNED or method.is_outside
     for number, fold in enumerate(folds):
         # A fixed embedding scores a pair without the fitted faces, so a few of them will do.
         fitted = fold.fitted[:FEW_FACES] if is_fixed else fold.fitted
-        recogniser = Fitter(job, fitted).fit_recogniser(name, method)
-        if is_fixed and not recogniser.templates_lead:  # The pictures are not faces.
-            is_fixed, recogniser = False, Fitter(job, fold.fitted).fit_recogniser(name, method)
-        validation = _score(recogniser, pool.faces.images, np.vstack([fold.same, fold.different]))
+        ranker = job.fit_ranker(name, method, pool.faces.take(fitted))
+        if is_fixed and not ranker.is_fixed:  # The pictures are not faces.
+            is_fixed, ranker = False, job.fit_ranker(name, method, pool.faces.take(fold.fitted))
+        validation = _score(ranker, pool.faces.images, np.vstack([fold.same, fold.different]))
         thresholds[number] = best_threshold(*np.split(validation, 2))
         judged = found & (pairs.fold == number)
-        scores[judged] = _score(recogniser, pool.faces.images, pairs.photos[judged])
+        scores[judged] = _score(ranker, pool.faces.images, pairs.photos[judged])
     margins = scores - thresholds[pairs.fold]  # Unlike scores, these compare between folds.
     right = read_only(found & ((margins > 0) == same))
     sample = ClusteredSample.of(pairs.photos, pool.labels, classes=same)
@@ -217,32 +202,10 @@ def _judge_pairs(
     )
 
 
-def _within_budget(
-    pairs: Pairs, seed: int, budget: Budget | None
-) -> tuple[Pairs, list[TrainingFold], Sampling | None]:
-    kept = sample_pairs(pairs, budget) if budget else pairs
-    folds = [TrainingFold.of(kept, fold, seed) for fold in range(kept.folds)]
-    most = budget.per_split if budget else MAX_FITTED
-    capped = any(len(fold.fitted) > most for fold in folds)
-    if len(kept.same) == len(pairs.same) and not capped:
-        return pairs, folds, None
-    people, all_people = (len(set(p.pool.labels[p.photos.ravel()])) for p in (kept, pairs))
-    sampling = Sampling(
-        trials=len(kept.same),
-        all_trials=len(pairs.same),
-        splits=kept.folds,
-        all_splits=pairs.folds,
-        people=people,
-        all_people=all_people,
-        fitted=most if capped else None,
-    )
-    return kept, [fold.at_most(most) for fold in folds], sampling
-
-
-def _score(recogniser: Recogniser, images: Grey, pairs: Array) -> Array:
+def _score(ranker: Ranker, images: Grey, pairs: Array) -> Array:
     scores = np.zeros(len(pairs))
     for start in range(0, len(pairs), BATCH):
         photos, places = np.unique(pairs[start : start + BATCH], return_inverse=True)
-        a, b = recogniser.embed(images[photos])[places.reshape(-1, 2).T]
-        scores[start : start + BATCH] = recogniser.similarity(a, b)
+        a, b = ranker.fitted.embed(images[photos])[places.reshape(-1, 2).T]
+        scores[start : start + BATCH] = ranker.fitted.similarity(a, b)
     return scores

@@ -16,3 +16,4 @@ from .spectrum import cumulative as cumulative
 from .spectrum import eigenvalues as eigenvalues
 from .spectrum import errors as errors
 from .spectrum import weights as weights
+from .evaluation import grid as grid

@@ -8,7 +8,8 @@ import numpy as np
 from plotly.graph_objects import Figure
 
 from eigendash.errors import EigendashError
-from eigendash.evaluation import Curves, Evaluation, Identification
+from eigendash.evaluation import Curves, Evaluation, Grid, Identification
+from eigendash.evaluation.curves import title_of
 from eigendash.evaluation.roc import Roc
 from eigendash.figures import colours
 from eigendash.figures.charts import MARGIN, Spec, axis, chart, dots, escaped, line, tick
@@ -67,19 +68,51 @@ def curves(curves: Curves) -> Figure:
     Parameters
     ----------
     curves : Curves
-        A result of `against_components` or `against_photos`.
+        A result of an evaluation's `against`.
 
     Returns
     -------
     Figure
     """
-    points = {
+    points: dict[str, tuple[Any, Array]] = {
         name: (list(curve), np.array([share.value for share in curve.values()]))
         for name, curve in curves.accuracy.items()
     }
-    few = all(step < 15 for steps, _ in points.values() for step in steps)
-    x = axis(f"{curves.setting} (count)", **({"dtick": 1} if few else {}))
+    steps = sorted({step for own, _ in points.values() for step in own})
+    if all(isinstance(step, int) for step in steps):
+        x = axis(f"{curves.setting} (count)", **({"dtick": 1} if max(steps, default=0) < 15 else {}))
+    else:  # Shares may run from 0 over several powers of ten, so they are spaced evenly.
+        x = _steps_axis(f"{curves.setting} (share)", steps)
+        points = {name: ([f"{at:g}" for at in own], y) for name, (own, y) in points.items()}
     return chart(_lines(points), x, axis("Accuracy (%)"), hovermode="x unified")
+
+
+def grid(grid: Grid) -> Figure:
+    """Draw a method's accuracy at each combination of two options, as a heat map.
+
+    Parameters
+    ----------
+    grid : Grid
+        A result of an evaluation's `grid`.
+
+    Returns
+    -------
+    Figure
+    """
+    frame, (rows, columns) = 100 * grid.to_frame(), grid.settings
+    x, y = _steps_axis(title_of(columns), frame.columns), _steps_axis(title_of(rows), frame.index)
+    trace = {
+        "type": "heatmap",
+        "x": x["categoryarray"],
+        "y": y["categoryarray"],
+        "z": frame.to_numpy().tolist(),
+        "texttemplate": "%{z:.0f}",
+        "hovertemplate": f"{rows} %{{y}}, {columns} %{{x}}: %{{z:.1f}} %<extra></extra>",
+        "hoverongaps": False,
+        "colorscale": "Viridis",
+        "colorbar": {"title": {"text": "Accuracy (%)", "side": "right"}, "thickness": 12},
+    }
+    return chart([trace], x, y, max(240, 100 + 26 * len(frame)))
 
 
 def ranks(evaluation: Evaluation[Any]) -> Figure:
@@ -169,7 +202,7 @@ def confusion(evaluation: Evaluation[Any], method: str | None = None) -> Figure:
         ]
         for p, row in zip(people, cells, strict=True)
     ]
-    trace = {
+    trace: Spec = {
         "type": "heatmap",
         "z": cells,
         "hovertext": hover,
@@ -179,13 +212,25 @@ def confusion(evaluation: Evaluation[Any], method: str | None = None) -> Figure:
         "showscale": False,
     }
 
-    def people_axis(title: str, labels: list[str], **more: object) -> Spec:
-        ticks = {"tickvals": list(range(len(labels))), "ticktext": [tick(n, 14) for n in labels]}
-        return axis(title, tickfont={"size": 10}, showgrid=False, zeroline=False, **ticks, **more)
-
-    y = people_axis("Person in the photo", people, autorange="reversed")
-    x, height = people_axis("Closest person", names), max(320, 120 + 13 * len(people))
+    x, y = _people_axis("Closest person", names), _people_axis("Person in the photo", people)
+    # Plotly leaves out some of a category axis's labels where they would overlap, as on a phone.
+    trace |= {"x": x["categoryarray"], "y": y["categoryarray"]}
+    height = max(320, 120 + 13 * len(people))
+    x, y = x | {"tickangle": -90}, y | {"autorange": "reversed", "dtick": 1}
     return chart([trace], x, y, height, margin=MARGIN | {"b": 76})
+
+
+def _people_axis(title: str, people: list[str]) -> Spec:
+    # Names that are shortened alike must stay different categories, so the axis counts instead.
+    places = [f"{place}." for place in range(len(people))]
+    shown = {place: tick(name, 14) for place, name in zip(places, people, strict=True)}
+    categories = {"type": "category", "categoryarray": places, "labelalias": shown}
+    return axis(title, tickfont={"size": 10}, showgrid=False, **categories)
+
+
+def _steps_axis(title: str, steps: Iterable[float]) -> Spec:
+    names = [f"{step:g}" for step in steps]
+    return axis(title, type="category", categoryarray=names, showgrid=False)
 
 
 def _identification(evaluation: Evaluation[Any], wanted: str) -> Identification:

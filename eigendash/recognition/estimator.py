@@ -112,7 +112,7 @@ class FaceClassifier(
         self.scale_ = GreyScale.of(rows)
         faces = self._fold(self.scale_.grey_levels(rows), stacked_shape)
         self.method_, self._ranker = method, Ranker.fit(faces, numbers, method)
-        self._n_features_out = self._ranker.embed(faces[:1]).shape[1]
+        self._n_features_out = self._ranker.fitted.embed(faces[:1]).shape[1]
         return self
 
     def predict(self, X: ArrayLike) -> Array:
@@ -164,7 +164,7 @@ class FaceClassifier(
         float32 array of shape (n, d)
         """
         probes = self._probes(X)
-        return self._ranker.embed(probes)
+        return self._ranker.fitted.embed(probes)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

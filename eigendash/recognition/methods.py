@@ -3,8 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
-from numbers import Integral, Real
+from numbers import Real
 from typing import Any
 
 from eigendash.errors import EigendashError, whole_number
@@ -98,9 +97,9 @@ class Method:
         for option in ("window", "standardize"):
             _check_choice(option, getattr(self, option), (False, True))
             object.__setattr__(self, option, bool(getattr(self, option)))
-        for option, check in _NUMBERS.items():
+        for option in ("components", "drop", "neighbors", "discriminants", "regularization"):
             if (value := getattr(self, option)) is not None or option in ("drop", "neighbors"):
-                object.__setattr__(self, option, check(option, value))
+                object.__setattr__(self, option, check_number(option, value))
         self._check_combination()
 
     def _check_combination(self) -> None:
@@ -197,28 +196,14 @@ def _check_choice(what: str, value: object, choices: tuple[object, ...]) -> None
         )
 
 
-def _count_or_share(option: str, value: Any) -> int | float:
-    if isinstance(value, Integral) and int(value) >= 1:
-        return int(value)
-    if isinstance(value, Real) and 0 < float(value) < 1:
-        return float(value)
-    raise EigendashError(
-        f"{option} must be a whole number of at least 1, or a share of the variance between 0 "
-        f"and 1, not {value!r}."
-    )
-
-
-def _not_negative(option: str, value: Any) -> float:
+def check_number(option: str, value: Any) -> int | float:
+    """Return a numeric option's value as a plain number, or refuse one that it cannot take."""
+    if option == "components":
+        if isinstance(value, Real) and 0 < float(value) < 1:
+            return float(value)
+        return whole_number("components, unless it is a share between 0 and 1,", value)
+    if option != "regularization":
+        return whole_number(option, value, least=0 if option == "drop" else 1)
     if not isinstance(value, Real) or not 0 <= float(value) < math.inf:
         raise EigendashError(f"{option} must be a number of at least 0, not {value!r}.")
     return float(value)
-
-
-_NUMBERS: dict[str, Callable[[str, Any], float]] = {
-    "components": _count_or_share,
-    "drop": partial(whole_number, least=0),
-    "neighbors": whole_number,
-    "discriminants": whole_number,
-    "regularization": _not_negative,
-}
-NUMERIC_OPTIONS = tuple(_NUMBERS)

@@ -9,7 +9,7 @@ from eigendash.progress import Progress
 from eigendash.recognition.features import Features
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import LEARNED, Method
-from eigendash.recognition.projection import SAMPLE, Projection, locate
+from eigendash.recognition.projection import SAMPLE, Projection, is_augmented, locate
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Faces, Grey
 
@@ -44,7 +44,7 @@ class SubspaceModel:
     ) -> Self:
         """Fit the method to these faces. Face space is learned from at most `sample` of them."""
         features = Features.learn(images, method)
-        k = _most_components(method)
+        k = most_components(method)
         fitted = Projection.fit(features, images, owners, k, sample, progress)
         space = fitted.space
         matcher = Matcher.learn(method, fitted.weights, fitted.photos, owners, space.eigenvalues)
@@ -60,7 +60,7 @@ class SubspaceModel:
 
     def narrowed(self, method: Method) -> Self:
         """Return the fit of a method that has the same features and no more components."""
-        old, k = self.matcher, _most_components(method)
+        old, k = self.matcher, most_components(method)
         if isinstance(k, float):
             k = self.space.components_for(k) or self.space.n_components
         space = self.space.truncate(k)
@@ -68,6 +68,25 @@ class SubspaceModel:
         residuals = np.hypot(self.residuals, np.linalg.norm(beyond[: len(old.owners)], axis=1))
         matcher = Matcher.learn(method, weights, old.photos, old.owners, space.eigenvalues)
         return type(self)(replace(self.features, method=method), space, matcher, residuals)
+
+    @property
+    def remark(self) -> str:
+        """A sentence on how this fit differs from the method's usual one, or "" if it does not."""
+        method = self.matcher.method
+        if method.name != "fisherfaces" or not is_augmented(method, self.matcher.owners):
+            return ""
+        return (
+            "Nobody has two photos enrolled, so Fisherfaces learns how a person varies from "
+            "copies of each photo with the head turned a little."
+        )
+
+    def embed(self, images: Faces) -> Array:
+        """Return the vectors by which the method compares faces, whoever they show."""
+        return self.matcher.embed(self.locate(images)[0])
+
+    def similarity(self, a: Array, b: Array) -> Array:
+        """Return the score of each vector of `a`, from `embed`, with the same row of `b`."""
+        return self.matcher.similarity(a, b)
 
     def locate(self, images: Faces) -> tuple[Array, Array]:
         """Return the weights and the residuals of faces."""
@@ -92,7 +111,8 @@ class SubspaceModel:
         return matcher.score(weights[:, :k], beyond)[0]
 
 
-def _most_components(method: Method) -> int | float:
+def most_components(method: Method) -> int | float:
+    """Return the count of components, or the share of the variance, that a face space needs."""
     if method.match == "subspace":
         return SAMPLE  # Each person's own space lies within one that spans all the photos.
     return method.components or COMPONENTS.get(method.name, MOST_COMPONENTS)

@@ -115,7 +115,7 @@ def test_a_saved_gallery_keeps_the_options_and_their_answers(att, method, photos
 @pytest.mark.parametrize(
     ("name", "options", "message"),
     [
-        ("eigenfaces", {"components": 1.5}, "share of the variance"),
+        ("eigenfaces", {"components": 1.5}, "share between 0 and 1"),
         ("eigenfaces", {"neighbors": 0}, "at least 1"),
         ("eigenfaces", {"discriminants": 3}, "only for: fisherfaces, pcanet"),
         ("eigenfaces", {"neighbors": 3, "match": "mean"}, "match=photo"),

@@ -8,17 +8,9 @@ from typing import Any, Self, TypeVar
 
 import streamlit as st
 
-from eigendash.evaluation import (
-    DEFAULT_REPEATS,
-    REPEATED,
-    TAKES_COUNT,
-    Budget,
-    Evaluation,
-    available_protocols,
-    combine,
-    default_train_per_person,
-    evaluate,
-)
+from eigendash.evaluation import Budget, Evaluation, combine, evaluate
+from eigendash.evaluation.api import default_train_per_person
+from eigendash.evaluation.splits import DEFAULT_FOLDS, DEFAULT_REPEATS, REPEATED, TAKES_COUNT
 from eigendash.figures import markup
 from eigendash.loading import load
 from eigendash.progress import Progress
@@ -29,6 +21,7 @@ from eigendash.sources.entries import Upload
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset, python_method
 from eigendash.ui.hosting import host
 from eigendash.ui.hosting.uploaded import Uploaded
+from eigendash.ui.panels import method_options
 from eigendash.ui.panels.identify.settings import tolerance
 from eigendash.ui.widgets import controls, show, text, uploads
 
@@ -38,6 +31,7 @@ REDRAW = 0.2  # The least time between two drawings of the progress bar, in seco
 PROTOCOLS = {
     "first": "Enrol each person's first photos",
     "random": "Enrol photos at random, repeated",
+    "k-fold": "Cross-validate in k folds",
     "one-each": "Leave out one photo of everybody",
     "leave-one-out": "Leave out one photo at a time",
     "strangers": "Hold people out as strangers",
@@ -62,7 +56,7 @@ class EvaluationSettings:
     ----------
     protocol : str
         A key of `PROTOCOLS`.
-    methods, train_per_person, budget, repeats, seed, strangers
+    methods, train_per_person, budget, repeats, folds, seed, strangers
         As for `evaluate`.
     files : Uploaded or None
         The visitor's files, for a protocol that reads any.
@@ -73,7 +67,8 @@ class EvaluationSettings:
     train_per_person: int | None
     budget: Budget | None
     repeats: int | None = None
-    seed: int = 0
+    folds: int | None = None
+    seed: int | None = None
     strangers: float = DEFAULT_STRANGERS
     files: Uploaded[Upload] | None = field(default=None, compare=False)
 
@@ -98,22 +93,17 @@ class EvaluationSettings:
         return combine(list(self.each_result(dataset, progress)))
 
     def each_result(self, dataset: OpenDataset, progress: Progress) -> Iterator[Evaluation[Any]]:
-        """Yield the result of the baseline and then of each method, which are cached apart.
-
-        The methods that have filters come together, since they share a fit.
-        """
+        """Yield the result of the baseline and then of each method, which are cached apart."""
         given = self._read_files(dataset, progress)
         # Embeddings are kept between choices only where memory is the user's own, and not for
         # uploads, which must be freed when they are cleared.
         keep = host.current().local and not self.files
         embeddings = dataset.cached("embeddings", EmbeddingCache) if keep else EmbeddingCache()
-        quick = [(m,) for m in (Method(BASELINE), *self.methods) if not m.has_filters]
-        slow = tuple(m for m in self.methods if m.has_filters)
-        for methods in filter(None, [*quick, slow]):
+        for method in (Method(BASELINE), *self.methods):
             compute = partial(
                 evaluate,
                 dataset.faces,
-                methods,
+                method,
                 **self._options(given),
                 baseline=False,
                 limits=host.current().limits,
@@ -121,14 +111,14 @@ class EvaluationSettings:
                 cache=embeddings,
                 progress=progress,
             )
-            yield replace(self, methods=methods).cached(dataset, "result", compute)
+            yield replace(self, methods=(method,)).cached(dataset, "result", compute)
 
     def python(self, result: Evaluation[Any]) -> list[str]:
         """Return lines of Python that define `result`, as `run` returned it."""
         names = self.files.names if self.files else []
         options = self._options(names[0] if len(names) == 1 else "probes")
         given = "".join(f", {name}={value!r}" for name, value in options.items())
-        if result.sampling:
+        if any(note.code == "sampled" for note in result.notes):
             given += f", budget=eigendash.{self.budget!r}"
         return [
             *(["# The folder 'probes' holds the files that you uploaded."] if names[1:] else []),
@@ -142,7 +132,8 @@ class EvaluationSettings:
             **({self.protocol: source} if self.files else {"protocol": self.protocol}),
             "train_per_person": self.train_per_person,
             "repeats": self.repeats,
-            "seed": self.seed or None,
+            "folds": self.folds,
+            "seed": self.seed,
             "strangers": None if self.strangers == DEFAULT_STRANGERS else self.strangers,
         }
         return {name: value for name, value in options.items() if value is not None}
@@ -189,14 +180,10 @@ def form(dataset: OpenDataset) -> EvaluationSettings:
     """Draw the form, and return its settings."""
     settings = EvaluationSettings.default(dataset)
     number = partial(controls.whole_number, st.number_input, width=150)
-    available = dataset.cached(
-        ("protocols", settings.budget), lambda: available_protocols(dataset.faces, settings.budget)
-    )
-    offered = [name for name in PROTOCOLS if name in (*available, *FROM_FILES)]
     methods = _offered_methods(dataset)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         protocol = controls.select(
-            "Protocol", offered, "protocol", format_func=PROTOCOLS.__getitem__, width=290
+            "Protocol", list(PROTOCOLS), "protocol", format_func=PROTOCOLS.__getitem__, width=290
         )
         chosen: dict[str, Any] = {"protocol": protocol, "train_per_person": None}
         if protocol in TAKES_COUNT:
@@ -208,6 +195,9 @@ def form(dataset: OpenDataset) -> EvaluationSettings:
             )
         if protocol in REPEATED:
             chosen["repeats"] = number("Repeats", "repeats", most=100, default=DEFAULT_REPEATS)
+        if protocol == "k-fold":
+            chosen["folds"] = number("Folds", "folds", least=2, most=100, default=DEFAULT_FOLDS)
+        if protocol in REPEATED or (protocol == "k-fold" and controls.toggle("Shuffle", "shuffle")):
             chosen["seed"] = number("Seed", "seed", least=0, most=9999, default=0)
         if protocol in WITH_STRANGERS:
             chosen["strangers"] = tolerance()
@@ -221,6 +211,7 @@ def form(dataset: OpenDataset) -> EvaluationSettings:
             selection_mode="multi",
             format_func=text.literal_markdown,
         )
+        picked = [method_options.choose(dataset, methods[n]) for n in methods if n in names]
         quicker = "Run only a random part of a large evaluation, as a hosted server does."
         if settings.budget is None and controls.toggle("Sample", "sample", help=quicker):
             chosen["budget"] = Budget()
@@ -228,7 +219,7 @@ def form(dataset: OpenDataset) -> EvaluationSettings:
         show.needs("Choose at least one method.")
     if protocol in FROM_FILES:
         chosen["files"] = _choose_files(protocol, dataset)
-    return replace(settings, methods=tuple(methods[n] for n in methods if n in names), **chosen)
+    return replace(settings, methods=tuple(picked), **chosen)
 
 
 def _offered_methods(dataset: OpenDataset) -> dict[str, Method]:
