@@ -1,4 +1,4 @@
-"""Identifying framed faces and whole photos, enrolling, and accuracy against components."""
+"""Identifying framed faces and whole photos, and enrolling."""
 
 import sys
 import threading
@@ -17,13 +17,8 @@ from sklearn.pipeline import make_pipeline
 from benchmarks import sets
 from benchmarks.fit import rows
 from benchmarks.harness import DATA, Row, race, show
-from eigendash import FaceClassifier, FaceSet, Gallery, Method
-from eigendash.evaluation.curves import against_components
-from eigendash.evaluation.pool import Pool
-from eigendash.evaluation.splits import by_protocol
+from eigendash import FaceClassifier, FaceSet, Gallery
 from eigendash.types import Grey
-
-STEPS = (1, 2, 3, 5, 10, 15, 20, 30, 40, 60, 80, 100, 150, 199)
 
 
 def on_all_cores(work: Callable[[Any], object], items: Sequence[Any]) -> list[object]:
@@ -124,24 +119,7 @@ def enrol() -> Iterator[Row]:
     yield race(job, lambda: gallery.enroll("new", new).prepare(), afresh, "10x")
 
 
-def components() -> Iterator[Row]:
-    faces = sets.att()
-    plan = by_protocol(Pool.of(faces), "random", 5, 10)
-
-    def loop() -> None:
-        for split in plan.splits:
-            x, z = rows(faces.images[split.enrolled]), rows(faces.images[split.probes])
-            for k in STEPS:
-                model = make_pipeline(PCA(k), KNeighborsClassifier(1))
-                model.fit(x, faces.labels[split.enrolled]).score(z, faces.labels[split.probes])
-
-    ours = partial(against_components, plan, {"eigenfaces": Method("eigenfaces")}, STEPS)
-    yield race(
-        "Accuracy against components, 10 repeats", ours, {"a scikit-learn loop": loop}, "10x"
-    )
-
-
-JOBS = (eigenfaces, default_method, photo_to_verdict, enrol, components)
+JOBS = (eigenfaces, default_method, photo_to_verdict, enrol)
 
 
 def run() -> Iterator[Row]:

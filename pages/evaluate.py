@@ -4,10 +4,14 @@ from functools import partial
 import streamlit as st
 
 from eigendash.evaluation import Identification
+from eigendash.evaluation.curves import title_of
+from eigendash.evaluation.sweeps import SETTINGS
 from eigendash.figures import evaluation, pictures
+from eigendash.recognition.methods import DISCRIMINANT
 from eigendash.ui import shell
 from eigendash.ui.panels import evaluating
 from eigendash.ui.widgets import controls, downloads, show, text
+from eigendash.words import count
 
 dataset = shell.page(
     "Evaluate", "How often is each method right, on photos that it has never seen?"
@@ -32,7 +36,7 @@ text.notice(
     "and raw pixels are the baseline."
 )
 with st.container():
-    if dataset.eigenfaces_method in settings.methods:
+    if any(m.name == "eigenfaces" and m.components == dataset.components for m in settings.methods):
         scaled = ", of standardised pixels" if dataset.standardize else ""
         text.footnote(
             f"Eigenfaces follow the sidebar: up to {dataset.components} components{scaled}."
@@ -99,9 +103,7 @@ def ranks(result: Identification) -> None:
 
 
 def strangers(result: Identification) -> None:
-    if (verdicts := result.stranger_table()).empty:
-        show.needs("No probe here is a stranger. Choose the protocol that holds people out.")
-    show.table("Verdicts", verdicts.to_dict("list"))
+    show.table("Verdicts", result.stranger_table().to_dict("list"))
     show.chart(evaluation.strangers(result), "People recognised against strangers named")
     text.notice(
         "Each gallery sets its threshold without seeing a stranger, and the learned face space "
@@ -110,14 +112,31 @@ def strangers(result: Identification) -> None:
     )
 
 
-def varying(what: str, result: Identification) -> None:
-    run = result.against_components if what == "components" else result.against_photos
+def one_setting(result: Identification) -> None:
+    setting = controls.select("Setting", SETTINGS, "vary", format_func=title_of, width=230)
     with show.progress() as progress:
-        curves = settings.cached(dataset, what, partial(run, progress=progress))
+        run = partial(result.against, setting, progress=progress)
+        curves = settings.cached(dataset, ("against", setting), run)
     if not curves.accuracy:
-        show.needs("None of these methods has components to vary. Add eigenfaces above.")
-    show.chart(evaluation.curves(curves), f"Accuracy against {what}")
-    downloads.table(f"Accuracy against {what}", curves.table().to_dict("list"))
+        show.needs("None of these methods has this setting. Add fisherfaces above.")
+    show.chart(evaluation.curves(curves), curves.title)
+    downloads.table(curves.title, curves.table().to_dict("list"))
+    text.notice("Every point is measured on the same probes, and all else is as chosen above.")
+
+
+def two_settings(result: Identification) -> None:
+    if not any(name in DISCRIMINANT for name in result):
+        show.needs("None of these methods has discriminants. Add fisherfaces above.")
+    with show.progress() as progress:
+        grid = settings.cached(dataset, "grid", partial(result.grid, progress=progress))
+    show.chart(evaluation.grid(grid), grid.title)
+    downloads.table(grid.title, grid.table().to_dict("list"))
+    (components, discriminants), top = max(grid.accuracy.items(), key=lambda cell: cell[1].value)
+    text.notice(
+        f"Here {grid.method} is most accurate with {count(int(components), 'component')} and "
+        f"{count(int(discriminants), 'discriminant')}, at {top}. A cell that is chosen for its "
+        "accuracy on these probes will do a little worse on new ones."
+    )
 
 
 panels = {"Differences": differences, "ROC": roc}
@@ -126,9 +145,9 @@ if isinstance(result, Identification):
         "Mistakes": mistakes,
         "Confusion": confusion,
         "Ranks": ranks,
-        "Strangers": strangers,
-        "By components": partial(varying, "components"),
-        "By photos enrolled": partial(varying, "photos"),
+        **({"Strangers": strangers} if result[best].open_set else {}),
+        "By one setting": one_setting,
+        "By two settings": two_settings,
     }
     panels = {name: partial(view, result) for name, view in views.items()} | panels
 show.tabs("evaluate_tab", panels)

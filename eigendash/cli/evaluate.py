@@ -51,7 +51,7 @@ def evaluate(
         Option(
             metavar="P",
             help="How photos are split: random (the default), first, k-fold, leave-one-out, "
-            "one-each or strangers. Give at most one of --protocol, --probes, --splits and --pairs.",
+            "one-each or strangers. It excludes --probes, --splits and --pairs.",
         ),
     ] = None,
     probes: Annotated[
@@ -133,9 +133,7 @@ def evaluate(
         "repeats": repeats,
         "folds": folds,
     }
-    if conflict := find_conflict(
-        design, spell=lambda name: f"--{name.replace('_', '-')}"
-    ):
+    if conflict := find_conflict(design, spell=lambda name: f"--{name.replace('_', '-')}"):
         raise BadParameter(conflict)
     if (curves or vary) and pairs is not None:
         option = "--curves" if curves else "--vary"

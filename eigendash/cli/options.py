@@ -69,7 +69,7 @@ def parse_method_or_classifier(text: str) -> "Method | Classifier":
     """Parse a method's name or `module:name`, followed after commas by any `option=value`."""
     name, *settings = (part.strip() for part in text.split(","))
     pairs = (setting.partition("=") for setting in settings)
-    options = {option: _parse_value(value) for option, _, value in pairs}
+    options = {option: parse_value(value) for option, _, value in pairs}
     with as_wrong_call():
         method = import_method(name) if ":" in name else name
         if not is_classifier(method):
@@ -79,7 +79,8 @@ def parse_method_or_classifier(text: str) -> "Method | Classifier":
         return Classifier.of(text, method, options)
 
 
-def _parse_value(text: str) -> object:
+def parse_value(text: str) -> object:
+    """Parse an option's value as a number or a truth value, if it is one."""
     for number in (int, float):
         with suppress(ValueError):
             return number(text)

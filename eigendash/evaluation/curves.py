@@ -42,6 +42,11 @@ class Curves(Displayable):
     def __str__(self) -> str:
         return "\n".join(self.lines())
 
+    @property
+    def title(self) -> str:
+        """What was measured, in words."""
+        return f"Accuracy against {self.setting.lower()}"
+
     def to_frame(self) -> pd.DataFrame:
         """Return a row for each `method` and value (`at`), with `accuracy`, `low` and `high`."""
         rows = [
@@ -55,7 +60,8 @@ class Curves(Displayable):
         """Return the accuracies as text for display, with a column for each method."""
         steps = sorted({step for curve in self.accuracy.values() for step in curve})
         rows = [
-            [f"{step:g}", *(curve.get(step, "") for curve in self.accuracy.values())] for step in steps
+            [f"{step:g}", *(curve.get(step, "") for curve in self.accuracy.values())]
+            for step in steps
         ]
         return pd.DataFrame(rows, columns=[self.setting, *self.accuracy]).map(str)
 

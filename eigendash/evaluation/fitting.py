@@ -27,7 +27,7 @@ class Job:
     started: int = 0
 
     def begin(self, name: str) -> Progress:
-        """Report that a method's fit begins. Return a repeat of that, by which a page can cancel."""
+        """Report that a fit begins. Return a repeat of that report, at which a page can cancel."""
         step = f"{self.task} {name}", min(self.started, self.fits), self.fits
         self.started += 1
         self.progress(*step)

@@ -81,7 +81,7 @@ class Identification(Evaluation[Ranking]):
         Curves
             A curve for each method that has the setting.
         """
-        values = steps_of(self.plan, setting, steps)
+        values = steps_of(self.plan, self.methods, setting, steps)
         if setting == PHOTOS:
             curves = vary_photos(self.plan, self.methods, values, progress)
         else:
@@ -126,7 +126,10 @@ class Identification(Evaluation[Ranking]):
             steps = {"components": None, "discriminants": None} | steps
         if len(steps) != 2 or PHOTOS in steps:
             raise EigendashError(f"A grid takes two options of a method, not {', '.join(steps)}.")
-        values = {option: steps_of(self.plan, option, given) for option, given in steps.items()}
+        values = {
+            option: steps_of(self.plan, self.methods, option, given)
+            for option, given in steps.items()
+        }
         for name in [method] if method else self:
             if found := vary_options(self.plan, {name: self[name].method}, values, progress):
                 return Grid(name, tuple(values), found[name])

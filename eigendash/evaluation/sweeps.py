@@ -15,6 +15,7 @@ from eigendash.evaluation.statistics import ClusteredSample, Estimate
 from eigendash.evaluation.trials import batches
 from eigendash.progress import Progress
 from eigendash.recognition.methods import CLASSIC, Method, check_number
+from eigendash.recognition.subspace_model import MOST_COMPONENTS
 from eigendash.recognition.variants import closest_people
 from eigendash.types import Array
 
@@ -41,7 +42,9 @@ def check_steps(setting: str, steps: Iterable[Any]) -> list[float]:
     return sorted({check_number(setting, step) for step in steps})
 
 
-def steps_of(plan: Plan, setting: str, given: Iterable[float] | None) -> list[float]:
+def steps_of(
+    plan: Plan, methods: Mapping[str, AnyMethod], setting: str, given: Iterable[float] | None
+) -> list[float]:
     """Return the values given for a setting, or else the usual ones that these splits allow."""
     if steps := check_steps(setting, () if given is None else given):
         return steps
@@ -56,11 +59,18 @@ def steps_of(plan: Plan, setting: str, given: Iterable[float] | None) -> list[fl
     }.get(setting, usual[-1])
     if setting != PHOTOS:
         most = min(most, usual[-1])
-    return check_steps(setting, [*(step for step in usual if step < most), max(most, 1)])
+    steps = [*(step for step in usual if step < most), max(most, 1)]
+    is_plain = any(isinstance(m, Method) and m.regularization == 0 for m in methods.values())
+    if setting == "components" and is_plain and 0 < photos - people <= MOST_COMPONENTS:
+        steps.append(photos - people)  # Here the plain discriminant collapses.
+    return check_steps(setting, steps)
 
 
 def vary_options(
-    plan: Plan, methods: Mapping[str, AnyMethod], steps: Mapping[str, list[float]], progress: Progress
+    plan: Plan,
+    methods: Mapping[str, AnyMethod],
+    steps: Mapping[str, list[float]],
+    progress: Progress,
 ) -> dict[str, dict[Point, Estimate]]:
     """Return the accuracy at each combination of options, for each method that has them all."""
     varied = {name: found for name, each in methods.items() if (found := _variants(each, steps))}
@@ -90,7 +100,7 @@ def vary_options(
 def vary_photos(
     plan: Plan, methods: Mapping[str, AnyMethod], counts: list[float], progress: Progress
 ) -> dict[str, dict[float, Estimate]]:
-    """Return each method's accuracy when only the first 1, 2, 3... of each person's are enrolled."""
+    """Return the accuracies when only the first 1, 2, 3... of each person's are enrolled."""
     pool, (splits, sample) = plan.pool, _without_strangers(plan)
     fits = len(splits) * len(methods) * len(counts)
     job = Job("Varying the photos of", fits, progress, pool.embeddings)

@@ -4,6 +4,7 @@ from .distances import projection as projection
 from .evaluation import accuracy as accuracy
 from .evaluation import confusion as confusion
 from .evaluation import curves as curves
+from .evaluation import grid as grid
 from .evaluation import ranks as ranks
 from .evaluation import roc as roc
 from .evaluation import strangers as strangers
@@ -16,4 +17,3 @@ from .spectrum import cumulative as cumulative
 from .spectrum import eigenvalues as eigenvalues
 from .spectrum import errors as errors
 from .spectrum import weights as weights
-from .evaluation import grid as grid

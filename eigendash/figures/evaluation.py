@@ -80,7 +80,9 @@ def curves(curves: Curves) -> Figure:
     }
     steps = sorted({step for own, _ in points.values() for step in own})
     if all(isinstance(step, int) for step in steps):
-        x = axis(f"{curves.setting} (count)", **({"dtick": 1} if max(steps, default=0) < 15 else {}))
+        x = axis(
+            f"{curves.setting} (count)", **({"dtick": 1} if max(steps, default=0) < 15 else {})
+        )
     else:  # Shares may run from 0 over several powers of ten, so they are spaced evenly.
         x = _steps_axis(f"{curves.setting} (share)", steps)
         points = {name: ([f"{at:g}" for at in own], y) for name, (own, y) in points.items()}

@@ -6,7 +6,7 @@ from functools import singledispatch
 
 import pandas as pd
 
-from eigendash.evaluation.curves import Curves
+from eigendash.evaluation.curves import Curves, Grid
 from eigendash.evaluation.identification import Identification
 from eigendash.evaluation.results import Evaluation, Result
 from eigendash.faces.faceset import FaceSet
@@ -118,5 +118,5 @@ def _result(result: Result) -> View:
 
 
 @_view.register
-def _curves(curves: Curves) -> View:
-    return View(f"Accuracy against {curves.setting.lower()}", tables=[curves.table()])
+def _curves(curves: Curves | Grid) -> View:
+    return View(curves.title, tables=[curves.table()])

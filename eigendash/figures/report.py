@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from eigendash.evaluation.curves import Curves
+from eigendash.evaluation.curves import Curves, Grid
 from eigendash.evaluation.identification import Identification
 from eigendash.evaluation.results import Evaluation
 from eigendash.faces.faceset import FaceSet
@@ -66,7 +66,7 @@ def face_space_report(faces: FaceSet, space: FaceSpace, *, title: str = "these f
 
 
 def evaluation_report(
-    evaluation: Evaluation[Any], curves: Iterable[Curves] = (), *, title: str = "these faces"
+    evaluation: Evaluation[Any], curves: Iterable[Curves | Grid] = (), *, title: str = "these faces"
 ) -> str:
     """Make the report that `eigendash evaluate --report` writes.
 
@@ -74,8 +74,8 @@ def evaluation_report(
     ----------
     evaluation : Evaluation
         What `evaluate` returned.
-    curves : iterable of Curves, optional
-        What its `against_components` or `against_photos` returned.
+    curves : iterable of Curves or Grid, optional
+        What its `against` or `grid` returned.
     title : str, optional
         What to call the faces in the heading.
 
@@ -156,7 +156,7 @@ def _evaluation_tables(evaluation: Evaluation[Any]) -> Iterator[Captioned]:
 
 
 def _evaluation_figures(
-    evaluation: Evaluation[Any], curves: Iterable[Curves]
+    evaluation: Evaluation[Any], curves: Iterable[Curves | Grid]
 ) -> Iterator[Captioned]:
     yield Captioned(
         charts.accuracy(evaluation),
@@ -173,8 +173,8 @@ def _evaluation_figures(
         yield from _identification_figures(evaluation)
     for varied in (each for each in curves if each.accuracy):
         yield Captioned(
-            charts.curves(varied),
-            f"Accuracy against {varied.setting.lower()}",
+            charts.grid(varied) if isinstance(varied, Grid) else charts.curves(varied),
+            varied.title,
             "Every point is measured on the same probes.",
         )
 

@@ -17,3 +17,8 @@ def small(att):
 def with_faceless(small):
     """The same, and a fifth photo of s1 in which no face was found."""
     return replace(small, skipped=(Skipped("s1/5.pgm", "No face.", "no_face", "s1"),))
+
+
+def options_of(protocol):
+    """The keywords that run a protocol on the small set, which lacks photos for five folds."""
+    return {"protocol": protocol} | ({"folds": 3} if protocol == "k-fold" else {})

@@ -4,21 +4,16 @@ import json
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pytest
-from sklearn.decomposition import PCA
 from sklearn.metrics import confusion_matrix, top_k_accuracy_score
 from sklearn.metrics.pairwise import euclidean_distances
-from sklearn.model_selection import StratifiedKFold
-from sklearn.neighbors import KNeighborsClassifier
-from sklearn.pipeline import make_pipeline
 
 from eigendash import EigendashError, Gallery, Method, evaluate
 from eigendash.evaluation import combine, trials
 from eigendash.gallery.file.serialise import state_of
 from eigendash.recognition.learned.training_people import learned_from
 from eigendash.recognition.methods import METHODS
-from eigendash.recognition.subspace_model import SubspaceModel
+from eigendash.recognition.recogniser import Recogniser
 from eigendash.sources.entries import Upload
 from tests.making import encoded
 
@@ -56,13 +51,13 @@ def test_ranks_confusion_and_mistakes_agree_with_scikit_learn(att, classic):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_changing_the_probes_cannot_change_the_model(small, method, monkeypatch):
-    models, real_fit = [], trials.Recogniser.fit
+    models, real_fit = [], Recogniser.fit
 
     def watched(*arguments, **options):
         models.append(real_fit(*arguments, **options | {"cache": None}))  # A cache has no state_of.
         return models[-1]
 
-    monkeypatch.setattr(trials.Recogniser, "fit", watched)
+    monkeypatch.setattr(Recogniser, "fit", watched)
     enrolled = np.flatnonzero(np.arange(32) % 4 < 2)  # the last two people are strangers
     probes = np.setdiff1d(np.arange(40), enrolled)
     images, labels = small.images.copy(), small.labels.copy()
@@ -91,16 +86,6 @@ def test_a_later_split_learns_nothing_from_the_photos_that_the_first_enrolled(sm
     assert before == pytest.approx(after, rel=1e-3)
 
 
-def test_learned_borrows_pcanets_fit_and_answers_as_it_does_alone(att, monkeypatch):
-    faces, options = att.take(range(120)), {"protocol": "first", "baseline": False}
-    alone = evaluate(faces, "learned", **options)["learned"].trials
-    fits, real_fit = [], SubspaceModel.fit
-    monkeypatch.setattr(SubspaceModel, "fit", lambda *given: fits.append(1) or real_fit(*given))
-    shared = evaluate(faces, ["pcanet", "learned"], **options)["learned"].trials
-    assert len(fits) == 1
-    pd.testing.assert_frame_equal(shared, alone, atol=1e-3)
-
-
 def test_a_face_that_was_not_found_is_an_error(small, with_faceless):
     plain, result = (evaluate(f, "eigenfaces", protocol="first") for f in (small, with_faceless))
     assert result["eigenfaces"].right.sum() == plain["eigenfaces"].right.sum()
@@ -114,7 +99,7 @@ def test_verdicts_on_strangers_are_those_of_a_recogniser_of_the_enrolled(small):
     result = evaluate(small, "eigenfaces", protocol="strangers", repeats=1, strangers=0.2)
     (split,) = result.plan.splits
     enrolled = small.take(split.enrolled)
-    recogniser = trials.Recogniser.fit(enrolled.images, enrolled.labels, Method("eigenfaces"))
+    recogniser = Recogniser.fit(enrolled.images, enrolled.labels, Method("eigenfaces"))
     scores = recogniser.score(small.images[split.probes])
     named = recogniser.verdicts(scores, 0.2) == "known"
     right = recogniser.people[scores.by_person.argmax(axis=1)] == small.labels[split.probes]
@@ -145,49 +130,6 @@ def test_small_batches_give_the_same_trials(small, monkeypatch):
     assert parts[["rank", "match"]].equals(whole[["rank", "match"]])
 
 
-def test_accuracy_against_components_is_that_of_a_scikit_learn_loop(small):
-    pixels, steps = small.images.reshape(40, -1).astype(float), [1, 2, 3, 8, 15]
-    splits = list(StratifiedKFold(2).split(pixels, small.labels))
-    curve = evaluate(small, "eigenfaces", splits=splits).against_components(steps)["eigenfaces"]
-    for k in steps:
-        model = make_pipeline(PCA(k, svd_solver="full"), KNeighborsClassifier(1))
-        scores = [
-            model.fit(pixels[a], small.labels[a]).score(pixels[b], small.labels[b])
-            for a, b in splits
-        ]
-        assert curve[k].value == pytest.approx(np.mean(scores))
-
-
-@pytest.mark.parametrize(
-    "method",
-    [
-        Method("eigenfaces", distance="whitened", drop=1, lighting="histogram"),
-        Method("eigenfaces", distance="cityblock", window=True, match="mean"),
-        Method("eigenfaces", distance="cosine", lighting="tantriggs"),
-        Method("eigenfaces", standardize=True),
-        Method("fisherfaces"),
-        Method("pcanet"),
-    ],
-    ids=str,
-)
-def test_each_point_of_a_curve_is_what_a_fit_of_its_own_gives(with_faceless, method):
-    result = evaluate(with_faceless, method, repeats=2, baseline=False)
-    curve = result.against_components([3, 6, 50])[method.name]
-    for k, share in curve.items():
-        alone = evaluate(with_faceless, replace(method, components=k), repeats=2, baseline=False)
-        assert share == alone[method.name].accuracy
-    assert len(curve) == 3
-
-
-def test_accuracy_against_photos_keeps_the_probes_and_ends_at_the_result(small):
-    result = evaluate(small, "pixels", 3, protocol="first")
-    photos = np.arange(40)
-    one = evaluate(small, "pixels", splits=[(photos % 4 == 0, photos % 4 == 3)])
-    curve = result.against_photos()["pixels"]
-    assert list(curve) == [1, 2, 3]
-    assert (curve[1], curve[3]) == (one["pixels"].accuracy, result["pixels"].accuracy)
-
-
 def test_variants_of_a_method_are_told_apart_and_compared_pair_by_pair(small):
     result = evaluate(small, [Method("eigenfaces", 1), "eigenfaces"], baseline=False)
     assert list(result) == ["eigenfaces (components=1)", "eigenfaces"]
@@ -212,8 +154,10 @@ def test_the_frame_has_a_row_of_numbers_for_each_method(classic):
 def test_methods_evaluated_apart_combine_into_the_result_of_one_call(small):
     parts = [evaluate(small, method, baseline=False) for method in ("pixels", "eigenfaces")]
     assert combine(parts).record() == evaluate(small, "eigenfaces").record()
-    with pytest.raises(EigendashError, match="same trials"):
-        combine([parts[0], evaluate(small, "eigenfaces", 1, baseline=False)])
+    darker = replace(small, images=small.images // 2)
+    for faces, options in ((small, {"train_per_person": 1}), (small, {"seed": 1}), (darker, {})):
+        with pytest.raises(EigendashError, match="same trials"):
+            combine([parts[0], evaluate(faces, "eigenfaces", baseline=False, **options)])
 
 
 def test_a_probe_that_cannot_be_read_gets_a_note(att, small):
@@ -237,6 +181,9 @@ def test_exported_scores_add_up_to_the_accuracy_and_hold_no_formula(small):
         ({"protocol": "loo"}, "Unknown protocol"),
         ({"protocol": "leave-one-out", "train_per_person": 2}, "no meaning"),
         ({"train_per_person": 0}, "at least 1"),
+        ({"folds": 3}, "no meaning with random"),
+        ({"protocol": "k-fold", "folds": 1}, "at least 2"),
+        ({"protocol": "k-fold"}, "Choose at most 4"),
         ({"repeats": 2.5}, "whole number"),
         ({"seed": -1}, "at least 0"),
         ({"strangers": 5}, "between 0 and 1"),

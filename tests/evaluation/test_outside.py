@@ -16,7 +16,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC
 
 from eigendash import EigendashError, FaceClassifier, evaluate
-from eigendash.evaluation import PROTOCOLS
+from eigendash.evaluation.splits import PROTOCOLS
+from tests.evaluation.conftest import options_of
 from tests.evaluation.test_verification import listing
 from tests.test_examples import check_script, examples
 
@@ -28,7 +29,7 @@ def rows(faces):
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_a_nearest_neighbour_classifier_answers_as_the_baseline_does(with_faceless, protocol):
     mine = KNeighborsClassifier(1, algorithm="ball_tree")
-    result = evaluate(with_faceless, {"mine": mine}, protocol=protocol)
+    result = evaluate(with_faceless, {"mine": mine}, **options_of(protocol))
     assert list(result) == ["pixels", "mine"]
     assert result["mine"].right.tolist() == result["pixels"].right.tolist()
     assert result["mine"].mistakes == result["pixels"].mistakes
@@ -87,7 +88,7 @@ class Thumbnails:
         return faces[:, ::4, ::4].reshape(len(faces), -1) - 128.0
 
 
-@pytest.mark.parametrize("design", [*({"protocol": p} for p in PROTOCOLS), {"pairs": listing()}])
+@pytest.mark.parametrize("design", [*map(options_of, PROTOCOLS), {"pairs": listing()}])
 def test_an_embedding_serves_every_protocol_and_meets_each_face_once(small, design):
     embed = Thumbnails()
     result = evaluate(small, {"mine": embed}, **design, baseline=False)

@@ -3,17 +3,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import assume, given
+from hypothesis import given, reject
 from hypothesis import strategies as st
+from sklearn.model_selection import StratifiedKFold
 
 from eigendash import EigendashError, FaceSet, evaluate
 from eigendash.errors import LimitError
-from eigendash.evaluation import Budget, Sampling, available_protocols
+from eigendash.evaluation import Budget
 from eigendash.evaluation.pool import Pool
 from eigendash.evaluation.sampling import sample_plan
 from eigendash.evaluation.splits import PROTOCOLS, by_protocol, from_splits
-from eigendash.evaluation.trials import is_stranger
-from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.ranker import Ranker
+from tests.evaluation.conftest import options_of
 
 COUNTS = st.lists(st.integers(1, 8), max_size=10).map(lambda counts: [*counts, 3, 5])
 
@@ -31,20 +32,20 @@ def probes_of(plan):
 @pytest.mark.parametrize("protocol", PROTOCOLS)
 def test_no_picture_that_a_method_is_fitted_to_is_probed(small, protocol, monkeypatch):
     """This watches the pixels that reach the recogniser, in a set where each photo has a copy."""
-    fit, score = Recogniser.fit, Recogniser.score
+    fit, score = Ranker.fit, Ranker.score
     fitted, probed = [], []
 
     def watch_fit(images, *others, **options):
         fitted.append({image.tobytes() for image in images})
         return fit(images, *others, **options)
 
-    def watch_score(self, images):
+    def watch_score(self, images, strangers):
         probed.append((fitted[-1], {image.tobytes() for image in images}))
-        return score(self, images)
+        return score(self, images, strangers)
 
-    monkeypatch.setattr(Recogniser, "fit", watch_fit)
-    monkeypatch.setattr(Recogniser, "score", watch_score)
-    result = evaluate(small.extend(small), "pixels", protocol=protocol)
+    monkeypatch.setattr(Ranker, "fit", watch_fit)
+    monkeypatch.setattr(Ranker, "score", watch_score)
+    result = evaluate(small.extend(small), "pixels", **options_of(protocol))
     assert len(probed) == len(result.plan.splits)
     assert all(probes and enrolled.isdisjoint(probes) for enrolled, probes in probed)
     assert result["pixels"].trials.stranger.any() == (protocol == "strangers")
@@ -57,7 +58,7 @@ def test_each_enrolled_person_has_the_number_of_photos_asked_for(counts, protoco
         assert set(Counter(pool.labels[split.enrolled]).values()) == {n}
 
 
-@given(COUNTS, st.sampled_from(["leave-one-out", "one-each"]))
+@given(COUNTS, st.sampled_from(["k-fold", "leave-one-out", "one-each"]))
 def test_leaving_out_probes_each_photo_once_that_has_a_fellow(counts, protocol):
     probed = np.concatenate(probes_of(by_protocol(pool_of(counts), protocol)))
     assert sorted(probed) == np.flatnonzero(np.repeat(counts, counts) > 1).tolist()
@@ -128,35 +129,49 @@ def test_a_given_split_that_tests_nothing_is_refused(split, cause):
 @given(COUNTS, st.sampled_from(PROTOCOLS), st.integers(4, 30), st.integers(1, 200))
 def test_a_sample_is_bounded_keeps_each_photos_role_and_says_so(counts, protocol, most, in_all):
     pool, budget = pool_of(counts), Budget(most, in_all)
-    assume(protocol in available_protocols(pool.faces, budget))
     plan = by_protocol(pool, protocol)
-    sample, sampling = sample_plan(plan, budget)
+    try:
+        sample = sample_plan(plan, budget)
+    except LimitError:
+        reject()
     whole = {split.name: split for split in plan.splits}
     for split in sample.splits:
         before = whole[split.name]
         assert max(len(split.enrolled), len(split.probes)) <= most
         assert set(split.enrolled) <= set(before.enrolled)
         assert set(split.probes) <= set(before.probes)
-        strangers = split.probes[is_stranger(pool, split)]
-        assert set(strangers) <= set(before.probes[is_stranger(pool, before)])
+        strangers = split.probes[plan.is_stranger(split)]
+        assert set(strangers) <= set(before.probes[plan.is_stranger(before)])
         assert len(strangers) < len(split.probes)
     photos = sum(len(split.enrolled) + len(split.probes) for split in sample.splits)
     assert photos <= in_all or len(sample.splits) == 1
-    assert (sample.splits != plan.splits) == (sampling is not None)
+    assert (sample.splits != plan.splits) == any(n.code == "sampled" for n in sample.notes)
 
 
-def test_a_budget_refuses_a_protocol_that_it_could_run_on_only_a_few_photos(att, small):
-    assert set(PROTOCOLS) - set(available_protocols(att, Budget())) == {"leave-one-out"}
-    assert available_protocols(small, Budget()) == available_protocols(att) == PROTOCOLS
-    with pytest.raises(LimitError, match="only 11 of its 400 photos"):
+def test_a_budget_refuses_a_protocol_that_it_could_run_on_only_a_few_photos(att):
+    with pytest.raises(LimitError, match="only 11 of the 400 photos"):
         evaluate(att, "pixels", protocol="leave-one-out", budget=Budget())
 
 
-def test_a_result_says_as_data_whether_it_was_sampled(small):
+def test_a_sample_of_a_few_large_classes_keeps_them_all():
+    pool = pool_of([60] * 10)
+    for split in sample_plan(by_protocol(pool, "k-fold"), Budget(per_split=100)).splits:
+        assert list(Counter(pool.labels[split.enrolled]).values()) == [10] * 10
+
+
+def test_a_note_says_whether_a_result_was_sampled(small):
     whole = evaluate(small, "pixels", budget=Budget())
-    assert whole.sampling is None
+    assert not whole.notes
     assert whole.scores_csv() == evaluate(small, "pixels").scores_csv()
     part = evaluate(small, "pixels", budget=Budget(photos=80))
-    assert part.sampling == Sampling(40, 100, 2, 5, 10, 10)
-    assert len(part["pixels"].right) == 40
-    assert [note.code for note in part.notes] == ["sampled"]
+    assert part["pixels"].right.tolist() == whole["pixels"].right[:40].tolist()
+    (note,) = part.notes
+    assert note.code == "sampled" and "40 of the 100 trials, 2 of the 5 splits." in note
+
+
+@pytest.mark.parametrize("seed", [None, 0, 7])
+def test_k_fold_makes_the_folds_of_scikit_learn(seed):
+    pool = pool_of([4, 7, 9, 5])
+    folds = StratifiedKFold(4, shuffle=seed is not None, random_state=seed)
+    expected = [test.tolist() for _, test in folds.split(pool.labels, pool.labels)]
+    assert probes_of(by_protocol(pool, "k-fold", seed=seed, folds=4)) == expected

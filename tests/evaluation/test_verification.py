@@ -83,13 +83,12 @@ def test_exported_pairs_read_back_to_the_same_scores(small, judged):
 def test_a_sample_keeps_both_kinds_of_pair_and_says_so(small):
     result = evaluate(small, "pixels", pairs=listing(), budget=Budget(per_split=8, pairs=12))
     assert (result.pairs.same.sum(), len(result.pairs.same)) == (6, 12)
-    assert (result.sampling.trials, result.sampling.all_trials) == (12, 40)
-    assert result.sampling.fitted == 8
+    assert "12 of the 40 pairs, 8 of the 40 photos in a fit" in result.notes[0]
 
 
 def test_pairs_within_a_budget_give_the_very_same_result(small, judged):
     result = evaluate(small, "eigenfaces", pairs=listing(), budget=Budget())
-    assert result.sampling is None
+    assert not result.notes
     assert result.scores_csv() == judged.scores_csv()
 
 

@@ -20,8 +20,8 @@ TABS = {
     },
     "evaluate": {
         "evaluate_tab": [
-            *("Mistakes", "Confusion", "Ranks", "Strangers"),
-            *("By components", "By photos enrolled", "Differences", "ROC"),
+            *("Mistakes", "Confusion", "Ranks"),
+            *("By one setting", "By two settings", "Differences", "ROC"),
         ]
     },
 }

@@ -23,7 +23,7 @@ from eigendash.ui.hosting import host
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import method_options
 from eigendash.ui.panels.identify.settings import tolerance
-from eigendash.ui.widgets import controls, show, text, uploads
+from eigendash.ui.widgets import controls, show, text, uploads, wording
 
 T = TypeVar("T")
 
@@ -162,9 +162,11 @@ def run_with_progress(settings: EvaluationSettings, dataset: OpenDataset) -> Eva
             return
         finished = sum(len(result.results) for result in done) / (len(settings.methods) + 1)
         share = finished + (1 - finished) * min(step / max(steps, 1), 1)
-        bar.progress(share, text.literal_markdown(task))
+        bar.progress(share, wording.say(text.literal_markdown(task)))
         if shown < len(done):
-            table.html(markup.table("So far", combine(done).table().to_dict("list")))
+            table.html(
+                wording.say_html(markup.table("So far", combine(done).table().to_dict("list")))
+            )
         shown, due = len(done), time.monotonic() + REDRAW
 
     try:
@@ -211,7 +213,9 @@ def form(dataset: OpenDataset) -> EvaluationSettings:
             selection_mode="multi",
             format_func=text.literal_markdown,
         )
-        picked = [method_options.choose(dataset, methods[n]) for n in methods if n in names]
+        picked = [
+            method_options.choose(_as_evaluated(dataset), methods[n]) for n in methods if n in names
+        ]
         quicker = "Run only a random part of a large evaluation, as a hosted server does."
         if settings.budget is None and controls.toggle("Sample", "sample", help=quicker):
             chosen["budget"] = Budget()
@@ -224,12 +228,15 @@ def form(dataset: OpenDataset) -> EvaluationSettings:
 
 def _offered_methods(dataset: OpenDataset) -> dict[str, Method]:
     """Return the built-in methods and the data set's own, whose options replace the defaults."""
-    eigenfaces = dataset.eigenfaces_method
-    if dataset.components == dataset.most_components < DEFAULT_COMPONENTS:
-        # The slider cannot reach the default here, which the command would use.
-        eigenfaces = replace(eigenfaces, components=DEFAULT_COMPONENTS)
-    methods = [*map(Method, METHODS), dataset.method, eigenfaces]
+    methods = [*map(Method, METHODS), dataset.method, _as_evaluated(dataset).eigenfaces_method]
     return {m.name: m for m in methods if m.is_available and m.name != BASELINE}
+
+
+def _as_evaluated(dataset: OpenDataset) -> OpenDataset:
+    """Give eigenfaces the command's default components where the slider cannot reach them."""
+    if dataset.components == dataset.most_components < DEFAULT_COMPONENTS:
+        return replace(dataset, components=DEFAULT_COMPONENTS)
+    return dataset
 
 
 def _choose_files(protocol: str, dataset: OpenDataset) -> Uploaded[Upload]:

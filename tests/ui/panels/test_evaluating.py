@@ -37,7 +37,7 @@ def rows_on_page(app, table):
 def test_the_page_its_python_and_the_command_give_the_same_figures(
     dashboard, local, att, tmp_path, monkeypatch, capsys, protocol
 ):
-    faces = att.take([i for i in range(80) if protocol in ("splits", "pairs") or i % 10 > 5])
+    faces = att.take([i for i in range(80) if protocol in ("splits", "pairs") or i % 10 > 4])
     app = dashboard().bring_faces(faces)
     monkeypatch.chdir(tmp_path)
     Gallery(faces, "eigenfaces").save("gallery.eigendash")
@@ -94,10 +94,34 @@ def test_progress_shows_before_the_first_fit_and_not_for_a_cached_result(dashboa
 def test_a_hosted_sample_is_declared_and_its_python_gives_its_figure(dashboard, capsys):
     app = dashboard("evaluate", methods=["eigenfaces"])
     assert not app.warning
-    assert PROTOCOLS["leave-one-out"] not in app.selectbox(key="protocol").options
     app.go("evaluate", protocol="random", repeats=20)
     assert "of the 20 splits" in app.warning[0].value
     check_python(app, capsys)
+
+
+def test_a_hosted_link_to_leave_one_out_says_why_it_cannot_run(dashboard):
+    app = dashboard("evaluate", protocol="leave-one-out")
+    assert app.selectbox(key="protocol").value == "leave-one-out"
+    assert "only 11 of the 400 photos" in app.errors[0] and "Accuracy" not in app.words
+
+
+def test_the_strangers_tab_needs_strangers(dashboard, att):
+    app = dashboard().bring_faces(att[:60]).go("evaluate", methods=["eigenfaces"])
+    assert "Strangers" not in [tab.label for tab in app.tabs]
+    app.go("evaluate", protocol="strangers", repeats=1, evaluate_tab="Strangers")
+    assert [row[0] for row in rows_on_page(app, "Verdicts")] == ["pixels", "eigenfaces"]
+
+
+def test_a_link_sets_the_options_of_both_methods(dashboard, capsys):
+    options = {"share": 0.9, "neighbors": 3, "fisher-k": 20, "fisher-distance": "euclidean"}
+    options |= {"discriminants": 4, "regularization": 0.0, "protocol": "k-fold", "shuffle": "true"}
+    app = dashboard("evaluate", methods=["eigenfaces", "fisherfaces"], folds=2, **options)
+    check_python(app, capsys)
+    code = app.code[0].value
+    assert "components=0.9, neighbors=3" in code and "folds=2, seed=0" in code
+    assert "components=20, distance='euclidean', discriminants=4, regularization=0.0" in code
+    assert "most accurate with" in app.go("evaluate", evaluate_tab="By two settings").words
+    assert not app.go("evaluate", nearest="subspace", evaluate_tab="By one setting").errors
 
 
 def thumbnails(faces):
