@@ -165,13 +165,13 @@ show.mathematics(
     {result.measure} is {meaning} that a method gets right.
     For {text.literal_markdown(best)} that is
 
-    $${fraction} = {accuracy:.3f}$$
+    $${fraction} = {100 * accuracy:.1f}\,\%$$
 
     One person's photos tend to succeed or fail together. So the interval depends on how much people
     differ, and not only on the number of trials.
     """,
     dataset.python(
         *settings.python(result),
-        show.print_line(f"result[{best!r}].accuracy.value", accuracy, ".3f"),
+        show.print_line(f"100 * result[{best!r}].accuracy.value", 100 * accuracy, ".1f"),
     ),
 )

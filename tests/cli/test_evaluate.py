@@ -54,6 +54,20 @@ def test_it_prints_the_reference_figure_beside_the_baseline(run):
     ]
 
 
+def test_vary_gives_a_curve_or_a_grid(run):
+    options = ("--method", "fisherfaces", "--protocol", "k-fold", "--folds", 2, "--json")
+    record = json.loads(run(*QUICK, *options, "--vary", "neighbors=3,1").out)
+    one, three = record["against_neighbors"]["eigenfaces"]
+    assert (record["splits"], one["at"], three["at"]) == (2, 1, 3)
+    assert one["accuracy"] == record["methods"]["eigenfaces"]["accuracy"]
+    both = ("--vary", "components=5,0.9", "--vary", "discriminants", "--report", "report.html")
+    grid = json.loads(run(*QUICK, *options, *both).out)["grid"]
+    assert {point["discriminants"] for point in grid["points"]} == {1, 2, 3, 5, 8}
+    assert "fisherfaces against components and discriminants" in Path("report.html").read_text(
+        "utf-8"
+    )
+
+
 def test_json_holds_the_options_the_strangers_and_the_curves(run):
     options = ("--protocol", "strangers", "--repeats", 2, "--train-per-person", 3, "--curves")
     done = run(*QUICK, "--method", "eigenfaces,components=5,window", *options, "--json")
@@ -97,6 +111,10 @@ def test_a_folder_of_probes_may_hold_strangers(run, att):
         (("--method", "sklearn.svm:SVC,colour=red"), 2, "colour"),
         (("--save-scores", "a", "--report", "a"), 2, "a file each"),
         (("--pairs", "x", "--curves"), 2, "--curves"),
+        (("--folds", 3), 2, "--folds has no meaning"),
+        (("--vary", "colour"), 2, "cannot be varied"),
+        (("--vary", "neighbors=1,x"), 2, "not 'x'"),
+        (("--vary", "photos", "--vary", "drop"), 2, "two options"),
         (("--train-per-person", 10), 1, "at most 9"),
         (("--names", "none"), 1, "two named people"),
         (("--pairs", "absent.txt"), 1, "absent.txt"),
