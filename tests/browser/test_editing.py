@@ -69,7 +69,9 @@ def test_a_removal_is_undone_after_going_away_and_back(visit, local, path):
     assert Gallery.load(path).faces.people == {"s1": 3, "s3": 3}
     tab.go("Mean Faces").page.go_back()
     tab.click("Undo")
-    expect(tab.page.get_by_text("Restored 3 photos of Franklin.")).to_be_visible()
+    expect(
+        tab.page.get_by_text("Undid the removal of 3 photos of Franklin in class.")
+    ).to_be_visible()
     assert Gallery.load(path).faces.digest == before.digest
     with tab.page.expect_download() as download:
         tab.click("Download the gallery")
@@ -81,9 +83,11 @@ def test_a_merge_is_undone_after_a_reload_and_only_in_its_own_tab(visit, local, 
     tab = edit_franklin(visit(local))
     tab.page.get_by_label("New name").fill("s3")
     tab.click("Rename 3 photos").page.get_by_text("who now has 6 photos").wait_for()
-    assert "You last renamed" not in visit(local).open(dataset_tab="Edit").text
+    assert "Undo takes back" not in visit(local).open(dataset_tab="Edit").text
     tab.go("Mean Faces").page.go_back()
     tab.settled().page.reload()
-    expect(tab.page.get_by_text("You last renamed 3 photos of Franklin to s3.")).to_be_visible()
+    expect(
+        tab.page.get_by_text("the renaming of 3 photos of Franklin to s3 in class.")
+    ).to_be_visible()
     tab.settled().click("Undo").page.get_by_text("Undid the renaming").wait_for()
     assert Gallery.load(path).faces.digest == before.digest

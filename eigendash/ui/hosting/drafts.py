@@ -70,10 +70,8 @@ class Draft:
         The groups that the visitor is naming, in place of `faces`, if the photos have no names.
     loader : Loader or None
         What read the source. It keeps the faces that it found, for another reading of them.
-    corrections : dict
-        The names that the visitor has typed, by the names that were read.
     typed : dict
-        The text of the draft's other fields, by their keys.
+        The corrected names, the title and the text of the draft's other fields, by their keys.
     """
 
     source: list[Upload] | str
@@ -84,7 +82,6 @@ class Draft:
     readings: tuple[Reading, ...] = ()
     naming: Naming | None = None
     loader: Loader | None = None
-    corrections: dict[str, str] = field(default_factory=dict)
     typed: dict[str, str] = field(default_factory=dict)
     id: str = field(default_factory=lambda: secrets.token_hex(4))
 
@@ -100,5 +97,5 @@ class Draft:
 
     @property
     def has_work(self) -> bool:
-        """Whether the visitor has typed names or corrected groups."""
-        return bool(self.corrections or (self.naming and self.naming.sorting.is_edited))
+        """Whether the visitor has typed anything or corrected groups."""
+        return bool(self.typed or (self.naming and self.naming.sorting.is_edited))

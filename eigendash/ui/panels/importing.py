@@ -9,8 +9,8 @@ import streamlit as st
 
 from eigendash.errors import AmbiguousError, EigendashError
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.summary import positions_by, spaced_indices
-from eigendash.figures import pictures
+from eigendash.faces.summary import positions_by
+from eigendash.figures.pictures import Picture
 from eigendash.gallery.file import container
 from eigendash.gallery.gallery import Gallery
 from eigendash.grouping.api import group_faces
@@ -26,12 +26,13 @@ from eigendash.ui.hosting.store import Store
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import changes, import_options
 from eigendash.ui.panels.grouping import cards, joining
-from eigendash.ui.widgets import fields, show, text, uploads
+from eigendash.ui.widgets import controls, fields, show, text, uploads, wording
 from eigendash.words import count
 
 CHOOSER = "import"
 TITLE = "gallery-title"
-LOSES_WORK = "The names that you have typed, and your corrections, will be lost."
+PEOPLE = 12  # on one page of the review
+LOSES_WORK = "What you have typed and corrected will be lost."
 KEEP_IT = "They are forgotten when you leave, so download the gallery under Edit to keep it."
 
 
@@ -41,6 +42,7 @@ def panel(dataset: OpenDataset) -> None:
     If `dataset` is the visitor's own gallery, unnamed photos can be added to it instead.
     """
     data = visitor.current().data
+    wording.follow(None)  # This tab is about the visitor's photos, whichever set is on show.
     st.write(
         "Bring photos as they are: faces are found and aligned for you. Names come from a folder "
         "for each person, or from file names such as `ada_1.jpg`. Photos without names are sorted "
@@ -49,8 +51,8 @@ def panel(dataset: OpenDataset) -> None:
     sent: Uploaded[Upload] | None = uploads.chooser(
         "Photos, a ZIP, an array file or a saved gallery", CHOOSER, None, many=True
     )
-    # What is drawn in only some runs needs a place of its own. Otherwise it would shift the fields
-    # below, and the browser would rebuild them under the visitor's fingers.
+    # The progress bar is drawn in only some runs, so it needs a place of its own. Otherwise it
+    # would shift the fields below, and the browser would rebuild them under the visitor's fingers.
     with st.container():
         if sent and sent.items:
             if not (data.draft and data.draft.source is sent.items):
@@ -93,9 +95,7 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
     # What was typed so far is kept, whatever becomes of the new reading.
     before = data.draft or Draft(source, options)
     loader = (before.source is source and before.loader) or Loader(source, host.current().limits)
-    draft = Draft(
-        source, options, loader=loader, corrections=before.corrections, typed=before.typed
-    )
+    draft = Draft(source, options, loader=loader, typed=before.typed)
     try:
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
             read = None if by_face else _with_faces(draft, loader, progress)
@@ -174,16 +174,37 @@ def _review(draft: Draft, dataset: OpenDataset) -> None:
 def _review_faces(draft: Draft, faces: FaceSet) -> None:
     people = count(len(faces.people), "person", "people")
     st.subheader(f"Found {count(len(faces), 'face')} of {people}", anchor=False)
-    sample = [pictures.face(faces, i, "") for i in spaced_indices(len(faces), 10)]
-    show.pictures("A sample of the new faces", sample, width=90)
-    report(faces)
-    _correct_names(draft, faces)
+    with st.container():
+        report(faces)
+    text.plain("Correct any name that is wrong. People who get the same name become one.")
+    grid = st.container(horizontal=True)
+    for person, own in controls.page_of(
+        [*positions_by(faces.identities).items()], PEOPLE, cards.PAGE_KEY
+    ):
+        with grid.container(border=True, width=250, gap="xsmall"):
+            shown = [Picture(faces.images[i], "") for i in own[:3]]
+            show.row(f"Faces from number {own[0] + 1}", shown, width=70)
+            text.footnote(faces.files[own[0]] + (f" and {len(own) - 1:,} more" if own[1:] else ""))
+            fields.text(
+                f"Name for face {own[0] + 1}",
+                _name_field(person),
+                faces.labels[own[0]],
+                draft.typed,
+                label_visibility="collapsed",
+                placeholder="No name",
+            )
 
-    def corrected() -> FaceSet:
-        pairs = zip(faces.identities, faces.labels, strict=True)
-        return Gallery(faces).relabel(draft.corrections.get(*pair) for pair in pairs).faces
+    def corrected() -> tuple[FaceSet, str]:
+        typed = (draft.typed.get(_name_field(person)) for person in faces.identities)
+        pairs = zip(faces.labels, typed, strict=True)
+        return faces.with_labels(read if new is None else new.strip() for read, new in pairs), ""
 
-    _offer_to_create(draft, lambda: (corrected(), ""))
+    _offer_to_create(draft, corrected)
+
+
+def _name_field(person: str) -> str:
+    """Return the key of a correction. It follows the name that was read, if more photos come."""
+    return f"name-{hash(person)}"
 
 
 def _review_groups(draft: Draft, naming: Naming, dataset: OpenDataset) -> None:
@@ -192,9 +213,8 @@ def _review_groups(draft: Draft, naming: Naming, dataset: OpenDataset) -> None:
     text.plain("Type a name beside each group. Groups that get the same name become one person.")
     with st.container():
         report(grouping.faces)
-        knows_people = dataset.is_own and dataset.faces.people and dataset.method.is_available
-        recognised = joining.recognise(dataset, naming) if knows_people else []
-    cards.draw(naming, recognised)
+    knows_people = dataset.is_own and dataset.faces.people and dataset.method.is_available
+    cards.draw(naming, joining.recognise(dataset, naming) if knows_people else [])
     if naming.sorting.names:
         st.caption("Groups without a name are left out.")
     else:
@@ -210,28 +230,6 @@ def _review_groups(draft: Draft, naming: Naming, dataset: OpenDataset) -> None:
         return (faces.take(faces.named), joining.left_out(faces)) if faces.people else (faces, "")
 
     _offer_to_create(draft, chosen, "secondary" if dataset.is_own else "primary")
-
-
-def _correct_names(draft: Draft, faces: FaceSet) -> None:
-    """Draw an editable table of the people, whose changes go to the draft's corrections."""
-    people, key = positions_by(faces.identities), f"names-{draft.id}"
-
-    def keep() -> None:
-        for row, cells in st.session_state[key]["edited_rows"].items():
-            draft.corrections[list(people)[row]] = (cells.get("Name") or "").strip()
-
-    st.caption("Double-click a name to change it. Rows with one name become one person.")
-    st.data_editor(
-        {
-            "Name": [draft.corrections.get(p, faces.labels[own[0]]) for p, own in people.items()],
-            "Photos": [len(own) for own in people.values()],
-            "First file": [faces.files[own[0]] for own in people.values()],
-        },
-        disabled=["Photos", "First file"],
-        height=min(300, 40 + 35 * len(people)),
-        key=key,
-        on_change=keep,
-    )
 
 
 def _offer_to_create(

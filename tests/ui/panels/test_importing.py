@@ -62,3 +62,12 @@ def test_a_gallery_opened_by_its_quoted_path_keeps_its_method(local, importer, a
     Gallery(att.take(range(4)), "eigenfaces").save(path := tmp_path / "my faces.eigendash")
     importer.type("Or the path", f'"{path}"').click("Open it")
     assert importer.session_state.visitor.data.draft.method.name == "eigenfaces"
+
+
+def test_corrections_outlast_another_tab_and_more_photos(importer, photos, att):
+    importer.upload("Photos, a ZIP", **photos).type("Name for face 1", " Augusta").run()
+    importer.type("Name of the gallery", "Club").run().go("dataset", dataset_tab="Edit")
+    importer.go("dataset", dataset_tab="Use your own photos")
+    importer.upload("Photos, a ZIP", **{"abe_1.jpg": jpeg(att.images[200])})
+    assert importer.click("Use these faces").gallery.faces.people == {"abe": 1, "Augusta": 2}
+    assert "Club" in importer.selectbox(key="set").options

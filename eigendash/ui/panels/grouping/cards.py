@@ -32,7 +32,7 @@ def draw(naming: Naming, recognised: Sequence[str] = ()) -> None:
     faces = count(sum(len(sorting.groups[number].faces) for number in names), "face")
     people = count(len(set(names.values())), "person", "people")
     changes.undo_bar(naming.history, naming.undo, f"Named so far: {faces} of {people}.")
-    cards = st.container()
+    cards = st.container(key="groups")
     for group in controls.page_of(groups, CARDS, PAGE_KEY):
         with cards.container(border=True, key=f"group-{group.number}"):
             _card(naming, group, suggestions.get(group.number))

@@ -31,7 +31,7 @@ def unknown_faces(dataset: OpenDataset, sent: Uploaded[Probe], matches: Sequence
 
     # The naming is kept with the upload, and follows the unknown faces as they change.
     work, wanted = sent.work, {id(match.framed) for match in unknown}
-    status = st.container()
+    status = st.container()  # so that the progress bar shifts no field
     if work.get("unknown") != wanted:
         photos_left = (
             Probe(probe.short_name, tuple(face for face in probe.faces if id(face) in wanted))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from functools import partial
+from typing import Any
 
 import streamlit as st
 
@@ -34,8 +35,7 @@ def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     probe.privacy()
     if not (sent and sent.items):
         show.needs("Upload some photos to get a verdict for each face, as a table and a CSV file.")
-    with st.container():
-        matches = _match_all(dataset, settings, sent)
+    matches = _match_all(dataset, settings, sent)
     _totals(matches)
     sheet = st.container()
     page = controls.page_of([match for match in matches if match.framed], 30, "batch-page")
@@ -66,9 +66,18 @@ def _table(matches: list[Match]) -> None:
     rows = map(reports.match_row, matches)
     columns = dict(zip(reports.MATCH_COLUMNS, zip(*rows, strict=True), strict=True))
     columns["likely"] = tuple(match.likely for match in matches)
-    leading = {name: columns[name] for name in ("file", "verdict", "person", "likely")}
-    st.dataframe(leading | columns, hide_index=True, alt="Matches", placeholder="")
+    leading = {name: columns[name] for name in ("person", "verdict", "likely", "file")}
+    # The table measures only its first rows, and only once, which would cut longer names.
+    widths = {name: _as_wide_as([name, *columns[name]]) for name in ("person", "likely", "closest")}
+    st.dataframe(
+        leading | columns, hide_index=True, column_config=widths, alt="Matches", placeholder=""
+    )
     downloads.button("Download CSV", "matches.csv", lambda: reports.matches_csv(matches), "csv")
+
+
+def _as_wide_as(names: list[str | None]) -> Any:
+    """Return the settings of a column that fits these names. Wide letters take more bytes too."""
+    return st.column_config.Column(width=24 + 8 * max(len((name or "").encode()) for name in names))
 
 
 def _mathematics(
