@@ -10,6 +10,7 @@ from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import gallery_folder
 from eigendash.ui.panels import changes, enrolling
 from eigendash.ui.widgets import controls, downloads, show, text
+from eigendash.ui.widgets.wording import say
 from eigendash.words import count
 
 UNDOABLE = "You can undo it while this tab stays open and nothing else changes the gallery."
@@ -24,7 +25,7 @@ def panel(dataset: OpenDataset) -> None:
         text.footnote("A change makes your own copy of this set. The original stays as it is.")
     left, right = st.columns(2, gap="large")
     with left:
-        st.subheader("Add photos", anchor=False)
+        st.subheader(say("Add photos"), anchor=False)
         enrolling.panel(dataset)
     with right:
         if len(dataset.faces):
@@ -62,7 +63,9 @@ def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
     wanted = state.pop("next_edited_person", None) or state.get(key, next(iter(people)))
     # Nobody takes the place of a person who has gone, or the next click would act on them.
     state[key] = wanted if wanted in people else None
-    person = st.selectbox("Person", people, index=None, placeholder="Choose a person", key=key)
+    person = st.selectbox(
+        say("Person"), people, index=None, placeholder=say("Choose a person"), key=key
+    )
     if person is None:
         return None
     page = controls.page_of(range(len(people[person])), 20, "edited-page")
@@ -74,7 +77,7 @@ def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
     show.pictures("Their photos", shown, width=80)
     everything = edits.Selection.of(faces, people[person])
     some = st.multiselect(
-        "Photos",
+        say("Photos"),
         page,
         format_func=lambda i: str(i + 1),
         placeholder="all of them",
@@ -142,6 +145,6 @@ def _download(dataset: OpenDataset) -> None:
 
 def _confirm(title: str, question: str, answer: str, key: str, change: partial[edits.Done]) -> None:
     """Draw a folded question whose button makes `change`. `key` must identify what it acts on."""
-    with st.expander(title, icon=":material/delete:", key=key):
+    with st.expander(say(title), icon=":material/delete:", key=key):
         text.plain(question)
         changes.button(answer, f"{key}-yes", change, type="primary")

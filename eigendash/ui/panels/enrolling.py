@@ -15,6 +15,7 @@ from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import host, resources, visitor
 from eigendash.ui.panels import changes
 from eigendash.ui.widgets import fields, show, text, uploads
+from eigendash.ui.widgets.wording import say
 from eigendash.words import count
 
 MAX_SHOWN = 30  # at most this many faces, and this many group photos, are drawn
@@ -157,5 +158,5 @@ def _choose_face(probe: Probe) -> Framed | None:
     shown = [Picture(face.image, str(i)) for i, face in enumerate(probe.faces, 1)]
     show.pictures("The faces of a group photo", shown, width=70)
     options = range(1, len(shown) + 1)
-    choice = st.selectbox("Which face?", options, index=None, key=f"which-{id(probe)}")
+    choice = st.selectbox(say("Which face?"), options, index=None, key=f"which-{id(probe)}")
     return probe.faces[choice - 1] if choice else None

@@ -14,6 +14,7 @@ from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address, gallery_folder, visitor
 from eigendash.ui.panels import changes, enrolling
 from eigendash.ui.widgets import controls, downloads, show, text
+from eigendash.ui.widgets.wording import say
 from eigendash.words import count
 
 TAB = "Check the names"
@@ -101,7 +102,9 @@ def _card(dataset: OpenDataset, suspicion: Suspicion, digest: str) -> None:
             else:
                 _offer_to_refile(dataset, suspicion)
         label = "They are two people" if isinstance(suspicion, SamePerson) else "The name is right"
-        st.button(label, key=f"dismiss-{digest}", on_click=_set_dismissed, args=({digest}, True))
+        st.button(
+            say(label), key=f"dismiss-{digest}", on_click=_set_dismissed, args=({digest}, True)
+        )
 
 
 def _pictures(dataset: OpenDataset, suspicion: Suspicion) -> list[Picture]:

@@ -77,7 +77,7 @@ def test_a_near_miss_says_what_would_help_and_can_be_enrolled(dashboard, att):
     app.go("identify", identify_tab="One photo").upload("Your photo", me=photo)
     assert "<strong>Probably s1, but not sure</strong>The score" in app.html
     assert "more photos of s1" in app.html
-    assert app.click("Yes, enrol this as").said == "Enrolled 1 face under the name s1."
+    assert app.click("Yes, enrol this as").said == "Enrolled 1 face of s1."
     assert "tests nothing" in app.html
 
 
@@ -107,7 +107,7 @@ def test_uploads_stay_with_their_data_set_and_follow_it_into_a_copy(dashboard, a
     assert "Uploaded: yan" in app.html
     assert "Uploaded: zoe" in app.go("dataset", data=own).html
     app.select("Enrolled names", "s2")
-    assert app.click("Enrol 1 face").said == "Enrolled 1 face under the name s2."
+    assert app.click("Enrol 1 face").said == "Enrolled 1 face of s2."
     assert "Uploaded" not in app.html
 
 

@@ -12,6 +12,7 @@ from eigendash.grouping.sorting import Group, Sorting
 from eigendash.ui.hosting.drafts import Naming
 from eigendash.ui.panels import changes
 from eigendash.ui.widgets import controls, fields, show, text
+from eigendash.ui.widgets.wording import say
 from eigendash.words import count
 
 PAGE_KEY = "groups-page"
@@ -42,7 +43,7 @@ def _card(naming: Naming, group: Group, suggestion: str | None) -> None:
     sorting, number, key = naming.sorting, group.number, f"{naming.id}-{group.number}"
     left, right = st.columns([2, 1])
     with left:
-        st.markdown(f"**Group {group.number}** · {count(len(group.faces), 'face')}")
+        st.markdown(say(f"**Group {number}** · {count(len(group.faces), 'face')}"))
         # The least typical faces are shown too, since a wrong one would be among them.
         half = PREVIEWED // 2
         preview = [*group.faces[:half], *group.faces[half:][-half:]]
@@ -55,7 +56,7 @@ def _card(naming: Naming, group: Group, suggestion: str | None) -> None:
             group.name,
             partial(naming.name, number),
             max_chars=100,
-            placeholder="Who is this?",
+            placeholder=say("Who is this?"),
         )
         if suggestion:
             with st.container(horizontal=True, vertical_alignment="center"):
@@ -96,7 +97,7 @@ def _whole_group(naming: Naming, group: Group, key: str) -> None:
 
 def _chosen_faces(naming: Naming, group: Group, key: str) -> None:
     state, sorting, faces = st.session_state, naming.sorting, naming.sorting.grouping.faces
-    st.caption("Tick the faces that do not belong. The least typical come first.")
+    text.footnote("Tick the faces that do not belong. The least typical come first.")
     form = st.form(f"{key}-faces-{len(faces)}", border=False, clear_on_submit=True)
     shown = controls.page_of(group.faces[::-1], CHECKED, f"group-{group.number}-page")
 
@@ -120,8 +121,8 @@ def _chosen_faces(naming: Naming, group: Group, key: str) -> None:
                     st.checkbox(f"{face + 1}", key=f"{key}-face-{face}-of-{len(faces)}")
         with st.container(horizontal=True, vertical_alignment="bottom"):
             _other_group("Move to", sorting, group, key=f"{key}-target", placeholder="A new group")
-            st.form_submit_button("Move the ticked faces", on_click=with_ticked, args=(True,))
-            st.form_submit_button("Drop the ticked faces", on_click=with_ticked, args=(False,))
+            st.form_submit_button(say("Move the ticked faces"), on_click=with_ticked, args=(True,))
+            st.form_submit_button(say("Drop the ticked faces"), on_click=with_ticked, args=(False,))
 
 
 def _other_group(label: str, sorting: Sorting, group: Group, **options: Any) -> None:

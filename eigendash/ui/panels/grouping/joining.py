@@ -20,6 +20,7 @@ from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import changes
 from eigendash.ui.panels.grouping import cards
 from eigendash.ui.widgets import show, text
+from eigendash.ui.widgets.wording import say
 from eigendash.words import count, listed
 
 
@@ -42,7 +43,7 @@ def unknown_faces(dataset: OpenDataset, sent: Uploaded[Probe], matches: Sequence
             grouping = group_faces(faces, dataset.usable_method, progress)
             work.update(naming=Naming.of(grouping, work.get("naming")), unknown=wanted)
     naming: Naming = work["naming"]
-    st.subheader("Who are the unknown faces?", anchor=False)
+    st.subheader(say("Who are the unknown faces?"), anchor=False)
     text.plain("They are sorted by person. Name the groups that you want to enrol.")
     cards.draw(naming, [_best_guess(dataset, match) for match in unknown])
     enrol_button(dataset, naming, "Enrol the named faces")

@@ -17,6 +17,7 @@ from eigendash.ui.panels.identify.settings import IdentifySettings
 from eigendash.ui.panels.probe import ChosenProbe
 from eigendash.ui.uploaded_photo import UploadedPhoto
 from eigendash.ui.widgets import picker, show, text, uploads
+from eigendash.ui.widgets.wording import say
 from eigendash.words import figure
 
 QUICK_FIT = 1000  # Up to this many faces, plain eigenfaces are fitted too, for comparison.
@@ -61,7 +62,7 @@ def _say_why_there_is_no_probe(upload: Uploaded[UploadedPhoto] | None) -> None:
     if probe.photo_of(upload):
         text.verdict("No face", f"{NO_FACE} If there is one, mark it on the photo.", colours.GREY)
     else:
-        st.info("That upload failed, so there is no verdict. Try another photo.")
+        st.info(say("That upload failed, so there is no verdict. Try another photo."))
 
 
 def _closest_people(chosen: ChosenProbe, settings: IdentifySettings, match: Match) -> None:
@@ -98,5 +99,5 @@ def _offer_to_enrol(chosen: ChosenProbe, photo: UploadedPhoto, match: Match) -> 
             partial(edits.enrol, dataset.key, match.likely, faces),
             icon=":material/person_add:",
         )
-    with st.expander("Enrol this face", expanded=not (match.person or match.likely)):
+    with st.expander(say("Enrol this face"), expanded=not (match.person or match.likely)):
         enrolling.form(dataset, f"{photo.id}-{photo.chosen}", faces)
