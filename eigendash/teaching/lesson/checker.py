@@ -8,6 +8,7 @@ import numpy as np
 
 from eigendash.errors import EigendashError
 from eigendash.teaching.lesson.exercises import Exercise, Function, exercises
+from eigendash.types import Array
 
 
 class Checker:
@@ -91,16 +92,34 @@ def _difference(got: tuple[Any, ...], wanted: tuple[Any, ...], exercise: Exercis
         if value.dtype.kind not in "iufc":
             return f"`{name}` must be a number, or an array of numbers."
         if value.shape != right.shape:
-            return f"`{name}` has the shape {value.shape}, and on this trial needs {right.shape}."
+            shapes = f"`{name}` has the shape {value.shape}, and on this trial needs {right.shape}."
+            is_turned = value.shape == right.shape[::-1]
+            return shapes + " You have rows for columns." * is_turned
         if right.dtype.kind == "i" and value.dtype.kind not in "iu":
             return f"`{name}` must be an integer."
-        if exercise.free_sign is not None and name == exercise.results[-1]:
-            value = value * np.sign((value * right).sum(exercise.free_sign, keepdims=True))
+        if exercise.vectors and name == exercise.results[-1]:
+            return _vector_difference(name, value, right, exercise)
         if not np.allclose(value, right, rtol=0, atol=exercise.tolerance * np.abs(right).max()):
             worst = np.argmax(np.abs(value - right))
             return (
                 f"`{name}` has {value.flat[worst]:.5g} where the library has "
                 f"{right.flat[worst]:.5g}. Compare your code with the formula above."
+            )
+    return None
+
+
+def _vector_difference(name: str, value: Array, right: Array, exercise: Exercise) -> str | None:
+    """Describe the first eigenvector that is wrong with either sign, or return None."""
+    rows = (value, right) if exercise.vectors == "row" else (value.T, right.T)
+    for number, (got, wanted) in enumerate(zip(*rows, strict=True)):
+        if exercise.any_length:
+            got = got * np.linalg.norm(wanted) / (np.linalg.norm(got) or 1)
+        error = min(np.abs(got - sign * wanted).max() for sign in (1, -1))
+        if not error <= exercise.tolerance * np.abs(right).max():
+            return (
+                f"In `{name}`, {exercise.vectors} {number} is not the library's eigenvector, with "
+                "either sign. Check that you did not take rows for columns, and that you sorted "
+                "the vectors with their values."
             )
     return None
 

@@ -6,12 +6,14 @@ eigenfaces and those of W weights. The columns of V are eigenvectors of the smal
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
+from scipy.linalg import eigh
 
 from eigendash.faces.bundled import bundled_faces
 from eigendash.faces.summary import nearest
+from eigendash.subspace.discriminant import fisher_directions, group_means, whitening
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array
 
@@ -32,8 +34,10 @@ class Exercise:
         The same function, made from the library.
     slips : mapping of str to callable
         Wrong versions of the function, each under the hint that it earns.
-    free_sign : int, optional
-        The axis along which the last result holds eigenvectors, each of which may have either sign.
+    vectors : {"row", "column"}, optional
+        How the last result holds eigenvectors, each of which may have either sign.
+    any_length : bool
+        Whether they may have any length, too.
     tolerance : float
         The error that is allowed, as a share of the result's largest value.
     """
@@ -42,7 +46,8 @@ class Exercise:
     results: tuple[str, ...]
     reference: Function
     slips: Mapping[str, Function]
-    free_sign: int | None = None
+    vectors: Literal["row", "column"] | None = None
+    any_length: bool = False
     tolerance: float = 1e-3
 
 
@@ -55,13 +60,17 @@ def exercises() -> dict[str, Exercise]:
     U = _eigenfaces_from(A, V).astype(float)
     W, probe = A @ U.T, (probes[3] - mean) @ U.T
     distances = np.linalg.norm(faces[200:] - mean, axis=1)
+    named = np.r_[0:9, 10:14, 20:27, 30:35, 40:50, 50:53]  # S_B must weigh these unequally
     return {
         "centre": Exercise((X,), ("mean", "A"), _centre, _CENTRE_SLIPS),
         "small_eigenvectors": Exercise(
-            (A, k), ("eigenvalues", "V"), _small_eigenvectors, _EIGENVECTOR_SLIPS, free_sign=0
+            (A, k), ("eigenvalues", "V"), _small_eigenvectors, _EIGENVECTOR_SLIPS, vectors="column"
         ),
         "eigenfaces_from": Exercise(
-            (A, V), ("U",), _eigenfaces_from, _EIGENFACE_SLIPS, free_sign=1
+            (A, V), ("U",), _eigenfaces_from, _EIGENFACE_SLIPS, vectors="row"
+        ),
+        "eigenfaces_by_svd": Exercise(
+            (A, k), ("eigenvalues", "U"), _eigenfaces_by_svd, _SVD_SLIPS, vectors="row"
         ),
         "components_needed": Exercise(
             (FaceSpace.fit(X).eigenvalues, 0.8), ("k",), _components_needed, _COUNT_SLIPS
@@ -72,6 +81,14 @@ def exercises() -> dict[str, Exercise]:
         # A quantile has several definitions, which differ by about one place in the sorted order.
         "choose_threshold": Exercise(
             (distances, 0.1), ("threshold",), np.quantile, _THRESHOLD_SLIPS, tolerance=0.01
+        ),
+        "fisherfaces": Exercise(
+            (FaceSpace.fit(faces[named], 5).project(faces[named]).astype(float), named // 10, 3),
+            ("ratios", "F"),
+            _fisherfaces,
+            _FISHER_SLIPS,
+            vectors="row",
+            any_length=True,
         ),
     }
 
@@ -122,6 +139,18 @@ _EIGENVECTOR_SLIPS: dict[str, Function] = {
     "You reversed the rows of V. The eigenvectors are its columns, so reverse those.": (
         lambda A, k: (_small_eigenvectors(A, k)[0], np.linalg.eigh(A @ A.T)[1][::-1, :k])
     ),
+    "You took rows of what `eigh` returns. The eigenvectors are its columns: `[:, order]`.": (
+        lambda A, k: (_small_eigenvectors(A, k)[0], np.linalg.eigh(A @ A.T)[1][_largest(k)].T)
+    ),
+    "The eigenvalues are not sorted. `eig` returns them in no order, so sort before you cut.": (
+        lambda A, k: tuple(each[..., :k] for each in np.linalg.eig(A @ A.T / (len(A) - 1)))
+    ),
+    "That is the covariance of the pixels, d by d. The small matrix is `A @ A.T`, n by n.": (
+        lambda A, k: (_small_eigenvectors(A, k)[0], FaceSpace.fit(A, k).axes.T)
+    ),
+    "`np.cov(A)` is another matrix: it centres each row and divides by d - 1. Use `A @ A.T`.": (
+        lambda A, k: _by_eigh(A - A.mean(axis=1)[:, None], A.shape[1] - 1, _largest(k), _largest(k))
+    ),
     "The eigenvalues are n - 1 times too large. Divide the small matrix by n - 1.": (
         lambda A, k: _by_eigh(A, 1, _largest(k), _largest(k))
     ),
@@ -142,6 +171,34 @@ _EIGENFACE_SLIPS: dict[str, Function] = {
     ),
     "You gave each column length 1. The eigenfaces are the rows: `axis=1, keepdims=True`.": (
         lambda A, V: V.T @ A / np.linalg.norm(V.T @ A, axis=0)
+    ),
+}
+
+
+def _eigenfaces_by_svd(A: Array, k: int) -> tuple[Array, Array]:
+    space = FaceSpace.fit(A, k)
+    return space.eigenvalues, space.axes
+
+
+def _by_svd(A: Array, k: int, power: int, divisor: int) -> tuple[Array, Array]:
+    _, singular_values, Vt = np.linalg.svd(A, full_matrices=False)
+    return singular_values[:k] ** power / divisor, Vt[:k]
+
+
+_SVD_SLIPS: dict[str, Function] = {
+    "Those are the singular values. Square them, and divide by n - 1.": (
+        lambda A, k: _by_svd(A, k, 1, 1)
+    ),
+    "Square the singular values before you divide.": lambda A, k: _by_svd(A, k, 1, len(A) - 1),
+    "The squares are n - 1 times too large. Divide them by n - 1.": (
+        lambda A, k: _by_svd(A, k, 2, 1)
+    ),
+    "Very close. Divide by n - 1 rather than n.": lambda A, k: _by_svd(A, k, 2, len(A)),
+    "`svd` returns its last matrix transposed already, so take its rows: `Rt[:k]`.": (
+        lambda A, k: (_eigenfaces_by_svd(A, k)[0], np.linalg.svd(A, full_matrices=False)[2].T[:k])
+    ),
+    "Those are the left vectors, with an entry for each face. The eigenfaces are on the right.": (
+        lambda A, k: (_eigenfaces_by_svd(A, k)[0], _small_eigenvectors(A, k)[1].T)
     ),
 }
 
@@ -218,5 +275,43 @@ _THRESHOLD_SLIPS: dict[str, Function] = {
     ),
     "`np.percentile` counts from 0 to 100, and `share` from 0 to 1. Try `np.quantile`.": (
         np.percentile
+    ),
+}
+
+
+def _fisherfaces(W: Array, labels: Array, m: int) -> tuple[Array, Array]:
+    owners, centred = np.unique(labels, return_inverse=True)[1], W - W.mean(axis=0)
+    matrix = whitening(centred, owners, regularization=0)
+    ratios, directions = fisher_directions(centred @ matrix, owners)
+    return ratios[:m], directions[:m] @ matrix.T
+
+
+def _fisher_slip(solve: Function, kept: Callable[[int], slice] = _largest) -> Function:
+    """Return a wrong `fisherfaces`, which finds eigenpairs by `solve(S_B, S_W, people's means)`."""
+
+    def fisherfaces(W: Array, labels: Array, m: int) -> tuple[Array, Array]:
+        means = group_means(W, labels)  # the trial's weights are centred
+        between, within = means[labels], W - means[labels]
+        values, vectors = solve(between.T @ between, within.T @ within, means)
+        return values[kept(m)], vectors[:, kept(m)].T
+
+    return fisherfaces
+
+
+_FISHER_SLIPS: dict[str, Function] = {
+    "Those are the smallest ratios. `eigh` sorts upwards, so reverse before you cut.": (
+        _fisher_slip(lambda S_B, S_W, _: eigh(S_B, S_W), kept=slice)
+    ),
+    "In S_B, count each person's mean once for each of their photos.": (
+        _fisher_slip(lambda _, S_W, means: eigh(means.T @ means, S_W))
+    ),
+    "That is the total scatter. For S_W, subtract each face's own person's mean.": (
+        _fisher_slip(lambda S_B, S_W, _: eigh(S_B, S_B + S_W))
+    ),
+    "`eigh` needs a symmetric matrix, and inv(S_W) @ S_B is not. Give SciPy's `eigh` both.": (
+        _fisher_slip(lambda S_B, S_W, _: np.linalg.eigh(np.linalg.inv(S_W) @ S_B))
+    ),
+    "That is PCA of the people's means. Give `eigh` the matrix S_W as well.": (
+        _fisher_slip(lambda S_B, *_: eigh(S_B))
     ),
 }
