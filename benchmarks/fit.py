@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from benchmarks import sets
 from benchmarks.harness import Row, race, show
-from eigendash import FaceSpace
+from eigendash import Eigenfaces, FaceSpace
 from eigendash.types import Array, Grey
 
 SMALL = 4096  # rows; past this a whole decomposition takes a peer minutes, and is never the fastest
@@ -50,6 +50,26 @@ def error(images: Grey, k: int) -> float:
     return float(np.abs(FaceSpace.fit(images, k).eigenvalues / exact[:k] - 1).max())
 
 
+def transformer_rows() -> Iterator[Row]:
+    """Race `fit_transform` on rows of floats from 0 to 1, in each precision."""
+    for name, load, k in (
+        ("Olivetti", sets.olivetti, 40),
+        ("Yale B", sets.yale_b, 150),
+        ("LFW at 64x64", sets.small_lfw, 150),
+    ):
+        pixels = rows(load().images)
+        for dtype in ("float32", "float64"):
+            x = np.divide(pixels, 255, dtype=dtype)
+            # On the large sets a whole decomposition is several times slower than these.
+            solvers = ["randomized", "arpack"] + ["full"] * (len(x) <= 400)
+            theirs = {
+                f"PCA ({s})": partial(PCA(k, svd_solver=s, random_state=0).fit_transform, x)
+                for s in solvers
+            }
+            job = f"`Eigenfaces.fit_transform` on {name} as {dtype} rows, {k} components"
+            yield race(job, partial(Eigenfaces(k).fit_transform, x), theirs, "3x")
+
+
 def run() -> Iterator[Row]:
     for name, load, counts, target in (
         ("Olivetti", lambda: sets.olivetti().images, (40, 399), "3x"),
@@ -61,6 +81,7 @@ def run() -> Iterator[Row]:
         for k in counts:
             job = f"Fit {name}, {k} components (eigenvalues within {error(images, k):.0e})"
             yield race(job, partial(FaceSpace.fit, images, k), peers(images, k), target, 9)
+    yield from transformer_rows()
 
 
 if __name__ == "__main__":

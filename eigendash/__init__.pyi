@@ -14,5 +14,6 @@ from .recognition.estimator import FaceClassifier as FaceClassifier
 from .recognition.fisher_space import FisherSpace as FisherSpace
 from .recognition.methods import Method as Method
 from .subspace.pca import FaceSpace as FaceSpace
+from .subspace.transformer import Eigenfaces as Eigenfaces
 from .teaching.covers import visible_pixels as visible_pixels
 from .teaching.holdout import Holdout as Holdout
