@@ -1,16 +1,16 @@
 """Fitting methods to one split or fold. An evaluation learns nothing in any other way."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from eigendash.detection.framing import Framer
 from eigendash.evaluation.classifiers import Classifier, FittedClassifier
 from eigendash.evaluation.methods import AnyMethod
-from eigendash.faces.faceset import FaceSet
+from eigendash.evaluation.pool import Pool
 from eigendash.faces.report import Note
 from eigendash.progress import Progress
-from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import Method
 from eigendash.recognition.ranker import Ranker
+from eigendash.types import Array
 
 Model = Ranker | FittedClassifier
 
@@ -19,10 +19,10 @@ Model = Ranker | FittedClassifier
 class Job:
     """A known number of fits, which report their progress together and gather their remarks."""
 
+    pool: Pool
     task: str
     fits: int
     progress: Progress
-    embeddings: EmbeddingCache
     notes: list[Note] = field(default_factory=list)
     started: int = 0
 
@@ -33,24 +33,27 @@ class Job:
         self.progress(*step)
         return lambda *_: self.progress(*step)
 
-    def fit(self, name: str, method: AnyMethod, faces: FaceSet, calibrate: bool = False) -> Model:
-        """Fit any method to these faces, and to no others. A classifier is never calibrated."""
-        if isinstance(method, Classifier):
+    def fit(
+        self, name: str, method: AnyMethod, images: Array, enrolled: Array, calibrate: bool = False
+    ) -> Model:
+        """Fit any method to those of the pool's images that are enrolled, and to no others."""
+        if isinstance(method, Classifier):  # It is never calibrated.
             self.begin(name)
-            return method.fit(faces.images, faces.labels)
-        return self.fit_ranker(name, method, faces, calibrate)
+            return method.fit(images[enrolled], self.pool.labels[enrolled])
+        return self.fit_ranker(name, method, images, enrolled, calibrate)
 
     def fit_ranker(
-        self, name: str, method: Method, faces: FaceSet, calibrate: bool = False
+        self, name: str, method: Method, images: Array, enrolled: Array, calibrate: bool = False
     ) -> Ranker:
-        """Fit a built-in method or an embedding."""
+        """Fit a built-in method or an embedding, as `fit` does."""
+        faces, framer = images[enrolled], Framer.of(self.pool.faces)
         ranker = Ranker.fit(
-            faces.images,
-            faces.labels,
+            faces,
+            self.pool.labels[enrolled],
             method,
             calibrate=calibrate,
-            framer=Framer.of(faces),
-            cache=self.embeddings,
+            framer=framer if framer.kept is None else replace(framer, kept=faces),
+            cache=self.pool.embeddings,
             progress=self.begin(name),
         )
         if (remark := ranker.fitted.remark) and remark not in self.notes:

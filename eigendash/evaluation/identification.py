@@ -52,7 +52,7 @@ class Identification(Evaluation[Ranking]):
         stranger = np.concatenate([plan.is_stranger(split) for split in plan.splits])
         # Calibration takes time, and a threshold can be judged only against strangers.
         rate = strangers if stranger.any() else None
-        job = Job("Evaluating", len(plan.splits) * len(methods), progress, plan.pool.embeddings)
+        job = Job(plan.pool, "Evaluating", len(plan.splits) * len(methods), progress)
         results = {
             name: Ranking.of(methods[name], plan.pool, *answers)
             for name, answers in run_trials(plan, job, methods, rate).items()

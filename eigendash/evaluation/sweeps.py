@@ -10,6 +10,7 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.evaluation.fitting import Job, Model
 from eigendash.evaluation.methods import AnyMethod
+from eigendash.evaluation.rotation import Inputs
 from eigendash.evaluation.splits import Plan, Split
 from eigendash.evaluation.statistics import ClusteredSample, Estimate
 from eigendash.evaluation.trials import batches
@@ -76,18 +77,18 @@ def vary_options(
     varied = {name: found for name, each in methods.items() if (found := _variants(each, steps))}
     pool, (splits, sample) = plan.pool, _without_strangers(plan)
     task = f"Varying the {' and '.join(steps)} of"
-    job = Job(task, len(splits) * len(varied), progress, pool.embeddings)
+    job, inputs = Job(pool, task, len(splits) * len(varied), progress), Inputs(plan)
     accuracy = {}
     for name, variants in varied.items():
         hits = []
         for split in splits:
             enrolled, found = split.enrolled, pool.has_face(split.probes)
-            probes = split.probes[found]
+            images, probes = inputs.of(variants.values(), enrolled), split.probes[found]
             names = closest_people(
-                pool.faces.images[enrolled],
+                images[enrolled],
                 pool.labels[enrolled],
                 list(variants.values()),
-                pool.faces.images[probes],
+                images[probes],
                 list(batches(np.arange(len(probes)), len(enrolled))),
                 job.begin(name),
             )
@@ -103,14 +104,14 @@ def vary_photos(
     """Return the accuracies when only the first 1, 2, 3... of each person's are enrolled."""
     pool, (splits, sample) = plan.pool, _without_strangers(plan)
     fits = len(splits) * len(methods) * len(counts)
-    job = Job("Varying the photos of", fits, progress, pool.embeddings)
+    job = Job(pool, "Varying the photos of", fits, progress)
     curves: dict[str, dict[float, Estimate]] = {name: {} for name in methods}
     for count, (name, method) in product(counts, methods.items()):
         hits = []
         try:
             for split in splits:
                 each = [own[: int(count)] for own in pool.by_person(split.enrolled).values()]
-                model = job.fit(name, method, pool.faces.take(np.concatenate(each)))
+                model = job.fit(name, method, pool.faces.images, np.concatenate(each))
                 hits.append(_hits(plan, split, model))
             curves[name][count] = sample.share(np.concatenate(hits))
         except EigendashError as error:

@@ -9,6 +9,7 @@ import pandas as pd
 from eigendash.evaluation.fitting import Job, Model
 from eigendash.evaluation.methods import AnyMethod
 from eigendash.evaluation.pool import Pool
+from eigendash.evaluation.rotation import Inputs
 from eigendash.evaluation.splits import Plan
 from eigendash.types import Array
 
@@ -32,14 +33,15 @@ def run_trials(
     """
     per_probe = max(IMPOSTOR_SCORES // len(plan.probes), 1)
     trials, impostor_scores = defaultdict(list), defaultdict(list)
+    inputs, calibrate = Inputs(plan), strangers is not None
     randoms = {name: np.random.default_rng(0) for name in methods}
     for number, split in enumerate(plan.splits):
         enrolled = split.enrolled
-        faces = plan.pool.faces.take(enrolled)
         for name, method in methods.items():
-            model = job.fit(name, method, faces, calibrate=strangers is not None)
+            images = plan.pool.faces.images if calibrate else inputs.of([method], enrolled)
+            model = job.fit(name, method, images, enrolled, calibrate)
             for probes in batches(split.probes, len(enrolled)):
-                answers, scores = _probe(plan.pool, enrolled, model, probes, strangers)
+                answers, scores = _probe(plan.pool, images, enrolled, model, probes, strangers)
                 trials[name].append(pd.DataFrame({"split": number, "probe": probes, **answers}))
                 kept = min(len(scores), per_probe * len(probes))
                 sample = randoms[name].choice(scores, kept, replace=False, shuffle=False)
@@ -51,7 +53,7 @@ def run_trials(
 
 
 def _probe(
-    pool: Pool, enrolled: Array, model: Model, probes: Array, strangers: float | None
+    pool: Pool, images: Array, enrolled: Array, model: Model, probes: Array, strangers: float | None
 ) -> tuple[dict[str, Array], Array]:
     """Return a model's answers for one batch of probes, and all of its impostor scores."""
     people = pd.Index(model.people, dtype=object)
@@ -62,7 +64,7 @@ def _probe(
     rank, named = np.zeros(len(probes), int), np.zeros(len(probes), bool)
     impostor_scores = np.zeros(0)
     if found.any():
-        by_person, by_photo, named[found] = model.score(pool.faces.images[probes[found]], strangers)
+        by_person, by_photo, named[found] = model.score(images[probes[found]], strangers)
         truth = truth[found]
         for nearest, person in ((match, by_person.argmax(axis=1)), (own, truth)):
             of_person = np.where(owners == person[:, None], by_photo, -np.inf)

@@ -116,7 +116,7 @@ class Verification(Evaluation[PairResult]):
         """Judge pairs with each method, which is fitted to at most `most_fitted` photos a fold."""
         usable = {name: _refuse_classifier(name, method) for name, method in methods.items()}
         folds = [TrainingFold.of(pairs, fold, seed, most_fitted) for fold in range(pairs.folds)]
-        job = Job("Evaluating", len(folds) * len(methods), progress, pairs.pool.embeddings)
+        job = Job(pairs.pool, "Evaluating", len(folds) * len(methods), progress)
         results = {
             name: _judge_pairs(pairs, folds, job, name, method) for name, method in usable.items()
         }
@@ -179,20 +179,20 @@ def _refuse_classifier(name: str, method: AnyMethod) -> Method:
 def _judge_pairs(
     pairs: Pairs, folds: list[TrainingFold], job: Job, name: str, method: Method
 ) -> PairResult:
-    pool, same = pairs.pool, pairs.same
+    pool, images, same = pairs.pool, pairs.pool.faces.images, pairs.same
     found = pool.has_face(pairs.photos).all(axis=1)
     scores, thresholds = np.full(len(same), np.nan), np.zeros(len(folds))
     is_fixed = method.name == LEARNED or method.is_outside
     for number, fold in enumerate(folds):
         # A fixed embedding scores a pair without the fitted faces, so a few of them will do.
         fitted = fold.fitted[:FEW_FACES] if is_fixed else fold.fitted
-        ranker = job.fit_ranker(name, method, pool.faces.take(fitted))
+        ranker = job.fit_ranker(name, method, images, fitted)
         if is_fixed and not ranker.is_fixed:  # The pictures are not faces.
-            is_fixed, ranker = False, job.fit_ranker(name, method, pool.faces.take(fold.fitted))
-        validation = _score(ranker, pool.faces.images, np.vstack([fold.same, fold.different]))
+            is_fixed, ranker = False, job.fit_ranker(name, method, images, fold.fitted)
+        validation = _score(ranker, images, np.vstack([fold.same, fold.different]))
         thresholds[number] = best_threshold(*np.split(validation, 2))
         judged = found & (pairs.fold == number)
-        scores[judged] = _score(ranker, pool.faces.images, pairs.photos[judged])
+        scores[judged] = _score(ranker, images, pairs.photos[judged])
     margins = scores - thresholds[pairs.fold]  # Unlike scores, these compare between folds.
     right = read_only(found & ((margins > 0) == same))
     sample = ClusteredSample.of(pairs.photos, pool.labels, classes=same)

@@ -86,6 +86,28 @@ def test_a_later_split_learns_nothing_from_the_photos_that_the_first_enrolled(sm
     assert before == pytest.approx(after, rel=1e-3)
 
 
+@pytest.mark.parametrize(
+    "method",
+    [
+        Method("pixels"),
+        Method("eigenfaces", 0.9, "cityblock", drop=1),
+        Method("eigenfaces", match="subspace"),
+        Method("eigenfaces", standardize=True),
+        Method("fisherfaces"),
+    ],
+    ids=lambda method: method.name,
+)
+def test_folds_that_share_their_products_score_as_each_does_alone(small, method):
+    faces, options = small.extend(small[:1]), {"baseline": False, "keep_duplicates": True}
+    result = evaluate(faces, method, protocol="k-fold", folds=4, **options)
+    apart = [[(split.enrolled, split.probes)] for split in result.plan.splits]
+    alone = [evaluate(faces, method, splits=each, **options)[method.name].trials for each in apart]
+    scores = np.concatenate([each.own_score for each in alone])
+    np.testing.assert_allclose(
+        result[method.name].trials.own_score, scores, atol=abs(scores).max() / 200
+    )
+
+
 def test_a_face_that_was_not_found_is_an_error(small, with_faceless):
     plain, result = (evaluate(f, "eigenfaces", protocol="first") for f in (small, with_faceless))
     assert result["eigenfaces"].right.sum() == plain["eigenfaces"].right.sum()

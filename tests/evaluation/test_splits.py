@@ -7,7 +7,7 @@ from hypothesis import given, reject
 from hypothesis import strategies as st
 from sklearn.model_selection import StratifiedKFold
 
-from eigendash import EigendashError, FaceSet, evaluate
+from eigendash import EigendashError, FaceSet, Method, evaluate
 from eigendash.errors import LimitError
 from eigendash.evaluation import Budget
 from eigendash.evaluation.pool import Pool
@@ -45,7 +45,8 @@ def test_no_picture_that_a_method_is_fitted_to_is_probed(small, protocol, monkey
 
     monkeypatch.setattr(Ranker, "fit", watch_fit)
     monkeypatch.setattr(Ranker, "score", watch_score)
-    result = evaluate(small.extend(small), "pixels", **options_of(protocol))
+    windowed = Method("pixels", window=True)  # It is given the pictures, and no rotation of them.
+    result = evaluate(small.extend(small), windowed, baseline=False, **options_of(protocol))
     assert len(probed) == len(result.plan.splits)
     assert all(probes and enrolled.isdisjoint(probes) for enrolled, probes in probed)
     assert result["pixels"].trials.stranger.any() == (protocol == "strangers")

@@ -1,0 +1,57 @@
+"""Shorter coordinates for photos that many splits share, which change no distance between them.
+
+PCA gives the same weights however the space of pixels is turned. Turned suitably, n photos have at
+most n coordinates that are not zero, so the products over all pixels are computed once, and not in
+each split. A rotation teaches a method nothing about the probes.
+"""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+
+from eigendash.evaluation.methods import AnyMethod
+from eigendash.evaluation.splits import Plan
+from eigendash.recognition.methods import BASELINE, Method
+from eigendash.recognition.projection import SAMPLE, is_augmented, is_widened
+from eigendash.recognition.subspace_model import most_components
+from eigendash.subspace.centred import Centred
+from eigendash.types import Array
+
+
+class Inputs:
+    """The faces of a plan's pool, in the form in which methods are fitted to them most quickly."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._pool, images = plan.pool, plan.pool.faces.images
+        products = sum(len(split.enrolled) ** 2 for split in plan.splits)
+        is_shorter = len(images) <= min(SAMPLE, images[0].size // 2)
+        self._saves_work = is_shorter and len(images) ** 2 < products
+
+    def of(self, methods: Iterable[AnyMethod], enrolled: Array) -> Array:
+        """Return the rotated faces if all these methods would answer alike, or else the images."""
+        owners = np.unique(self._pool.labels[enrolled], return_inverse=True)[1]
+        if self._saves_work and all(_is_invariant(method, owners) for method in methods):
+            return self._rotated
+        return self._pool.faces.images
+
+    @cached_property
+    def _rotated(self) -> Array:
+        """The Cholesky factor of the Gram matrix, as pictures of one row: `(n, 1, d)`."""
+        from scipy.linalg.lapack import dpstrf  # It pivots, so it takes a matrix of any rank.
+
+        images = self._pool.faces.images
+        rows = Centred.of(images.reshape(len(images), -1)).block()
+        factor, pivots, rank, _ = dpstrf(rows @ rows.T, lower=True)
+        return np.tril(factor)[np.argsort(pivots), None, : max(rank, 1)].astype(np.float32)
+
+
+def _is_invariant(method: AnyMethod, owners: Array) -> bool:
+    """Return whether a fit to these people's photos sees plain pixels, and no other picture."""
+    if not isinstance(method, Method) or method.name not in (BASELINE, "eigenfaces", "fisherfaces"):
+        return False
+    sees_pictures = method.lighting != "none" or method.window or method.standardize
+    sees_others = is_augmented(method, owners) or is_widened(
+        method, owners, most_components(method)
+    )
+    return not (sees_pictures or sees_others)
