@@ -44,7 +44,6 @@ def _draw_one_of_each() -> None:
     with st.container(key="unseen-widgets"):
         st.metric("Unseen", 0)
         st.number_input("Unseen", disabled=True)
-        st.file_uploader("Unseen", disabled=True)
         st.segmented_control("Unseen", [0], disabled=True)
         st.pagination(2, disabled=True)
         st.tabs(["Unseen"])

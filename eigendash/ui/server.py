@@ -7,8 +7,6 @@ from eigendash.progress import Progress
 from eigendash.ui import APP
 from eigendash.ui.hosting import host
 
-LOCAL_UPLOAD_MB = 2000
-
 
 def prepare(settings: host.Host, address: str, port: int, progress: Progress) -> Callable[[], None]:
     """Check Streamlit and read the source, so that a problem is reported in the terminal.
@@ -16,8 +14,6 @@ def prepare(settings: host.Host, address: str, port: int, progress: Progress) ->
     Returns a function that serves on `address` and `port` until it is interrupted.
     """
     host.launch_as(settings)
-    sent = settings.limits.sent_bytes
-    os.environ["STREAMLIT_SERVER_MAX_UPLOAD_SIZE"] = str(sent // 10**6 if sent else LOCAL_UPLOAD_MB)
     os.environ["STREAMLIT_SERVER_ADDRESS"] = address
     os.environ["STREAMLIT_SERVER_PORT"] = str(port)
     os.environ.setdefault("STREAMLIT_LOGGER_LEVEL", "error")
@@ -37,6 +33,5 @@ def prepare(settings: host.Host, address: str, port: int, progress: Progress) ->
     internals.check()
     if key := published.source_key():
         published.store(key, progress)
-    return lambda: uvicorn.run(
-        app, host=address, port=port, log_level="warning", ws_per_message_deflate=False
-    )
+    options = internals.web_server_options()
+    return lambda: uvicorn.run(app, host=address, port=port, log_level="warning", **options)

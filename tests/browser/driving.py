@@ -18,6 +18,15 @@ from tests.browser.programs import find_browser
 ROOT = Path(__file__).parents[2]
 LOCAL = [sys.executable, "-m", "eigendash", "serve", "--no-browser", "--port"]
 CAMERA = ["--use-fake-ui-for-media-stream", "--use-fake-device-for-media-stream"]
+DROPPABLE_CONNECTION = """
+window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    window.socket = this;
+    if (window.asleep) this.close();
+  }
+};
+"""
 
 expect.set_options(timeout=60_000)
 
@@ -118,6 +127,7 @@ class Tab:
     def upload(self, data, name="photo.jpg"):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
         self.page.locator("input[type=file]").first.set_input_files(file)
+        expect(self.page.locator(".chooser li")).to_have_count(0)
         return self.settled()
 
     def bring(self, data, name="album.zip"):

@@ -1,7 +1,7 @@
 """Class rooms, and each use of Streamlit's internals, on a real server that says what it holds.
 
 Three uses are tested elsewhere: `run_as_main_script` and `moved_in_history` in test_pages.py, and
-`keep_uploads_off_disk` by the large upload in test_hosted.py.
+`divert_uploads` in test_uploading.py.
 """
 
 import json
@@ -13,19 +13,10 @@ import pytest
 from playwright.sync_api import expect
 
 from eigendash import Gallery
-from tests.browser.driving import serving, streamlit_run
+from tests.browser.driving import DROPPABLE_CONNECTION, serving, streamlit_run
 from tests.photographs import album, jpeg
 
 WATCHED = [sys.executable, "-m", "tests.browser.watched", *streamlit_run()[3:]]
-DROPPABLE_CONNECTION = """
-window.WebSocket = class extends WebSocket {
-  constructor(...options) {
-    super(...options);
-    window.socket = this;
-    if (window.asleep) this.close();
-  }
-};
-"""
 
 
 @pytest.fixture(scope="module")
@@ -165,15 +156,15 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     assert written <= {"log", "held.json", "machine_id_v4"}
 
 
-def test_uploads_are_bounded_together_as_they_arrive(visit, server):
+def test_files_wait_for_room_or_are_refused_before_they_take_any(visit, server):
     tab = visit(server).open("identify", identify_tab="Many photos")
-    for bound, message in {"VISITORS_MB": "no room", "SENT_MB": "limit of 1 MB"}.items():
-        held(server, **{f"EIGENDASH_{bound}": "1"})
-        send(sees(tab, "Or a folder"), [bytes(400_000)] * 6)
-        sees(tab, message)
-        found = held(server, **{f"EIGENDASH_{bound}": ""})
-        assert found["uploaded"] == 0
-        assert 800_000 <= found["most_uploaded"] <= 1_000_000
+    held(server, EIGENDASH_VISITORS_MB="2")
+    send(tab, [bytes(1_200_000), *(bytes([fill]) * 400_000 for fill in range(4))])
+    sees(tab, "Uploaded: IMG_1.jpg, IMG_2.jpg, IMG_3.jpg, IMG_4.jpg")
+    sees(tab, "IMG_0.jpg was not used. This server has no room")
+    found = held(server, EIGENDASH_VISITORS_MB="")
+    assert found["uploaded"] == 0
+    assert 800_000 <= found["most_uploaded"] <= 1_000_000
 
 
 def test_a_mismatch_stops_a_hosted_server_before_its_first_page(visit, tmp_path):

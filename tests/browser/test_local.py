@@ -19,8 +19,9 @@ def test_own_photos_from_upload_to_camera_to_restart(playwright, visit, att, tmp
     with serving(LOCAL, tmp_path) as server:
         tab = Tab(browser, server.url).bring(album(att, {"Ada": 4, "Grace": 20}))
         tab.go("Identify").page.get_by_text("Camera", exact=True).click()
-        tab.page.wait_for_function("document.querySelector('video')?.currentTime > 0.3")
-        expect(tab.click("Take Photo").verdict).to_have_text("Unknown")
+        video = tab.page.locator("video").element_handle()
+        tab.page.wait_for_function("video => video.currentTime > 0.3", arg=video)
+        expect(tab.click("Take a photo").verdict).to_have_text("Unknown")
         tab.page.get_by_label("Name", exact=True).fill("Zoe")
         tab.click("Enrol 1 face").page.get_by_text("Enrolled 1 face under").wait_for()
         browser.close()

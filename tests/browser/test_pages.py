@@ -140,7 +140,7 @@ def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(vi
 def test_what_start_loads_ahead_does_not_show(visit, hosted):
     page = visit(hosted).open("").page
     expect(page.locator(".js-plotly-plot .main-svg").first).to_be_attached()
-    expect(page.locator("input[type=file]")).to_be_attached()
+    expect(page.get_by_test_id("stNumberInput")).to_be_attached()
     expect(
         page.get_by_text("Unseen").or_(page.locator(".main-svg")).filter(visible=True)
     ).to_have_count(0)

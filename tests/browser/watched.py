@@ -14,7 +14,6 @@ from pathlib import Path
 
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.web import cli
 
 from eigendash import FaceSet
@@ -25,19 +24,19 @@ GRACE = visitor.GRACE
 
 most_uploaded = 0
 hold_downloads = internals.hold_downloads
-add_file, is_connected = MemoryUploadedFileManager.add_file, internals.is_connected
+receive_piece, is_connected = guards.receive_piece, internals.is_connected
 failures = iter(range(3))
 
 
-def uploaded(manager):
-    sessions = list(manager.file_storage.values())
-    return sum(len(file.data) for files in sessions for file in list(files.values()))
+def uploaded():
+    return sum(each.data.inbox.size for each in visitor.everybody())
 
 
-def add_and_measure(manager, session_id, file):
+def receive_and_measure(*piece):
     global most_uploaded
-    add_file(manager, session_id, file)
-    most_uploaded = max(most_uploaded, uploaded(manager))
+    answer = receive_piece(*piece)
+    most_uploaded = max(most_uploaded, uploaded())
+    return answer
 
 
 def failing_at_first(session, file="Ada.jpg"):
@@ -61,7 +60,7 @@ def held():
         "rooms": len(rooms.all_open()),
         "sessions": len(runtime._session_mgr.list_sessions()),
         "downloads": len(runtime.media_file_mgr._storage._files_by_id),
-        "uploaded": uploaded(runtime.uploaded_file_mgr),
+        "uploaded": uploaded() + len(runtime.uploaded_file_mgr.file_storage),
         "most_uploaded": most,
         "private_results": len(cache.results().owners() - shared),
         "people": sorted({name for faces in sets for name in faces.people if name.istitle()}),
@@ -82,7 +81,7 @@ def answer_requests():
 
 if __name__ == "__main__":
     guards.SWEEP = 2
-    MemoryUploadedFileManager.add_file = add_and_measure
+    guards.receive_piece = receive_and_measure
     internals.hold_downloads = hold_downloads_until_impatient
     match os.environ.get("FAULT"):
         case "sweep":

@@ -1,4 +1,6 @@
+import json
 import re
+import secrets
 from html import unescape
 from pathlib import Path
 
@@ -10,6 +12,7 @@ from eigendash.loading import LoadOptions
 from eigendash.recognition.embedding import Embedder
 from eigendash.ui import shell
 from eigendash.ui.hosting import host
+from eigendash.ui.hosting.inbox import Piece
 from tests.photographs import album
 
 ROOT = Path(__file__).parents[2]
@@ -64,9 +67,11 @@ class Dashboard:
         return int(self.go("dataset", dataset_tab="Faces").metric[0].value)
 
     def upload(self, label, **files):
-        chooser = self.find("file_uploader", label)
-        sent = [(name, data, "application/octet-stream") for name, data in files.items()]
-        chooser.set_value(sent if chooser.proto.multiple_files else sent[0])
+        """Put files into the inbox of the chooser with this label, as its browser would."""
+        box = next(each["box"] for each in self.choosers if each["label"].startswith(label))
+        for name, data in files.items():
+            piece = Piece(secrets.token_hex(), box, name, len(data), 0)
+            self.app.session_state.visitor.data.inbox.add(piece, data)
         return self.run()
 
     def bring(self, **files):
@@ -81,6 +86,11 @@ class Dashboard:
         """The one gallery that a hosted visitor has."""
         (store,) = self.app.session_state.visitor.data.galleries.values()
         return store.read()
+
+    @property
+    def choosers(self):
+        components = [each.proto for each in self.app.get("bidi_component")]
+        return [json.loads(each.json) for each in components if "chooser" in each.component_name]
 
     @property
     def address(self):

@@ -75,7 +75,7 @@ def test_each_views_python_gives_the_result_on_show(dashboard, page, capsys):
         if link.get("evaluate_tab", "").startswith("By"):
             continue  # the smaller sets below reach these
         assert not app.go(page, **link).errors
-        assert "<img" in app.html or app.get("plotly_chart") or app.file_uploader or app.code
+        assert "<img" in app.html or app.get("plotly_chart") or app.choosers or app.code
         assert not re.search(r"\s--[a-z]|\b1 (face|weight|photo|component)s\b", app.words)
         if app.code and app.code[0].value not in seen:
             seen.add(app.code[0].value)

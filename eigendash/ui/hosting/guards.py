@@ -8,12 +8,14 @@ import threading
 import time
 import traceback
 from collections.abc import Callable
+from http import HTTPStatus
 from typing import Any
 
 import streamlit as st
 
 from eigendash.errors import LimitError
 from eigendash.ui.hosting import cache, host, internals, resources, rooms, visitor
+from eigendash.ui.hosting.inbox import OVERHEAD, Piece
 
 SWEEP = 15  # seconds between sweeps
 
@@ -31,8 +33,7 @@ def install() -> None:
         resources.share_one_heap()
         if not host.current().local:
             _omit_messages_from_other_logs()
-            internals.keep_uploads_off_disk()
-            internals.screen_uploads(_check_waiting_uploads)
+        internals.divert_uploads(receive_piece)
         release_downloads = internals.hold_downloads()
         threading.Thread(target=_keep_sweeping, args=(release_downloads,), daemon=True).start()
     except Exception as error:
@@ -40,6 +41,27 @@ def install() -> None:
         _log.critical("The server is stopping. %s", error)
         signal.raise_signal(signal.SIGTERM)
         raise
+
+
+def receive_piece(session: str, header: str, content: bytes) -> tuple[int, str] | None:
+    """Put a piece of a file into its visitor's inbox, or return a status and the reason not to.
+
+    A file's first piece reserves the room for all of it, so a refused file never takes any.
+    """
+    me = next((each for each in visitor.everybody() if session in each.sessions), None)
+    if me is None or (piece := Piece.parse(header)) is None:
+        return HTTPStatus.BAD_REQUEST, "This is no piece of a visitor's file."
+    inbox, size = me.data.inbox, piece.size + OVERHEAD
+    if piece.id not in inbox:
+        try:
+            host.current().limits.check_sent(inbox.size + piece.size)
+        except LimitError as error:
+            return HTTPStatus.UNPROCESSABLE_ENTITY, error.fact
+        if size > visitor.allowance(me):
+            if size > visitor.allowance(me, with_inboxes=False):
+                return HTTPStatus.UNPROCESSABLE_ENTITY, visitor.SERVER_FULL
+            return HTTPStatus.TOO_MANY_REQUESTS, "Other files must be read first."
+    return None if inbox.add(piece, content) else (HTTPStatus.CONFLICT, "Start the file again.")
 
 
 def log_unexpected(error: Exception) -> None:
@@ -70,13 +92,6 @@ def _omit_messages_from_other_logs() -> None:
         return record
 
     logging.setLogRecordFactory(without_message)
-
-
-def _check_waiting_uploads(from_visitor: int, from_everybody: int) -> None:
-    # Streamlit bounds each file but not their number, and a folder can hold thousands.
-    host.current().limits.check_sent(from_visitor)
-    if from_everybody > (host.current().visitors_bytes or 0) / 2:
-        raise LimitError(visitor.SERVER_FULL)
 
 
 def _keep_sweeping(release_downloads: Callable[[], None]) -> None:

@@ -1,11 +1,16 @@
 """The files that a visitor's browser sends, from their first piece until a page has read them."""
 
+import io
+import json
 import threading
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Self
+from urllib.parse import unquote
 
 from eigendash.sources.entries import Upload
 
+PIECE_BYTES = 500_000  # so few that no web server writes a request to its disk
 OVERHEAD = 1000  # bytes that a file takes beyond its content, so that empty files count too
 
 
@@ -18,11 +23,20 @@ class Piece(NamedTuple):
     size: int  # of the whole file
     offset: int
 
+    @classmethod
+    def parse(cls, header: str) -> Self | None:
+        """Return the piece that a request's file name describes, or None if it describes none."""
+        with suppress(ValueError, RecursionError):
+            match json.loads(unquote(header)):
+                case [str(file_id), str(box), str(name), int(size), int(offset)]:
+                    return cls(file_id, box, name, size, offset)
+        return None
+
 
 @dataclass
 class _Incoming:
     first: Piece
-    content: bytearray = field(default_factory=bytearray)
+    content: io.BytesIO = field(default_factory=io.BytesIO)
 
 
 class Inbox:
@@ -57,13 +71,15 @@ class Inbox:
         if piece.id in self._whole:
             return True
         file = self._incoming.pop(piece.id, None) or _Incoming(piece)
-        if not 0 <= piece.offset <= min(len(file.content), file.first.size - len(data)):
+        if not 0 <= piece.offset <= min(file.content.tell(), file.first.size - len(data)):
             return False
-        file.content[piece.offset :] = data
-        if len(file.content) < file.first.size:
+        file.content.seek(piece.offset)
+        file.content.write(data)
+        if file.content.tell() < file.first.size:
             self._incoming[piece.id] = file
         else:
-            self._unread[piece.id] = file.first.box, Upload(file.first.name, bytes(file.content))
+            whole = Upload(file.first.name, file.content.getvalue())
+            self._unread[piece.id] = file.first.box, whole
             self._whole.add(piece.id)
         return True
 

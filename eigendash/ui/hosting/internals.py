@@ -4,7 +4,6 @@ Each function does a job for which Streamlit has no public way, and each is test
 server in tests/browser/test_internals.py. `check` finds a mismatch before a visitor relies on one.
 """
 
-import threading
 from collections.abc import Callable
 from dataclasses import replace
 from operator import attrgetter
@@ -12,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
+from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit.elements import spinner
 from streamlit.runtime import Runtime
@@ -21,11 +21,10 @@ from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
 from streamlit.runtime.scriptrunner_utils.shared_run_state import SharedRunState
 from streamlit.runtime.state import SessionState
 from streamlit.runtime.uploaded_file_manager import UploadedFileRec
-from streamlit.typing import UploadedFile
+from streamlit.web.server.starlette import starlette_server
 
-from eigendash.errors import EigendashError, LimitError
-
-_REFUSED = "eigendash/refused"  # the media type of a placeholder whose bytes are the reason
+from eigendash.errors import EigendashError
+from eigendash.ui.hosting.inbox import PIECE_BYTES
 
 
 def check() -> None:
@@ -33,9 +32,10 @@ def check() -> None:
     used: list[tuple[object, str]] = [
         (MultiPartParser, "spool_max_size"),
         (spinner, "DELAY_SECS"),
+        (starlette_server, "_get_uvicorn_config_kwargs"),
         (Runtime, "is_active_session clear_user_info_for_session uploaded_file_mgr media_file_mgr"),
-        (MemoryUploadedFileManager(""), "add_file remove_file remove_session_files file_storage"),
-        (UploadedFileRec, "type data"),
+        (MemoryUploadedFileManager(""), "add_file endpoint"),
+        (UploadedFileRec, "name data"),
         (MediaFileManager, "clear_session_refs remove_orphaned_files"),
         (ScriptRunContext, "run_with_active_hash is_history_navigation"),
         (SharedRunState(), "widget_ids_this_run.snapshot"),
@@ -46,13 +46,19 @@ def check() -> None:
             attrgetter(*names.split())(owner)
     except AttributeError as error:
         raise _mismatch(str(error)) from None
-    if in_a_server() and not isinstance(_uploads(), MemoryUploadedFileManager):
+    is_other = in_a_server() and not isinstance(_uploads(), MemoryUploadedFileManager)
+    if is_other or MultiPartParser.spool_max_size < PIECE_BYTES:
         raise _mismatch("it does not keep uploads in memory")
 
 
 def in_a_server() -> bool:
     """Return whether a server is running the app. AppTest, for one, runs it without."""
     return Runtime.exists() and issubclass(type(Runtime.instance()), Runtime)
+
+
+def web_server_options() -> dict[str, Any]:
+    """Return what `streamlit run` would give uvicorn: the certificate, pings and message sizes."""
+    return starlette_server._get_uvicorn_config_kwargs()
 
 
 def session_id() -> str | None:
@@ -89,47 +95,22 @@ def show_spinners_after(seconds: float) -> None:
     vars(spinner)["DELAY_SECS"] = seconds
 
 
-def keep_uploads_off_disk() -> None:
-    """Stop Starlette from spooling any upload of an allowed size to a temporary file."""
-    MultiPartParser.spool_max_size = (st.get_option("server.maxUploadSize") + 1) << 20
+def upload_address() -> str:
+    """Return the path, under the app's own, to which this session's browser may send files."""
+    return f"{_uploads().endpoint}/{session_id()}/piece" if in_a_server() else ""
 
 
-def screen_uploads(check_sizes: Callable[[int, int], None]) -> None:
-    """Check each file as it arrives, and keep only the reason for one that is refused.
+def divert_uploads(receive: Callable[[str, str, bytes], tuple[int, str] | None]) -> None:
+    """Give each upload's session, name and content to `receive`, so that Streamlit keeps none.
 
-    Parameters
-    ----------
-    check_sizes : callable
-        Takes the bytes that would then be waiting from this session and from all sessions, and
-        raises a `LimitError` to refuse the file. `refusal` later returns that error.
+    To refuse the upload, `receive` returns an HTTP status and the text of the answer.
     """
-    manager, lock = _uploads(), threading.Lock()
-    keep = manager.add_file
 
     def add_file(session_id: str, file: UploadedFileRec) -> None:
-        with lock:
-            waiting = {
-                session: sum(len(held.data) for held in list(files.values()))
-                for session, files in list(manager.file_storage.items())
-            }
-            size = len(file.data)
-            try:
-                check_sizes(waiting.get(session_id, 0) + size, sum(waiting.values()) + size)
-            except LimitError as error:
-                file = file._replace(type=_REFUSED, data=str(error).encode())
-            keep(session_id, file)
+        if refusal := receive(session_id, file.name, file.data):
+            raise HTTPException(*refusal)
 
-    manager.add_file = add_file
-
-
-def refusal(file: UploadedFile) -> LimitError | None:
-    """Return the error with which `screen_uploads` refused a file, if it did."""
-    return LimitError(file.getvalue().decode()) if file.type == _REFUSED else None
-
-
-def release_upload(file: UploadedFile) -> None:
-    """Free Streamlit's copy of an upload, which it would keep until the session ends."""
-    _uploads().remove_file(session_id(), file.file_id)
+    _uploads().add_file = add_file
 
 
 def is_connected(session: str) -> bool:
@@ -140,7 +121,6 @@ def is_connected(session: str) -> bool:
 def end_session(session: str) -> None:
     """Close a disconnected session, which Streamlit does only when another visitor arrives."""
     runtime = Runtime.instance()
-    runtime.uploaded_file_mgr.remove_session_files(session)
     runtime.media_file_mgr.clear_session_refs(session)
     runtime.clear_user_info_for_session(session)  # the one way to close it from any thread
 

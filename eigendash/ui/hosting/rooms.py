@@ -94,7 +94,7 @@ class Room:
             if name_key(name) in map(name_key, self.members.values()):
                 raise EigendashError(
                     "Somebody in this room has that name. Add an initial to yours or, if it is "
-                    "you, return from the browser in which you joined.",
+                    "you, go back to the tab in which you joined or ask the teacher to remove it.",
                     code="name_taken",
                 )
             self.members = {**self.members, visitor: name}  # a page may be reading the old dict
@@ -116,7 +116,9 @@ class Room:
             faces = self.faces
             if (copy := PictureIndex.of(faces).find(face.image, face.surround)) is not None:
                 who = "You have" if faces.labels[copy] == name else "Somebody else in the class has"
-                raise EigendashError(f"{who} added this photo already.", code="duplicate")
+                raise EigendashError(
+                    f"{who} added this photo already. Choose another.", code="duplicate"
+                )
             self.store.update(lambda gallery: gallery.enroll_faces(name, [face], [file]))
 
     def remove_photos(self, visitor: str, file: str | None = None) -> None:

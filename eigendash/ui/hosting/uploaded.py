@@ -1,10 +1,8 @@
 """What a visitor has put into a file chooser, and whose it is."""
 
-from collections.abc import Hashable
-from dataclasses import dataclass, field
-from typing import Any, Generic, NamedTuple, TypeVar
-
-from eigendash.sources.entries import Upload
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 T = TypeVar("T")
 
@@ -26,6 +24,11 @@ class Slot(NamedTuple):
     dataset: str | None = None
     framing: Hashable = None
 
+    @property
+    def box(self) -> str:
+        """The name by which the browser and the inbox know this chooser."""
+        return repr(self)
+
 
 @dataclass(frozen=True, eq=False)
 class Uploaded(Generic[T]):
@@ -37,18 +40,18 @@ class Uploaded(Generic[T]):
         The name of each file that was read, by a hash of its name and content.
     items : list
         What was made of those files.
-    errors : list of str
-        A sentence for each upload that failed.
-    unread : list of Upload
-        Files that have just arrived.
+    newest : int
+        How many of the files came with the latest upload.
+    refused : tuple
+        The name of each file that was not used, with the reason.
     work : dict
         What a page has made of the items, by name. It stays when more files are added.
     """
 
     files: dict[int, str] = field(default_factory=dict)
     items: list[T] = field(default_factory=list)
-    errors: list[str] = field(default_factory=list)
-    unread: list[Upload] = field(default_factory=list)
+    newest: int = 0
+    refused: tuple[tuple[str, str], ...] = ()
     work: dict[str, Any] = field(default_factory=dict)
 
     @property
@@ -60,3 +63,7 @@ class Uploaded(Generic[T]):
     def id(self) -> str:
         """A name for these files, for the keys of widgets and of cached results."""
         return f"{hash(tuple(self.files)):x}"
+
+    def refusing(self, files: Sequence[tuple[str, str]]) -> Self:
+        """Return a copy that also lists these names and reasons as refused."""
+        return replace(self, refused=tuple(dict.fromkeys([*self.refused, *files])))

@@ -240,7 +240,7 @@ def _as_evaluated(dataset: OpenDataset) -> OpenDataset:
 
 
 def _choose_files(protocol: str, dataset: OpenDataset) -> Uploaded[Upload]:
-    label, many = FROM_FILES[protocol].replace("_", r"\_"), protocol == "probes"
+    label, many = FROM_FILES[protocol], protocol == "probes"
     uploaded: Uploaded[Upload] | None = uploads.chooser(label, protocol, dataset, many=many)
     if uploaded is None or not uploaded.items:
         show.needs("Upload the file above to run this protocol.")

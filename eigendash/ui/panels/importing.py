@@ -7,7 +7,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from eigendash.errors import AmbiguousError, EigendashError
+from eigendash.errors import AmbiguousError, EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import positions_by
 from eigendash.figures.pictures import Picture
@@ -49,7 +49,11 @@ def panel(dataset: OpenDataset) -> None:
         "by person, for you to name. You see the result before it is used."
     )
     sent: Uploaded[Upload] | None = uploads.chooser(
-        "Photos, a ZIP, an array file or a saved gallery", CHOOSER, None, many=True
+        "Photos, a ZIP, an array file or a saved gallery",
+        CHOOSER,
+        None,
+        many=True,
+        question=LOSES_WORK if data.draft and data.draft.has_work else "",
     )
     # The progress bar is drawn in only some runs, so it needs a place of its own. Otherwise it
     # would shift the fields below, and the browser would rebuild them under the visitor's fingers.
@@ -92,6 +96,7 @@ def _ask_for_path() -> None:
 def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = False) -> None:
     """Make the draft from a source. With `by_face`, any names in it are ignored."""
     data = visitor.current().data
+    is_new = not (data.draft and data.draft.source is source)
     # What was typed so far is kept, whatever becomes of the new reading.
     before = data.draft or Draft(source, options)
     loader = (before.source is source and before.loader) or Loader(source, host.current().limits)
@@ -104,6 +109,12 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
         naming = None if grouping is None else Naming.of(grouping, before.naming)
         data.draft = replace(read or draft, naming=naming)
     except EigendashError as error:
+        # A shared server keeps no new file that an option cannot make readable.
+        is_final = isinstance(error, LimitError) or not (_remedy(error) or host.current().local)
+        sent = uploads.held(CHOOSER, None)
+        if is_final and is_new and sent and sent.newest and source is sent.items:
+            uploads.refuse(sent, error)
+            st.rerun()
         readings = error.readings if isinstance(error, AmbiguousError) else ()
         problem = f"{error.fact} {_remedy(error)}"
         draft = replace(draft, problem=problem, readings=readings, naming=before.naming)

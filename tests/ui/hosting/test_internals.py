@@ -33,7 +33,8 @@ def test_uploads_that_are_not_kept_in_memory_are_a_mismatch(monkeypatch):
 
 def test_no_other_module_imports_from_inside_streamlit():
     inside = re.compile(
-        r"^\s*(from|import) (streamlit\.(?!typing|errors)|starlette\.formparsers)", re.M
+        r"^\s*(from|import) (streamlit\.(?!typing|errors|delta_generator)|starlette\.formparsers)",
+        re.M,
     )
     files = [APP, *APP.parent.glob("pages/*.py"), *APP.parent.glob("eigendash/**/*.py")]
     found = [file.name for file in files if inside.search(file.read_text("utf-8"))]

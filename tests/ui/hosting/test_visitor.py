@@ -1,6 +1,8 @@
 import gc
 import weakref
 
+import pytest
+
 from eigendash.ui.hosting import cache
 from tests.photographs import album, jpeg
 from tests.ui.views import VIEWS
@@ -35,3 +37,28 @@ def test_removed_photos_are_freed_whatever_pages_showed_them(dashboard, att):
     app._fragment_storage.clear()  # as a server does after each run, and AppTest does not
     gc.collect()
     assert [each() for each in alive] == [None] * 3
+
+
+def test_a_visitor_leaves_room_for_others(dashboard, monkeypatch, att):
+    monkeypatch.setenv("EIGENDASH_VISITORS_MB", "2")
+    greedy = dashboard("evaluate", protocol="pairs")
+    greedy.upload("A CSV file", **{"long.csv": bytes(1_100_000)})
+    assert "no room" in greedy.errors[0]
+    greedy.upload("A CSV file", **{"long.csv": bytes(990_000)})
+    assert "Uploaded: long.csv" in greedy.html
+    assert dashboard("dataset").bring_faces(att.take(range(40, 55))).count_faces() == 15
+
+
+def test_a_refused_import_is_named_and_freed_and_the_earlier_files_stay(dashboard, team):
+    app = dashboard("dataset", dataset_tab="Use your own photos")
+    data = app.session_state.visitor.data
+    app.upload("Photos, a ZIP", **{"cut.zip": team[: len(team) // 2]})
+    assert app.errors[0].startswith("cut\\.zip was not used")
+    assert cache.size_of(data) + data.inbox.size < 1000
+    app.upload("Photos, a ZIP", **{"team.zip": team})
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("EIGENDASH_PHOTOS", "7")
+        app.upload("Photos, a ZIP", **{"more.zip": team})
+    assert "limit of 7 photos" in app.errors[1]
+    assert "Uploaded: team.zip<" in app.html
+    assert "6 faces of 2 people" in app.subheader[0].value

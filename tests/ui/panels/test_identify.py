@@ -114,7 +114,7 @@ def test_uploads_stay_with_their_data_set_and_follow_it_into_a_copy(dashboard, a
 def test_a_batch_goes_on_past_a_bad_file_and_later_uploads_add_to_it(dashboard, att, team):
     app = dashboard("dataset").bring(team=team).go("identify", identify_tab="Many photos")
     app.upload("Photos, or a ZIP", bad=b"nonsense", ada=jpeg(att.images[44]))
-    app.upload("Or a folder", ada=jpeg(att.images[44]), other=jpeg(att.images[310]))
+    app.upload("Photos, or a ZIP", ada=jpeg(att.images[44]), other=jpeg(att.images[310]))
     assert list(app.dataframe[-1].value["verdict"]) == ["known", "error", "unknown"]
     assert "Uploaded: ada, bad, other" in app.html
     assert not app.click("Clear").dataframe

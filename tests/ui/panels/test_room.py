@@ -54,11 +54,15 @@ def test_nobody_joins_or_sees_the_class_without_agreeing(invited, room):
 
 def test_unusable_selfies_are_named_and_the_rest_are_added(student, room, att):
     photos = {"good": jpeg(att.images[200], att.images[300]), "wall": jpeg(), "junk": b"junk"}
-    (message,) = student.upload("Add a few selfies", **photos).errors
-    assert all(part in message for part in ("Added 1 photo", "wall:", "junk:"))
+    wall, junk = student.upload("Add a few selfies", **photos).errors
+    assert wall.startswith("wall was not used") and junk.startswith("junk was not used")
+    assert student.said == "Added 1 photo to the class."
     assert list(room.faces_of(student.session_state.visitor.key).files) == ["photo 13"]
-    student.upload("Add a few selfies", **{str(i): bytes(i + 1) for i in range(6)})
-    assert "at most 5" in student.errors[0]
+    student.click("Dismiss")
+    student.upload("Add a few selfies", **{f"{i}": jpeg(att.images[201 + i]) for i in range(5)})
+    assert room.faces.people["Ada"] == 5
+    (sixth,) = student.errors
+    assert sixth.startswith("4 was not used") and "limit of 5 photos" in sixth
     student.click("Remove my photos")
     assert "Ada" not in room.faces.people
 

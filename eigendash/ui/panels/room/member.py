@@ -4,20 +4,20 @@ from functools import partial
 
 import streamlit as st
 
-from eigendash.detection.framing import Framer
-from eigendash.errors import EigendashError, LimitError
+from eigendash.detection.framing import Framed, Framer
+from eigendash.errors import EigendashError
 from eigendash.figures.pictures import Picture
 from eigendash.gallery.match import NO_FACE
-from eigendash.gallery.probes import Probe
 from eigendash.sources.entries import Upload
 from eigendash.sources.photos.reading import read_photos
-from eigendash.ui.hosting import host, resources, visitor
+from eigendash.ui.hosting import host, resources, rooms, visitor
 from eigendash.ui.hosting.rooms import Room
+from eigendash.ui.hosting.uploaded import Slot, Uploaded
 from eigendash.ui.panels.room import actions
 from eigendash.ui.widgets import show, text, uploads
 from eigendash.words import count
 
-_CHOOSER = "selfies"
+SELFIES = Slot("selfies", rooms.DATASET)
 
 
 def photos(room: Room) -> None:
@@ -37,11 +37,39 @@ def photos(room: Room) -> None:
                 )
     try:
         room.check_can_add(me)
+        why_not = ""
     except EigendashError as error:
-        uploads.clear(_CHOOSER, None)
-        st.info(error.fact, icon=":material/info:")
-    else:
-        _add_selfies(room)
+        why_not = error.fact
+    # The chooser stays when no more may be added, to account for photos that are on their way.
+    label = why_not or "Add a few selfies, turning your head a little between them"
+    uploads.inputs(label, SELFIES, many=True, folders=False, camera=True, disabled=bool(why_not))
+    with st.container():
+        uploads.show_refused(SELFIES)
+    text.footnote("Only the largest face in a photo is kept, in grey. The rest is discarded.")
+
+
+def add_arrived(room: Room | None) -> None:
+    """Add the selfies that have arrived to the room, whichever page the visitor has gone on to."""
+    me, added, refused = visitor.current(), 0, 0
+    data = me.data
+    if not (arrived := data.inbox.unread(SELFIES.box)) or room is None:
+        data.inbox.free(*arrived)
+        return
+    with st.spinner("Finding your face"), data.inbox.reading:
+        for file_id, file in data.inbox.unread(SELFIES.box).items():
+            try:
+                room.check_can_add(me.seat)
+                room.add(me.seat, _largest_face(file))
+                added += 1
+            except Exception as error:
+                before = data.uploads.get(SELFIES, Uploaded())
+                data.uploads[SELFIES] = before.refusing([(file.name, uploads.reason(error))])
+                refused += 1
+            data.inbox.free(file_id)
+    if added:
+        text.announce_later(f"Added {count(added, 'photo')} to the class.")
+    if refused and not str(st.context.url).endswith("/room"):
+        st.toast(f"{count(refused, 'photo')} could not be added. Class Room says why.")
 
 
 def leave_button(room: Room) -> None:
@@ -56,31 +84,10 @@ def leave_button(room: Room) -> None:
     )
 
 
-def _add_selfies(room: Room) -> None:
-    label = "Add a few selfies, turning your head a little between them"
-    sent = uploads.chooser(label, _CHOOSER, None, many=True, folders=False, camera=True, read=_read)
-    text.footnote("Only the largest face in a photo is kept, in grey. The rest is discarded.")
-    if sent is None:
-        return
-    added, problems = 0, list(sent.errors)
-    for probe in sent.items:
-        try:
-            if not probe.faces:
-                raise EigendashError(probe.error or NO_FACE)
-            visitor.check_budget(probe.faces[0])
-            room.add(visitor.current().seat, probe.faces[0])
-            added += 1
-        except EigendashError as error:
-            problems.append(error.about(probe.file).fact)
-    uploads.clear(_CHOOSER, None)
-    outcome = [f"Added {count(added, 'photo')} to the class."] if added else []
-    text.announce_later(" ".join(outcome + problems), failed=bool(problems))
-    st.rerun()
-
-
-def _read(sent: list[Upload]) -> list[Probe]:
-    if len(sent) > (most := host.current().room_photos):
-        raise LimitError(f"Choose at most {count(most, 'photo')}.")
-    with st.spinner("Finding your face"), resources.few_at_a_time():
-        files = [upload.entry for upload in sent]
-        return list(read_photos(files, Framer.detecting().frame, limits=host.current().limits))
+def _largest_face(file: Upload) -> Framed:
+    with resources.few_at_a_time():
+        (photo,) = read_photos([file.entry], Framer.detecting().frame, limits=host.current().limits)
+    if not photo.faces:
+        raise EigendashError(photo.error or NO_FACE)
+    visitor.check_budget(photo.faces[0])
+    return photo.faces[0]

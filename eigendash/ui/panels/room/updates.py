@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import streamlit as st
 
 from eigendash.ui.hosting import rooms, visitor
+from eigendash.ui.panels.room import member
 from eigendash.ui.widgets import text
 
 POLL = 2  # seconds between an open page's checks
@@ -16,7 +17,10 @@ POLL = 2  # seconds between an open page's checks
 def following() -> Iterator[None]:
     """Draw a page inside this block, and it is drawn again when the visitor's room changes."""
     me, state = visitor.current(), st.session_state
-    room, seen = me.room, _watched_state()
+    room = me.room
+    with st.container(key="selfies"):
+        member.add_arrived(room)
+    seen = _watched_state()
     if state.get("was_in_room") and not room:
         text.announce_later(
             "The room has ended, or the teacher has removed you. Your name and photos are gone "
@@ -46,5 +50,5 @@ def _watched_state() -> Hashable:
 
 @st.fragment(run_every=POLL)
 def _rerun_on_change(seen: Hashable) -> None:
-    if _watched_state() != seen:
+    if _watched_state() != seen or visitor.current().data.inbox.unread(member.SELFIES.box):
         st.rerun()
