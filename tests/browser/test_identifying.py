@@ -103,7 +103,3 @@ def test_a_face_is_picked_by_touch_on_compare_two(visit, server, group):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(tab.verdict).to_have_text("The same person")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
-
-
-# Components' scripts are loaded from blobs. This holds them back until `release` is called, except
-# for the first, by which the server recognises the tab.

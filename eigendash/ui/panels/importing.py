@@ -59,7 +59,7 @@ def panel(dataset: OpenDataset) -> None:
     # would shift the fields below, and the browser would rebuild them under the visitor's fingers.
     with st.container():
         if sent and sent.items:
-            if not (data.draft and data.draft.source is sent.items):
+            if not (data.draft and data.draft.source == sent.items):
                 _read(sent.items, LoadOptions(), by_face=bool(data.draft and data.draft.naming))
         elif data.draft and not isinstance(data.draft.source, str):
             data.draft = None  # The chooser was cleared.

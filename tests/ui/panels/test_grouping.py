@@ -45,7 +45,6 @@ def test_unnamed_photos_are_corrected_named_and_kept(importer, att, monkeypatch)
     monkeypatch.setattr("eigendash.ui.hosting.visitor.allowance", lambda *_, **__: 120_000)
     app.upload("Photos, a ZIP", **{"IMG_0008.jpg": jpeg(*att.images[STRANGER : STRANGER + 5])})
     assert "no room" in app.errors[0]
-    monkeypatch.setattr("eigendash.ui.hosting.visitor.allowance", lambda *_, **__: 1e9)
     assert people(app.click("Use these faces")) == {"<b>Ada": 3, "<i>Grace": 4}
     assert not app.session_state.visitor.data.uploads
 
