@@ -11,6 +11,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import person_means
 from eigendash.figures.report import face_space_report
 from eigendash.figures.tiles import png, sheet, signed
+from eigendash.recognition.fisher_space import FisherSpace
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import clipped
 from eigendash.words import csv_text
@@ -66,6 +67,17 @@ def export_files(
         person_means=means,
     )
     yield "space.npz", archive.getvalue()
+
+
+def fisher_files(faces: FaceSet, space: FisherSpace) -> Iterator[tuple[str, bytes]]:
+    """Yield the Fisherfaces as a sheet of pictures, a table of eigenvalues, and arrays."""
+    if pictures := [signed(fisherface) for fisherface in space.fisherfaces]:
+        yield "fisherfaces.png", png(sheet(pictures, math.ceil(math.sqrt(len(pictures)))))
+    values = enumerate(space.eigenvalues, 1)
+    yield "fisherfaces.csv", csv_text(("fisherface", "eigenvalue"), values).encode()
+    archive = io.BytesIO()
+    np.savez(archive, **vars(space), weights=space.project(faces))
+    yield "fisherfaces.npz", archive.getvalue()
 
 
 def _padded_numbers(count: int) -> list[str]:

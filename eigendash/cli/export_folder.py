@@ -15,7 +15,7 @@ from eigendash.writing import Chunks, explain_write_errors, remove_drafts, write
 MANIFEST = ".eigendash-export"
 FILES = (
     *("mean.png", "eigenfaces.png", "people.csv", "spectrum.csv", "weights.csv", "space.npz"),
-    "report.html",
+    *("report.html", "fisherfaces.png", "fisherfaces.csv", "fisherfaces.npz"),
 )
 FOLDERS = ("eigenfaces", "people")
 

@@ -120,10 +120,21 @@ def export(
     ] = 40,
     standardize: Standardize = False,
     center: Center = True,
+    discriminants: Annotated[
+        int | None,
+        Option(
+            metavar="D", min=1, help="Also write this many Fisherfaces, from K plain eigenfaces."
+        ),
+    ] = None,
+    regularization: Annotated[
+        float | None,
+        Option(metavar="R", min=0, help="That of the Fisherfaces: 0.01, or the textbook's 0."),
+    ] = None,
 ) -> None:
     """Write a report, with mean faces, eigenfaces, spectrum and weights as PNG, CSV and NPZ."""
-    from eigendash.cli.export_files import export_files
+    from eigendash.cli.export_files import export_files, fisher_files
     from eigendash.cli.export_folder import earlier_export, replace_export
+    from eigendash.recognition.fisher_space import FisherSpace
     from eigendash.subspace.pca import FaceSpace, check_components
 
     wanted = int(components) if components % 1 == 0 else components
@@ -132,7 +143,11 @@ def export(
     earlier_export(folder)  # This refuses a file that is in the way before the long work.
     faces = load_source(source, options)
     space = FaceSpace.fit(faces, wanted, standardize=standardize, center=center)
-    replace_export(folder, dict(export_files(faces, space, Path(source).resolve().name)))
+    files = dict(export_files(faces, space, Path(source).resolve().name))
+    if discriminants or regularization is not None:
+        fisher = FisherSpace.fit(faces, wanted, discriminants, regularization=regularization)
+        files.update(fisher_files(faces, fisher))
+    replace_export(folder, files)
     if space.n_components < components:
         print_notes(f"These faces vary in only {count(space.n_components, 'direction')}.")
     if folder.resolve().is_relative_to(Path(source).resolve()):

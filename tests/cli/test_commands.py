@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from eigendash import FaceSet, FaceSpace, Gallery, Method
+from eigendash import FaceSet, FaceSpace, FisherSpace, Gallery, Method
 from eigendash.figures.tiles import png
 from eigendash.loading import LoadOptions
 
@@ -225,6 +225,17 @@ def test_export_holds_the_face_space(run, att):
     assert np.abs(Image.open("a/b/people/002-s2.png") - att.images[10:20].mean(0)).max() < 0.51
     picture = np.ravel(Image.open("a/b/eigenfaces/001.png"))
     assert np.corrcoef(picture, space.axes[0])[0, 1] > 0.999
+
+
+def test_export_adds_the_fisherfaces_if_asked(run, att):
+    assert (
+        run("export", "att", "-o", "out", "--discriminants", 3, "--regularization", 0).status == 0
+    )
+    space = FisherSpace.fit(att, 40, 3, regularization=0)
+    values = [float(row["eigenvalue"]) for row in table(Path("out/fisherfaces.csv").read_text())]
+    assert values == pytest.approx(space.eigenvalues)
+    with np.load("out/fisherfaces.npz") as saved:
+        np.testing.assert_allclose(saved["weights"], space.project(att), atol=1e-5)
 
 
 def test_no_name_steers_an_export_or_collides_in_it(run, odd):
