@@ -12,7 +12,7 @@ import streamlit as st
 
 from eigendash.errors import EigendashError
 from eigendash.ui import edits
-from eigendash.ui.hosting import address
+from eigendash.ui.hosting import address, visitor
 from eigendash.ui.hosting.history import History
 from eigendash.ui.widgets import text
 
@@ -48,6 +48,11 @@ def undo_bar(history: History[Any], undo: Callable[[str], None], status: str = "
         )
 
 
+def person_field(key: str | None) -> str:
+    """Return the key under which the Edit tab keeps the person on show in this data set."""
+    return f"edited-{key}"
+
+
 def apply_requested() -> None:
     """Make the queued change, if there is one, and have the page say what came of it."""
     if "requested_change" not in st.session_state:
@@ -61,6 +66,7 @@ def apply_requested() -> None:
             return
         then()
         text.announce_later(done.sentence)
-        st.session_state.next_edited_person = done.person
+        if done.person:
+            visitor.current().data.typed[person_field(done.key)] = done.person
         if done.key:
             address.write("data", done.key)

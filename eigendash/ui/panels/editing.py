@@ -7,7 +7,7 @@ import streamlit as st
 from eigendash.figures.pictures import Picture
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import gallery_folder
+from eigendash.ui.hosting import gallery_folder, visitor
 from eigendash.ui.panels import changes, enrolling
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.ui.widgets.wording import say
@@ -59,12 +59,17 @@ def offer_undo(dataset: OpenDataset) -> None:
 
 def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
     faces, people, state = dataset.faces, dataset.positions, st.session_state
-    key = f"edited-{dataset.key}"
-    wanted = state.pop("next_edited_person", None) or state.get(key, next(iter(people)))
+    key, typed = changes.person_field(dataset.key), visitor.current().data.typed
+    wanted = typed.setdefault(key, next(iter(people)))
     # Nobody takes the place of a person who has gone, or the next click would act on them.
     state[key] = wanted if wanted in people else None
     person = st.selectbox(
-        say("Person"), people, index=None, placeholder=say("Choose a person"), key=key
+        say("Person"),
+        people,
+        index=None,
+        placeholder=say("Choose a person"),
+        key=key,
+        on_change=lambda: typed.update({key: state[key] or ""}),
     )
     if person is None:
         return None

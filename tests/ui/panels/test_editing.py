@@ -142,7 +142,8 @@ def test_undo_names_its_gallery_and_is_offered_for_no_other(editor):
 
 def test_a_half_typed_name_outlives_a_page_and_is_cleared_once_used(editor):
     editor.type("New name", "Zo").run().go("mean_faces").go("dataset", dataset_tab="Edit")
-    assert editor.select("Person", "s2").find("text_input", "New name").value == "Zo"
+    assert editor.find("selectbox", "Person").value == "s2"
+    assert editor.find("text_input", "New name").value == "Zo"
     assert editor.click("Rename").click("Undo").find("text_input", "New name").value == ""
 
 
