@@ -8,6 +8,7 @@ import secrets
 from dataclasses import replace
 from itertools import count
 
+from eigendash.errors import EigendashError
 from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.gallery import Gallery
@@ -15,7 +16,6 @@ from eigendash.progress import Progress, silent
 from eigendash.ui import published
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address, gallery_folder, host, resources, rooms, visitor
-from eigendash.ui.hosting.history import StaleError
 from eigendash.ui.hosting.store import FileStore, Store
 from eigendash.writing import safe_name
 
@@ -44,7 +44,7 @@ def store_of(key: str, progress: Progress = silent) -> Store:
         return room.store
     if key in me.data.galleries:
         return me.data.galleries[key]
-    raise StaleError("that gallery has been deleted in the meantime")
+    raise EigendashError("That gallery has been deleted in the meantime.")
 
 
 def open_dataset(key: str, progress: Progress = silent) -> OpenDataset:

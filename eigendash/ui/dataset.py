@@ -70,6 +70,11 @@ class OpenDataset:
         return self.store.title
 
     @property
+    def id(self) -> str:
+        """A name for this very state of it, so that no button outlives what it acts on."""
+        return f"{self.key}-{self.faces.digest[:16]}"
+
+    @property
     def path(self) -> Path | None:
         """The file of a local gallery."""
         return self.store.path

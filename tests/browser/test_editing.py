@@ -53,7 +53,7 @@ def test_a_confirmation_removes_nobody_once_another_tab_renamed_its_person(visit
         "of Franklin to Frank."
     )
     one.click("Yes, remove")
-    expect(one.page.get_by_role("alert")).to_contain_text("Franklin has been renamed or removed")
+    expect(one.page.get_by_role("alert")).to_contain_text("class has been changed elsewhere")
     assert Gallery.load(path).faces.people == {"Frank": 3, "s3": 3}
 
     ask_to_remove(two, "Frank")

@@ -5,7 +5,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
-from eigendash.errors import EigendashError
 from eigendash.faces.limits import MB
 from eigendash.ui.hosting import cache
 
@@ -13,13 +12,6 @@ T = TypeVar("T")
 
 MOST_STEPS = 30
 MOST_BYTES = 20 * MB  # for all snapshots but the latest
-
-
-class StaleError(EigendashError):
-    """A change whose target is no longer what the page showed."""
-
-    def __init__(self, cause: str) -> None:
-        super().__init__(f"Nothing was changed, because {cause}. The page now shows how it is.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,13 +31,13 @@ class History(Generic[T]):
     ----------
     key : str or None
         The data set that they changed. It is None for a draft, and for a deleted gallery.
-    left_as : hashable
-        The state in which they left that data set. In any other state the snapshots are void,
-        since one of them may hold a person who has been forgotten since.
+    revision : hashable
+        The revision at which they left its store. At any other the snapshots are void, since one
+        of them may hold a person who has been forgotten since.
     """
 
     key: str | None = None
-    left_as: Hashable = None
+    revision: Hashable = None
     steps: list[Step[T]] = field(default_factory=list)
 
     def __bool__(self) -> bool:
@@ -57,8 +49,6 @@ class History(Generic[T]):
         while cache.size_of(self.steps, beyond=self.steps[-1]) > MOST_BYTES:
             del self.steps[0]
 
-    def last(self, step_id: str) -> Step[T]:
-        """Return the latest step, if it is still the one that a page offered to undo."""
-        if not self.steps or self.steps[-1].id != step_id:
-            raise StaleError("that change is no longer the last one")
-        return self.steps[-1]
+    def ends_with(self, step_id: str) -> bool:
+        """Return whether the latest step is still the one that a page offered to undo."""
+        return bool(self.steps) and self.steps[-1].id == step_id

@@ -119,7 +119,8 @@ class Room:
                 raise EigendashError(
                     f"{who} added this photo already. Choose another.", code="duplicate"
                 )
-            self.store.update(lambda gallery: gallery.enroll_faces(name, [face], [file]))
+            gallery = self.store.read().enroll_faces(name, [face], [file])
+            self.store.write(gallery, self.store.revision)
 
     def remove_photos(self, visitor: str, file: str | None = None) -> None:
         """Remove the visitor's own face from `file`, or by default all of their faces."""
@@ -163,7 +164,7 @@ class Room:
         """Keep only these members, and remove the faces that the mask `unwanted` marks."""
         viewers = {self.teacher, *self.members}
         self.members = members
-        self.store.update(lambda gallery: gallery.remove(unwanted))
+        self.store.write(self.store.read().remove(unwanted), self.store.revision)
         self.removals += 1
         for visitor in viewers:
             self.on_removal(visitor)

@@ -1,26 +1,27 @@
 """Where a data set's gallery is kept: in memory, as a room's is too, or in a file."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Hashable
 from pathlib import Path
 
 import numpy as np
 
 from eigendash.detection.framing import SHAPE
+from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.file import storage
 from eigendash.gallery.gallery import Gallery
 from eigendash.recognition.methods import LEARNED, MethodLike
 from eigendash.ui.hosting import cache, host, resources
 
-Edit = Callable[[Gallery], Gallery]
 NO_FACES = FaceSet(np.empty((0, *SHAPE), np.uint8), np.empty(0), np.empty(0), frame="detect")
 
 
 class Store:
     """A gallery in memory, which each edit replaces.
 
-    `withheld` means that its faces are shown but not handed out, as the host's and a room's are.
+    A writer gives the revision that it read, and is refused if somebody else has written since.
+    `withheld` means that the faces are shown but not handed out, as the host's and a room's are.
     """
 
     path: Path | None = None
@@ -30,8 +31,8 @@ class Store:
     ) -> None:
         self.title, self.withheld = title, withheld
         self._gallery = Gallery(faces, method, sample=host.current().fit_sample)
-        self._lock = threading.RLock()
         self._revision: Hashable = object()
+        self._lock = threading.RLock()
 
     @property
     def revision(self) -> Hashable:
@@ -42,27 +43,33 @@ class Store:
         """Return the gallery as it is now. It owns the cached results that come from it."""
         return self._gallery
 
-    def update(self, edit: Edit) -> Gallery:
-        """Wait for other writers, and replace the gallery with what `edit` makes of it."""
+    def write(self, gallery: Gallery, revision: Hashable) -> Hashable:
+        """Replace the gallery of this revision, and return the new revision."""
         with self._lock:
-            edited = edit(self._gallery)
-            return edited if edited is self._gallery else self._keep(edited, object())
+            self._check(revision)
+            self._keep(gallery, object())
+            return self._revision
 
-    def delete(self) -> None:
-        """Discard the faces, and all that was computed from them."""
-        with self._lock:
-            self._keep(Gallery(NO_FACES), object())
+    def delete(self, revision: Hashable) -> None:
+        """Discard the gallery of this revision, and all that was computed from it."""
+        self.write(Gallery(NO_FACES), revision)
 
-    def _keep(self, gallery: Gallery, revision: Hashable) -> Gallery:
+    def _check(self, revision: Hashable) -> None:
+        if revision != self.revision:
+            raise EigendashError(
+                f"Nothing was changed, because {self.title} has been changed elsewhere in the "
+                "meantime. The page now shows how it is."
+            )
+
+    def _keep(self, gallery: Gallery, revision: Hashable) -> None:
         before, self._gallery, self._revision = self._gallery, gallery, revision
         # After an arrival, pages that are still being drawn may finish with the old results.
         if len(gallery.faces) <= len(before.faces):
             cache.results().drop(before)
-        return gallery
 
 
 class FileStore(Store):
-    """A gallery in a file, which other tabs and commands may change too."""
+    """A gallery in a file, which commands may change too."""
 
     path: Path
 
@@ -84,16 +91,18 @@ class FileStore(Store):
                 self._keep(self._load(), revision)
             return self._gallery
 
-    def update(self, edit: Edit) -> Gallery:
-        method = self.read().method.embedding
-        with resources.one_at_a_time():
-            edited = Gallery.update(self.path, edit, method=method)
-        self.read()
-        return edited
+    def write(self, gallery: Gallery, revision: Hashable) -> Hashable:
+        with self._lock, resources.one_at_a_time():
+            self._check(revision)
+            gallery.save(self.path)  # It checks again, once it has locked the file.
+            is_still_ours = self.read().faces.digest == gallery.faces.digest
+            return self._revision if is_still_ours else object()
 
-    def delete(self) -> None:
-        storage.delete(self.path)
-        super().delete()
+    def delete(self, revision: Hashable) -> None:
+        with self._lock:
+            self._check(revision)
+            storage.delete(self.path)
+            self._keep(Gallery(NO_FACES), object())
 
     def _load(self) -> Gallery:
         """Load the file, with the launcher's method from outside if it was saved with that one."""

@@ -30,9 +30,8 @@ def panel(dataset: OpenDataset) -> None:
     with right:
         if len(dataset.faces):
             st.subheader("Rename or remove", anchor=False)
-            if selection := _select_photos(dataset):
-                _rename(dataset, selection)
-                _remove(dataset.key, selection)
+            if positions := _select_photos(dataset):
+                _rename_or_remove(dataset, positions)
     st.divider()
     _download_or_delete(dataset)
 
@@ -41,23 +40,25 @@ def offer_to_delete_unreadable(key: str) -> None:
     """Offer to delete the data set `key`, which could not be opened, if it is a local file."""
     if (path := gallery_folder.files().get(key)) is None:
         return
-    revision = catalogue.store_of(key).revision
+    store = catalogue.store_of(key)
+    revision = store.revision
     _confirm(
         "Delete this file",
         f"Delete {path}? This cannot be undone.",
-        "Yes, delete",
         f"delete-{key}-{hash(revision)}",
-        partial(edits.delete, key, revision, readable=False),
+        partial(edits.delete_unreadable, store, revision),
     )
 
 
 def offer_undo(dataset: OpenDataset) -> None:
     """Draw the Undo button, if the visitor has just changed this gallery or deleted one."""
     if history := edits.undoable(dataset):
-        changes.undo_bar(history, lambda step_id: changes.request(partial(edits.undo, step_id)))
+        changes.undo_bar(
+            history, lambda step_id: changes.request(partial(edits.undo, dataset, step_id))
+        )
 
 
-def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
+def _select_photos(dataset: OpenDataset) -> list[int]:
     faces, people, state = dataset.faces, dataset.positions, st.session_state
     key, typed = changes.person_field(dataset.key), visitor.current().data.typed
     wanted = typed.setdefault(key, next(iter(people)))
@@ -72,7 +73,7 @@ def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
         on_change=lambda: typed.update({key: state[key] or ""}),
     )
     if person is None:
-        return None
+        return []
     page = controls.page_of(range(len(people[person])), 20, "edited-page")
     positions = [people[person][i] for i in page]
     shown = [
@@ -80,38 +81,33 @@ def _select_photos(dataset: OpenDataset) -> edits.Selection | None:
         for i, position in zip(page, positions, strict=True)
     ]
     show.pictures("Their photos", shown, width=80)
-    everything = edits.Selection.of(faces, people[person])
     some = st.multiselect(
         say("Photos"),
         page,
         format_func=lambda i: str(i + 1),
         placeholder="all of them",
-        key=f"photos-{everything.id}",
+        key=f"photos-{dataset.id}-{hash(person)}",
     )
-    if some:
-        return edits.Selection.of(faces, [people[person][i] for i in sorted(some)])
-    return everything
+    return [people[person][i] for i in sorted(some)] or people[person]
 
 
-def _rename(dataset: OpenDataset, selection: edits.Selection) -> None:
+def _rename_or_remove(dataset: OpenDataset, positions: list[int]) -> None:
+    photos, target = count(len(positions), "photo"), f"{dataset.id}-{hash(tuple(positions))}"
     enrolling.ask_for_name(
         dataset,
-        f"rename-{dataset.key}-{hash(selection.person)}",
+        f"rename-{dataset.key}-{hash(dataset.faces.identities[positions[0]])}",
         "New name",
-        f"Rename {count(len(selection.photos), 'photo')}",
-        target=selection.id,
-        change=partial(edits.rename, dataset.key, selection),
+        f"Rename {photos}",
+        target=target,
+        change=partial(edits.rename, dataset, positions),
     )
     text.footnote("A name that is in use moves the photos to that person. Undo is at the top.")
-
-
-def _remove(key: str, selection: edits.Selection) -> None:
     _confirm(
-        f"Remove {count(len(selection.photos), 'photo')}",
-        f"Remove {selection}, and all that was fitted from them? {UNDOABLE}",
-        "Yes, remove",
-        f"remove-{key}-{selection.id}",
-        partial(edits.remove, key, selection),
+        f"Remove {photos}",
+        f"Remove {edits.describe(dataset, positions)}, and all that was fitted from them? "
+        + UNDOABLE,
+        f"remove-{target}",
+        partial(edits.remove, dataset, positions),
     )
 
 
@@ -130,9 +126,8 @@ def _download_or_delete(dataset: OpenDataset) -> None:
             _confirm(
                 "Delete the gallery",
                 f"Delete {dataset.title}, with {count(len(dataset.faces), 'face')}? {UNDOABLE}",
-                "Yes, delete",
-                f"delete-{dataset.key}-{dataset.faces.digest}",
-                partial(edits.delete, dataset.key, dataset.revision),
+                f"delete-{dataset.id}",
+                partial(edits.delete, dataset),
             )
 
 
@@ -148,8 +143,8 @@ def _download(dataset: OpenDataset) -> None:
     downloads.button(label, dataset.file_name, content, "gallery", visitors_own=True)
 
 
-def _confirm(title: str, question: str, answer: str, key: str, change: partial[edits.Done]) -> None:
+def _confirm(title: str, question: str, key: str, change: partial[edits.Done]) -> None:
     """Draw a folded question whose button makes `change`. `key` must identify what it acts on."""
     with st.expander(say(title), icon=":material/delete:", key=key):
         text.plain(question)
-        changes.button(answer, f"{key}-yes", change, type="primary")
+        changes.button(f"Yes, {title.split()[0].lower()}", f"{key}-yes", change, type="primary")

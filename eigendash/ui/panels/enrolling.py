@@ -65,26 +65,14 @@ def form(
     faces: Sequence[tuple[Framed, str]],
     then: Callable[[], None] = lambda: None,
 ) -> None:
-    """Ask for a name, and enrol these faces under it.
-
-    Parameters
-    ----------
-    dataset : OpenDataset
-        The data set to enrol them in.
-    key : str
-        A name for the form, unique on the page.
-    faces : sequence of (Framed, str)
-        Each face with the name of its file.
-    then : callable
-        Called once they are enrolled.
-    """
+    """Ask for a name, enrol these faces with their files under it, and call `then`."""
     ask_for_name(
         dataset,
         f"enrol-{dataset.key}-{key}",
         "Name",
         f"Enrol {count(len(faces), 'face')}",
         target=hash(tuple(face.image.tobytes() for face, _ in faces)),
-        change=lambda name: edits.enrol(dataset.key, name, faces),
+        change=partial(edits.enrol, dataset, faces),
         then=then,
     )
 
@@ -101,19 +89,8 @@ def ask_for_name(
 ) -> None:
     """Draw a field for a person's name, with a list of the enrolled names that fills it in.
 
-    Parameters
-    ----------
-    dataset : OpenDataset
-        The data set whose names are offered.
-    key : str
-        A name for the form. A half-typed name stays for as long as this does.
-    label, action : str
-        The labels of the field and of the button.
-    target : object
-        What the button acts on. It is part of the button's key, so a late click is ignored if
-        the target has changed.
-    change, then : callable
-        The change to make with the name, and what to call once it is made.
+    A half-typed name is kept under `key`. The button requests `change` with the name, as
+    `changes.button` does. A late click is ignored if `target`, which it acts on, has changed.
     """
     state, typed, known = st.session_state, visitor.current().data.typed, f"{key}-known"
 

@@ -98,9 +98,9 @@ def _card(dataset: OpenDataset, suspicion: Suspicion, digest: str) -> None:
     with st.container(horizontal=True):
         if not dataset.in_room:
             if isinstance(suspicion, SamePerson):
-                _offer_to_merge(dataset, suspicion)
+                _offer_to_merge(dataset, suspicion, digest)
             else:
-                _offer_to_refile(dataset, suspicion)
+                _offer_to_refile(dataset, suspicion, digest)
         label = "They are two people" if isinstance(suspicion, SamePerson) else "The name is right"
         st.button(
             say(label), key=f"dismiss-{digest}", on_click=_set_dismissed, args=({digest}, True)
@@ -120,32 +120,18 @@ def _pictures(dataset: OpenDataset, suspicion: Suspicion) -> list[Picture]:
     return [marked, *some_of(suspicion.person, suspicion.likely, but=suspicion.position)]
 
 
-def _offer_to_merge(dataset: OpenDataset, pair: SamePerson) -> None:
-    first, second = (
-        edits.Selection.of(dataset.faces, dataset.positions[name])
-        for name in (pair.person, pair.other)
-    )
-    for kept, merged in ((first, second), (second, first)):
-        merge = partial(edits.rename, dataset.key, merged, kept)
-        changes.button(
-            f"Merge as {kept.person}", f"merge-{dataset.key}-{merged.id}-{kept.id}", merge
-        )
+def _offer_to_merge(dataset: OpenDataset, pair: SamePerson, key: str) -> None:
+    for kept, merged in ((pair.person, pair.other), (pair.other, pair.person)):
+        merge = partial(edits.rename, dataset, dataset.positions[merged], kept)
+        changes.button(f"Merge as {kept}", f"merge-{key}-{hash(kept)}", merge)
 
 
-def _offer_to_refile(dataset: OpenDataset, suspect: Misfiled) -> None:
-    photo = edits.Selection.of(dataset.faces, [suspect.position])
-    key = f"{dataset.key}-{photo.id}-{suspect.position}"
-    if suspect.likely:
-        owner = edits.Selection.of(dataset.faces, dataset.positions[suspect.likely][:SHOWN])
-        move = partial(edits.rename, dataset.key, photo, owner)
-        changes.button(f"Move it to {owner.person}", f"move-{key}-{owner.id}", move)
+def _offer_to_refile(dataset: OpenDataset, suspect: Misfiled, key: str) -> None:
+    rename = partial(edits.rename, dataset, [suspect.position])
+    if likely := suspect.likely:
+        changes.button(f"Move it to {likely}", f"move-{key}", partial(rename, likely))
     with st.popover("Give it another name"):
         enrolling.ask_for_name(
-            dataset,
-            f"refile-{key}",
-            "New name",
-            "Rename 1 photo",
-            target=photo.id,
-            change=partial(edits.rename, dataset.key, photo),
+            dataset, f"refile-{key}", "New name", "Rename 1 photo", target=dataset.id, change=rename
         )
-    changes.button("Remove it", f"drop-{key}", partial(edits.remove, dataset.key, photo))
+    changes.button("Remove it", f"drop-{key}", partial(edits.remove, dataset, [suspect.position]))

@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from eigendash import Gallery
@@ -57,17 +56,15 @@ def editor(dashboard, local, att):
 
 
 MEANWHILE = {
-    "renamed": lambda gallery, att: gallery.rename("s2", "Franklin"),
-    "removed": lambda gallery, att: gallery.forget("s2"),
+    "moved up": lambda gallery, att: gallery.forget("s1"),
     "given a photo": lambda gallery, att: gallery.enroll("s2", att.images[13]),
-    "lost a photo": lambda gallery, att: gallery.remove([4]),
     "swapped": lambda g, att: g.rename("s2", "x").rename("s1", "s2").rename("x", "s1"),
 }
 
 
 @pytest.mark.parametrize("button", ["Yes, remove", "Rename 3 photos", "Yes, delete"])
 @pytest.mark.parametrize("meanwhile", MEANWHILE)
-def test_a_change_is_refused_if_its_target_changed(editor, path, att, meanwhile, button):
+def test_a_change_is_refused_if_the_gallery_changed(editor, path, att, meanwhile, button):
     editor.type("New name", "Zoe")
     Gallery.update(path, lambda gallery: MEANWHILE[meanwhile](gallery, att))
     before = path.read_bytes()
@@ -79,14 +76,6 @@ def test_a_change_to_a_deleted_gallery_goes_to_no_other(editor, path, folder):
     path.unlink()
     assert "deleted in the meantime" in editor.click("Yes, remove").errors[0]
     assert not list(folder.glob("*.eigendash"))
-
-
-def test_a_removal_follows_its_photos_when_their_positions_move(editor, path, att):
-    editor.find("multiselect", "Photos").set_value([1])
-    editor.run()
-    Gallery.update(path, lambda gallery: gallery.forget("s1"))
-    assert editor.click("Yes, remove").said == "Removed 1 photo of s2."
-    assert np.array_equal(Gallery.load(path).faces.images, att.images[[10, 12, 20, 21, 22]])
 
 
 def test_nobody_takes_the_place_of_a_removed_person(editor):

@@ -108,12 +108,11 @@ def test_an_arrival_embeds_only_the_new_faces(student, room, att, embedded):
     assert set(embedded) == {1}
 
 
-def test_a_room_cannot_be_copied_or_exported(room, monkeypatch):
+def test_a_room_cannot_be_copied_or_exported(room):
     dataset = OpenDataset.of(rooms.DATASET, room.store)
     assert not len(catalogue.exportable(dataset))
-    monkeypatch.setattr(catalogue, "open_dataset", lambda key: dataset)
     with pytest.raises(EigendashError, match="Class Room"):
-        edits.remove(rooms.DATASET, edits.Selection.of(room.faces, [0]))
+        edits.remove(dataset, [0])
 
 
 def test_the_teacher_removes_a_student(teacher, student, room):

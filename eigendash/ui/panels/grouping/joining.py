@@ -64,7 +64,7 @@ def enrol_button(
     dataset: OpenDataset, naming: Naming, label: str, then: Callable[[], None] = lambda: None
 ) -> None:
     """Draw a button that enrols the named groups in the data set, and afterwards calls `then`."""
-    enrol = partial(_enrol, dataset.key, naming)
+    enrol = partial(_enrol, dataset, naming)
     key = f"{naming.id}-enrol-{dataset.key}"
     changes.button(label, key, enrol, then, type="primary")
 
@@ -76,11 +76,11 @@ def left_out(faces: FaceSet) -> str:
     return f"Left out {count(len(files), 'face')} without a name: {listed(files)}."
 
 
-def _enrol(key: str, naming: Naming) -> edits.Done:
+def _enrol(dataset: OpenDataset, naming: Naming) -> edits.Done:
     faces = naming.sorting.faces()
     if not faces.people:
         raise EigendashError("Nobody has a name yet. Type one beside each group that you want.")
-    done = edits.enrol_people(key, faces.take(faces.named))
+    done = edits.enrol_people(dataset, faces.take(faces.named))
     return replace(done, sentence=f"{done.sentence} {left_out(faces)}")
 
 

@@ -96,7 +96,7 @@ def _offer_to_enrol(chosen: ChosenProbe, photo: UploadedPhoto, match: Match) -> 
         changes.button(
             f"Yes, enrol this as {match.likely}",
             f"confirm-{hash((dataset.key, match.likely, chosen.framed.image.tobytes()))}",
-            partial(edits.enrol, dataset.key, match.likely, faces),
+            partial(edits.enrol, dataset, faces, match.likely),
             icon=":material/person_add:",
         )
     with st.expander(say("Enrol this face"), expanded=not (match.person or match.likely)):
