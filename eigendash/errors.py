@@ -63,7 +63,7 @@ class Reading:
     description : str
         The reading in a few words, which name no option.
     options : mapping
-        The keywords of `load` that choose it, such as `{"names": "folder:1"}`.
+        The keywords of `load` that choose it, such as `{"names": "*/{name}/*"}`.
     examples : tuple of (str, str)
         Some files, each with the name that this reading gives it.
     """

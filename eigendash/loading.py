@@ -19,7 +19,6 @@ from eigendash.sources.builtin import BUILT_IN, load_built_in
 from eigendash.sources.entries import Entry, Source, Upload, about, is_excluded, title
 from eigendash.sources.files import (
     find_in_source,
-    folder_name,
     label_file,
     load_array_files,
     open_files,
@@ -27,7 +26,7 @@ from eigendash.sources.files import (
 from eigendash.sources.naming import with_names
 from eigendash.sources.options import FRAMES, NAMES, LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
-from eigendash.sources.photos.names.evidence import Compare
+from eigendash.sources.photos.names.check import Pairs
 from eigendash.sources.photos.subjects import (
     DOMINANT,
     detect_in,
@@ -35,7 +34,6 @@ from eigendash.sources.photos.subjects import (
     with_right_subjects,
 )
 from eigendash.sources.reframing import reframe
-from eigendash.types import Array
 
 __all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "NAMES", "LoadOptions", "Loader", "load"]
 
@@ -67,8 +65,8 @@ def load(
     exclude : sequence of str
         Glob patterns of files to leave out.
     names : str, optional
-        Where photos' names come from: "folders", "files", "none", or a field of their paths
-        such as "folder:1" or "file:1..2".
+        Where photos' names come from: a pattern such as "*/{name}/*" or "{name}_*", or "folders",
+        "files", "source", "paths" or "none". Names that are asked for are never questioned.
     frame : {"auto", "keep", "detect"}
         Whether to keep each picture whole, or to detect and align its face.
     labels : str, path or Upload, optional
@@ -135,8 +133,7 @@ class Loader:
         else:
             faces = _framed_faces(source, limits, progress)
             with about(title(source)):
-                table = label_file(options, source)
-                faces = _apply_options(faces, options, table, limits, progress)
+                faces = _apply_options(faces, source, options, limits, progress)
         with about(title(source)):
             return reframe(faces, options.size, close=options.crop == "close", limits=limits)
 
@@ -173,7 +170,7 @@ class Loader:
             options,
             table=label_file(options, source, files),
             among=files,
-            root=folder_name(source),
+            source=source,
             comparer=_comparer,
             limits=limits,
         )
@@ -210,30 +207,26 @@ def _framed_faces(source: Source, limits: Limits, progress: Progress) -> FaceSet
         return read_faces(source[0].data, limits=limits)
 
 
-def _comparer(faces: FaceSet) -> Compare:
-    """Return a function that scores some of these faces with each other in the learned space."""
-    framer = Framer.of(faces)
-    embeddings: dict[int, Array] = {}
+def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
+    """Score some of these faces with each other, as `compare` does."""
+    from eigendash.recognition.calibration import DEFAULT_STRANGERS
+    from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
+    from eigendash.recognition.recogniser import LIKELY_STRANGERS
 
-    def compare(positions: Sequence[int]) -> Array:
-        from eigendash.recognition.embedding import LEAST_FACENESS
-        from eigendash.recognition.learned.space import learned_space, likeness
-
-        if new := [i for i in positions if i not in embeddings]:
-            rows, faceness, _ = learned_space().embed(faces.images[new], framer.placement)
-            rows[faceness < LEAST_FACENESS] = 0  # Pictures of other things can all score alike.
-            embeddings.update(zip(new, rows, strict=True))
-        rows = np.array([embeddings[i] for i in positions])
-        return likeness(rows, rows)
-
-    return compare
+    embedder = Embedder(Framer.of(faces).placement)
+    rows, faceness, _ = embedder(faces.images[list(positions)])
+    is_face = faceness >= LEAST_FACENESS  # Pictures of other things can all score alike.
+    scores = np.where(np.outer(is_face, is_face), embedder.likeness(rows, rows), np.nan)
+    rates = DEFAULT_STRANGERS, LIKELY_STRANGERS, DEFAULT_STRANGERS / len(rows), 0.5
+    return Pairs(scores, *map(embedder.prior.threshold, rates))
 
 
 def _apply_options(
-    faces: FaceSet, options: LoadOptions, table: Entry | None, limits: Limits, progress: Progress
+    faces: FaceSet, source: Source, options: LoadOptions, limits: Limits, progress: Progress
 ) -> FaceSet:
-    """Exclude, rename and reframe a built-in set or a gallery. `table` is any label file."""
+    """Exclude, rename and reframe a built-in set or a gallery."""
     options.refuse_array_options()
+    table = label_file(options, source)
     if globs := options.exclude:
         skipped = tuple(item for item in faces.skipped if not is_excluded(item.file, globs))
         faces = faces.take([not is_excluded(file, globs) for file in faces.files])
@@ -241,7 +234,9 @@ def _apply_options(
         if not len(faces):
             raise EigendashError("Excluding those files leaves none of its faces. Exclude less.")
     if (options.names or table) and len(faces):
-        faces = with_names(faces, options, table=table, comparer=_comparer, limits=limits)
+        faces = with_names(
+            faces, options, table=table, source=source, comparer=_comparer, limits=limits
+        )
     if options.frame == "detect" and faces.frame == "keep":
         return detect_in(faces, limits, progress)
     return faces

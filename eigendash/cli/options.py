@@ -159,9 +159,9 @@ def _source_options(
     names: Annotated[
         str | None,
         Option(
-            metavar="RULE",
-            help="Where people's names come from: folders, files, none, or a field such as "
-            "folder:1 or file:1..2. By default the paths and the faces decide.",
+            metavar="PATTERN",
+            help="Where in each path the person's name is, as in '*/{name}/*' or '{name}_*'. Or "
+            "one of folders, files, source, paths and none.",
         ),
     ] = None,
     frame: Annotated[

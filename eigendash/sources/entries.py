@@ -89,6 +89,11 @@ def is_hidden(name: str) -> bool:
     return any(map(_is_junk, name.split("/")))
 
 
+def without_suffixes(archive: str) -> str:
+    """Return the name of the folder that an archive stands for: `ada` of `ada.tar.gz`."""
+    return re.sub(r"(?i)(?<=.)(\.tar)?\.\w+$", "", archive)
+
+
 def title(source: Source) -> str:
     """Return the name by which messages refer to a source."""
     if isinstance(source, str | os.PathLike):
@@ -194,7 +199,7 @@ def _as_folder(upload: Upload, unpack: _Unpack) -> list[Entry] | None:
         if error.code in ("limit", "encoding"):
             raise
         return [Entry(upload.name, 0, partial(refuse, str(error)))]
-    folder = re.sub(r"(?i)(?<=.)(\.tar)?\.\w+$", "", upload.name)
+    folder = without_suffixes(upload.name)
     return inside and [replace(entry, name=f"{folder}/{entry.name}") for entry in inside]
 
 

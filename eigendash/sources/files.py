@@ -58,11 +58,6 @@ def find_in_source(
     return find_in_files(files, sample, options.frame, framer, limits, progress)
 
 
-def folder_name(source: Source) -> str:
-    """Return the name of a source that is a folder, or "" for any other."""
-    return Path(source).resolve().name if _is_folder(source) else ""
-
-
 @contextmanager
 def open_files(source: Source, options: LoadOptions, limits: Limits) -> Iterator[list[Entry]]:
     """Yield a source's files, and name the source in any error that is raised meanwhile."""

@@ -2,18 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 
 import numpy as np
 
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import Limits
+from eigendash.faces.people import name_key
+from eigendash.faces.report import Note
 from eigendash.sources.archives import Entry
 from eigendash.sources.arrays.join import Labels
 from eigendash.sources.arrays.photo_labels import names_from_table, names_from_tables_among
+from eigendash.sources.entries import Source, without_suffixes
 from eigendash.sources.options import LoadOptions
-from eigendash.sources.photos.names.choice import name_people
-from eigendash.sources.photos.names.evidence import Comparer, Evidence
+from eigendash.sources.photos.names.check import Comparer
+from eigendash.sources.photos.names.pattern import KEYWORDS
+from eigendash.sources.photos.names.question import check
+from eigendash.sources.photos.names.readings import Naming, Paths
 
 # Skipped files with these codes are photos of somebody. Others may be any kind of file.
 _PHOTO_CODES = ("no_face", "several_faces", "blank", "not_cropped", "damaged", "duplicate")
@@ -25,7 +32,7 @@ def with_names(
     *,
     table: Entry | None,
     among: Sequence[Entry] = (),
-    root: str = "",
+    source: Source,
     comparer: Comparer,
     limits: Limits,
 ) -> FaceSet:
@@ -44,10 +51,11 @@ def with_names(
         person_of = dict(zip(ordered, listed.names, strict=True))
         labels, notes, tables = [person_of[path] for path in paths], listed.notes, listed.tables
     else:
-        evidence = Evidence(comparer(faces), len(faces))
-        labels, notes = name_people(
-            paths, evidence, names=options.names, root=root, uncropped=faces.frame == "detect"
-        )
+        read = paths_of(paths, source)
+        naming = read.named_by(options.names or "paths")
+        if not options.names:
+            check(naming, read, faces, comparer)
+        labels, notes = naming.labels, _notes(naming, paths, asked=bool(options.names))
         tables = []
     owners = dict(zip(faceless, labels[len(faces) :], strict=True))
     skipped = tuple(
@@ -62,6 +70,41 @@ def with_names(
         skipped=skipped,
         notes=(*earlier[:1], *notes, *earlier[1:]),
     )
+
+
+def paths_of(files: Sequence[str], source: Source) -> Paths:
+    """Return the paths of a source's photos, with what the source itself is called."""
+    if isinstance(source, str | PathLike):
+        path = Path(source).resolve()
+        return Paths(files, path.name if path.is_dir() else without_suffixes(path.name))
+    first, slash, _ = source[0].name.partition("/")
+    return Paths(files, first if slash else without_suffixes(first) if len(source) == 1 else "")
+
+
+def _notes(naming: Naming, files: Sequence[str], asked: bool) -> list[Note]:
+    """Say how the paths named the people. A pattern that matches no path is refused."""
+    if naming.option == "none":
+        return [Note("Nobody is named, as asked.", "names")]
+    if not naming.people and naming.option not in KEYWORDS:
+        raise EigendashError(
+            f"The pattern {naming.option} matches none of its paths, such as {files[0]}.",
+            code="names",
+            hint="Write the path with {name} in place of the name, and * for each other part.",
+        )
+    if not naming.people:
+        fact = "Nobody is named, since the paths hold no names. To name people, give each a folder."
+        return [Note(fact, "names", "`eigendash group SOURCE -o FOLDER` makes those folders.")]
+    file, name = next(pair for pair in zip(files, naming.labels, strict=True) if pair[1])
+    origin = "the file names" if name_key(name) in name_key(file.rpartition("/")[2]) else ""
+    is_folder = name_key(name) in map(name_key, file.split("/")[:-1])
+    origin = "the folders" if is_folder else origin or "the paths"
+    hint = "" if asked else "--names overrules this."
+    notes = [Note(f"Names come from {origin}: {file} is {name}.", "names", hint)]
+    if unnamed := naming.labels.count(""):
+        notes.append(
+            Note(f"Photos whose path names nobody are left unnamed: {unnamed:,}.", "names")
+        )
+    return notes
 
 
 def _from_table(

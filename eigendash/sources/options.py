@@ -11,11 +11,11 @@ from eigendash.faces.limits import LARGEST_SIDE
 from eigendash.sources.archives import check_encoding
 from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.entries import Upload
-from eigendash.sources.photos.names.table import RULE
+from eigendash.sources.photos.names.pattern import KEYWORDS, check_names
 
 FRAMES = ("auto", "keep", "detect")
 CROPS = ("close",)
-NAMES = ("folders", "files", "none")
+NAMES = KEYWORDS
 
 
 @dataclass(frozen=True)
@@ -47,11 +47,8 @@ class LoadOptions:
                 raise EigendashError(
                     f"{option} must be one of {', '.join(allowed)}, not {value!r}."
                 )
-        if self.names is not None and not RULE.fullmatch(str(self.names)):
-            raise EigendashError(
-                f"names must be one of {', '.join(NAMES)}, or a field such as folder:1 or "
-                f"file:1..2, not {self.names!r}."
-            )
+        if self.names is not None:
+            check_names(self.names)
         if self.encoding is not None:
             check_encoding(self.encoding)
         for option in ("shape", "size"):

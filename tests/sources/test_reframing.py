@@ -53,7 +53,7 @@ def test_a_close_crop_leaves_out_the_background():
 
 
 def test_duplicates_are_kept_on_request():
-    files = {"Ada/1.png": encoded(FACES[0]), "Ada/2.png": encoded(FACES[0])}
+    files = {"Ada_1.png": encoded(FACES[0]), "Ada_2.png": encoded(FACES[0])}
     assert [item.code for item in sent(files).skipped] == ["duplicate"]
     kept = sent(files, keep_duplicates=True)
     assert (kept.people, kept.skipped) == ({"Ada": 2}, ())

@@ -15,13 +15,11 @@ from eigendash.progress import Progress
 from eigendash.sources.photos.decode import from_pixels
 from eigendash.sources.photos.found import PhotoFaces, nothing_usable
 from eigendash.sources.photos.framing import files_note, find_in_photos
-from eigendash.sources.photos.names.evidence import Comparer
+from eigendash.sources.photos.names.check import Comparer
 from eigendash.sources.photos.reading import Decoded
 
 DOMINANT = 2  # a photo's subject has this many times the area of the next face
 _REFERENCES = 5  # a person's photos without anybody else, with which each face is compared
-# Scores in the learned face space: what a smaller face needs, and its lead over the largest.
-_SAME_PERSON, _LEAD = 0.15, 0.1
 
 _LARGEST = "Photos with several faces, of which the largest was taken"
 _SMALLER = "Of those, a smaller face was taken instead where it matches the person's other photos"
@@ -58,15 +56,16 @@ def with_right_subjects(
     """Replace a photo's largest face by a smaller one that is clearly the named person."""
     if all(len(own) == 1 for own in taken):
         return faces
-    chosen, compare = [own[0] for own in taken], comparer(found.faces)
+    chosen = [own[0] for own in taken]
     for person, photos in positions_by(faces.labels).items():
         alone = [taken[i][0] for i in photos if len(taken[i]) == 1]
         references = [alone[k] for k in spaced_indices(len(alone), _REFERENCES)]
         for i in photos:
             if person and references and len(taken[i]) > 1:
-                scores = compare([*references, *taken[i]])[len(references) :, : len(references)]
-                scores = scores.mean(axis=1)
-                if scores[1:].max() > max(_SAME_PERSON, scores[0] + _LEAD):
+                pairs = comparer(found.faces, [*references, *taken[i]])
+                scores = pairs.scores[len(references) :, : len(references)].mean(axis=1)
+                scores = np.nan_to_num(scores, nan=-np.inf)
+                if scores[0] < pairs.likely and scores.max() > pairs.same:
                     chosen[i] = taken[i][scores.argmax()]
     changed = [faces.files[i] for i, own in enumerate(taken) if chosen[i] != own[0]]
     if not changed:

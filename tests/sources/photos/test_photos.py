@@ -114,7 +114,7 @@ def test_a_systems_litter_among_uploaded_probes_is_no_photo(att):
 
 def test_the_framing_can_be_overruled():
     assert sent(SCENES, frame="keep").shape == (480, 640)
-    assert sent(CROPS, frame="detect").frame == "detect"
+    assert sent(CROPS, frame="detect", names="folders").frame == "detect"
     with pytest.raises(EigendashError, match="--frame keep"):
         sent({"wall.png": encoded(wall_with())})
 

@@ -1,1 +1,1 @@
-"""Naming the people in photos by their paths, with the faces as evidence."""
+"""Naming the people in photos by their paths, and checking those names against the faces."""

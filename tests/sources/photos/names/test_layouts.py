@@ -1,5 +1,7 @@
-import zipfile
-from collections import defaultdict
+"""Real faces in many layouts: each is read rightly, or gets a question that starts rightly."""
+
+import shlex
+from functools import cache
 
 import numpy as np
 import pytest
@@ -7,8 +9,9 @@ import pytest
 import eigendash
 from eigendash import EigendashError, loading
 from eigendash.errors import AmbiguousError
-from scripts.lfw_split import is_held_out
-from tests.layouts import NAMELESS, NAMES, OPEN, PLACES, PLAIN
+from eigendash.sources.photos.names.question import check
+from eigendash.sources.photos.names.readings import Paths
+from tests.layouts import ASKED, NAMELESS, NAMES, PLACES, PLAIN
 from tests.making import FACES, encoded, sent, written
 from tests.photographs import jpeg
 
@@ -24,148 +27,128 @@ def laid_out(layout, photos=PHOTOS):
     return files, {layout(p, n): p for p, n in places}
 
 
-def assert_grouped_rightly(layout, photos=PHOTOS, **options):
-    files, truth = laid_out(layout, photos)
-    faces = sent(files, **options)
-    assert len(faces) == len(files) and faces.named.all()
-    pairs = {(truth[file], label) for file, label in zip(faces.files, faces.labels, strict=True)}
-    assert len(pairs) == len(faces.people) == len(photos), faces.people
+@cache
+def compared(source, first, people, each):
+    """Some faces of a bundled set as if found in photos, and a comparer that scores them once."""
+    every = eigendash.load(source)
+    own = [np.flatnonzero(every.labels == name)[:each] for name in every.people]
+    faces = every.take(np.concatenate(own[first : first + people]))
+    pairs = loading._comparer(faces, range(len(faces)))
+    found = eigendash.FaceSet(faces.images, faces.labels, faces.files, "detect")
+    return found, lambda _, some: pairs._replace(scores=pairs.scores[np.ix_(some, some)])
+
+
+def read(layout, source="att", first=0, people=PEOPLE, each=EACH):
+    """Whether a question came, and the names of the rule or else of the first reading."""
+    paths = Paths([layout(p, n) for p in range(people) for n in range(each)], "photos")
+    naming = paths.named_by("paths")
+    try:
+        check(naming, paths, *compared(source, first, people, each))
+    except AmbiguousError as question:
+        return True, paths.named_by(question.readings[0].options["names"]).labels
+    return False, naming.labels
+
+
+def are_right(labels, people=PEOPLE):
+    rows = np.reshape(labels, (people, -1))
+    return (rows == rows[:, :1]).all() and len(set(labels) - {""}) == people
 
 
 @pytest.mark.parametrize("layout", PLAIN)
-def test_a_plain_layout_is_read_without_comparing_faces(layout, monkeypatch):
-    monkeypatch.setattr(loading, "_comparer", lambda faces: lambda _: pytest.fail("compared"))
-    assert_grouped_rightly(PLAIN[layout])
+def test_a_plain_layout_loads_without_a_question_whoever_is_in_it(layout):
+    for faces in ({}, {"first": 20}, {"source": "london", "each": 2}):
+        asked, labels = read(PLAIN[layout], **faces)
+        assert not asked and are_right(labels)
 
 
-@pytest.mark.parametrize("layout", OPEN)
-def test_the_faces_decide_between_readings(layout):
-    assert_grouped_rightly(OPEN[layout])
+@pytest.mark.parametrize("layout", ASKED)
+def test_any_other_gets_a_question_whose_first_reading_is_right(layout):
+    for first in (0, 20):
+        asked, labels = read(ASKED[layout], first=first)
+        assert asked and are_right(labels)
 
 
 @pytest.mark.parametrize("layout", NAMELESS)
-def test_paths_without_a_person_name_nobody(layout):
-    assert not sent(laid_out(NAMELESS[layout])[0]).people
+def test_paths_without_a_person_name_nobody_or_offer_that_first(layout):
+    for first in (0, 20):
+        assert not any(read(NAMELESS[layout], first=first)[1])
 
 
-@pytest.fixture
-def press_photos(data):
-    """A few photos of each of some people from whom nothing was learned."""
-    by_person = defaultdict(list)
-    with zipfile.ZipFile(data / "lfw.zip") as source:
-        for name in sorted(source.namelist()):
-            if name.endswith(".jpg"):
-                by_person[name.split("/")[-2]].append(name)
-        people = [p for p, own in by_person.items() if len(own) >= 10 and is_held_out(p)][:PEOPLE]
-        return [[source.read(name) for name in by_person[p][:EACH]] for p in people]
+@pytest.mark.parametrize("first", range(0, 40, 8))
+def test_albums_are_never_taken_for_people(first):
+    albums = ["Hochzeit", "Urlaub"]
+    for layout in (
+        lambda p, n: f"{albums[n % 2]}/IMG_{p}{n}.jpg",
+        lambda p, n: f"{albums[p % 2]}/IMG_{p}{n}.jpg",
+    ):
+        asked, labels = read(layout, first=first, people=8)
+        assert asked and not any(labels)
 
 
-@pytest.mark.parametrize("layout", ["places inside", "namesakes", "ar", "photo then person"])
-def test_press_photos_are_evidence_too(press_photos, layout):
-    assert_grouped_rightly(OPEN[layout], press_photos)
+def test_one_photo_of_each_person():
+    for layout in (lambda p, n: f"Smiths/{NAMES[p]}.png", lambda p, n: f"{1001 + p}_Ada.png"):
+        asked, labels = read(layout, "london", each=1)
+        assert not asked and are_right(labels)
+    for layout in (lambda p, n: f"7{'ab'[p % 2]}/{NAMES[p]}.png", lambda p, n: f"student{p}.png"):
+        asked, labels = read(layout, people=8, each=1)
+        assert asked and are_right(labels, 8)
 
 
-CAPTIONED = ["Geburtstag 1", "Geburtstag 2", "Urlaub 3", "Urlaub 4"]
+@pytest.mark.parametrize("stems", [PLACES[:4], ["Geburtstag 1", "Geburtstag 2", "See 1", "See 2"]])
+def test_one_persons_captions_are_a_question(stems):
+    assert read(lambda p, n: f"Ada/{stems[n]}.jpg", first=1, people=1) == (True, ["Ada"] * 4)
 
 
-def test_captions_in_any_language_do_not_split_a_person(press_photos):
-    for photos in press_photos:
-        files = {f"Ada/{stem}.jpg": photo for stem, photo in zip(CAPTIONED, photos, strict=True)}
-        try:
-            assert list(sent(files, frame="detect").people) == ["Ada"]
-        except AmbiguousError as error:
-            assert [each.options["names"] for each in error.readings] == ["file:words", "source"]
+def test_each_reading_can_be_chosen_as_it_is_printed_and_is_then_not_checked():
+    files, _ = laid_out(ASKED["poses"])
+    with pytest.raises(AmbiguousError, match=r"Ada_front\.png is Ada_front") as question:
+        sent(files)
+    error = question.value
+    assert error.code == "names" and "--" not in error.fact
+    printed = [shlex.split(line)[1] for line in error.hint.splitlines()[1:]]
+    assert printed == ["{name}_*", "none", "paths"]
+    for option, reading in zip(printed, error.readings, strict=True):
+        faces = sent(files, names=option)
+        assert reading.options == {"names": option} and reading.examples
+        assert set(reading.examples) <= set(zip(faces.files, faces.labels, strict=True))
 
 
-def test_repeated_captions_on_cropped_photos_are_one_person():
-    files = {f"ada/{stem}.png": photo for stem, photo in zip(CAPTIONED, PHOTOS[1], strict=True)}
-    assert sent(files).people == {"ada": EACH}
+def test_cropped_pictures_in_folders_may_be_classes_and_are_not_compared(monkeypatch):
+    files, _ = laid_out(lambda p, n: f"{['happy', 'sad'][n % 2]}/{p}_{n}.png")
+    whole = {name: jpeg(FACES[10 * int(name[-7]) + int(name[-5])], scale=2) for name in files}
+    with pytest.raises(AmbiguousError):
+        sent(whole)
+    monkeypatch.setattr(loading, "_comparer", None)
+    assert sent(files).people == {"happy": 12, "sad": 12}
 
 
-def test_classes_of_other_pictures_are_not_one_person():
+@pytest.mark.parametrize("layout", ["a folder a pose", "classes", "split in the name"])
+def test_cropped_pictures_are_checked_if_their_paths_say_more(layout):
+    with pytest.raises(AmbiguousError):
+        sent(laid_out(ASKED[layout])[0])
+
+
+def test_pictures_of_other_things_raise_no_question():
     ramp = np.add.outer(np.arange(64), np.arange(64)).astype(np.uint8)
     files = {f"Walls/{PLACES[n % 2]}_{n}.png": encoded(ramp + n) for n in range(6)}
     assert sent(files).people == {"Paris": 3, "Rome": 3}
 
 
-def test_one_persons_albums_are_a_question():
-    files = {f"Ada/{s.replace(' ', '/')}.jpg": jpeg(FACES[10 + n]) for n, s in enumerate(CAPTIONED)}
-    with pytest.raises(AmbiguousError, match="--names source"):
-        sent(files)
-
-
-@pytest.mark.parametrize("folder", ["photos", "lab", "Smiths"])
-def test_names_and_counters_in_one_folder_are_people(press_photos, folder):
-    for photos in (PHOTOS, press_photos, press_photos[:2]):
-        assert_grouped_rightly(lambda p, n: f"{folder}/{NAMES[p].lower()}_{n}.jpg", photos)
-
-
-def test_albums_of_whole_photos_are_not_taken_for_people():
-    photos = [[jpeg(FACES[10 * p + n], scale=2) for n in range(3)] for p in range(PEOPLE)]
-    albums, _ = laid_out(lambda p, n: f"{PLACES[n]}/IMG_{p}{n}.jpg", photos)
-    faces = sent(albums)
-    assert not faces.people
-    assert "--names folder:-1 overrules" in faces.notes[1]
-    assert_grouped_rightly(lambda p, n: f"{PLACES[p]}/IMG_{p}{n}.jpg", photos)
-
-
-@pytest.mark.parametrize("stems", [("front", "left"), ("Paris", "Rome", "Oslo")])
-@pytest.mark.parametrize("inside", ["", "Ada"])
-def test_one_persons_folder_is_one_person(tmp_path, stems, inside):
-    written(tmp_path / "Ada", {f"{stem}.png": PHOTOS[1][n] for n, stem in enumerate(stems)})
-    assert eigendash.load(tmp_path / inside).people == {"Ada": len(stems)}
-
-
-def test_one_photo_each_in_a_named_folder_is_several_people():
-    faces = sent({f"Smiths/{NAMES[p]}.png": PHOTOS[p][0] for p in range(PEOPLE)})
-    assert list(faces.people) == NAMES[:PEOPLE]
-
-
-def test_namesakes_on_a_register_stay_apart():
-    files = {f"{1001 + p}_{NAMES[p // 2]}.png": PHOTOS[p][0] for p in range(PEOPLE)}
-    assert len(sent(files).people) == PEOPLE
-
-
-def test_names_from_files_can_be_numbers():
-    assert_grouped_rightly(OPEN["roll numbers"], names="files")
-    assert list(sent({"7.png": PHOTOS[0][0], "9.png": PHOTOS[1][0]}, names="files").people) == [
-        "7",
-        "9",
-    ]
-
-
-def test_undecided_readings_are_offered_and_each_can_be_chosen():
-    # Every photo shows one person, so the rows of this grid look as alike as its columns.
-    files = {f"{i // 3 + 1}_{i % 3 + 1}.png": encoded(FACES[10 + i]) for i in range(9)}
-    with pytest.raises(AmbiguousError, match="--names file:2") as refusal:
-        sent(files)
-    error = refusal.value
-    assert error.code == "names" and "--" not in error.fact
-    assert {"file:1", "file:2"} <= {reading.options["names"] for reading in error.readings}
-    for reading in error.readings:
-        faces = sent(files, **reading.options)
-        assert reading.examples
-        assert set(reading.examples) <= set(zip(faces.files, faces.labels, strict=True))
-
-
-def test_a_large_set_is_judged_by_a_few_faces(monkeypatch):
-    compared, comparer = set(), loading._comparer
-
-    def counting(faces):
-        compare = comparer(faces)
-        return lambda positions: compared.update(positions) or compare(positions)
-
-    monkeypatch.setattr(loading, "_comparer", counting)
+def test_a_large_set_is_judged_by_some_of_its_faces(monkeypatch):
+    counts, comparer = [], loading._comparer
+    monkeypatch.setattr(loading, "_comparer", lambda f, i: counts.append(len(i)) or comparer(f, i))
     photos = [[encoded(FACES[10 * p + n], "PPM") for n in range(10)] for p in range(40)]
-    assert_grouped_rightly(OPEN["flat fei"], photos)
-    assert 0 < len(compared) < 130
+    assert len(sent(laid_out(PLAIN["flat fei"], photos)[0]).people) == 40
+    assert 0 < sum(counts) < 200
 
 
-def test_forgetting_somebody_removes_their_albums_too():
-    faces = sent(laid_out(OPEN["an event inside"])[0])
-    left = eigendash.Gallery(faces).forget("Ada").faces
-    assert len(left) == len(faces) - EACH
-    assert not any(file.startswith("Ada") for file in left.files)
+def test_a_pattern_that_matches_nothing_shows_a_path():
+    with pytest.raises(EigendashError, match=r"none of its paths, such as Ada/0.png"):
+        sent(laid_out(PLAIN["a folder each"])[0], names="*/{name}/*")
+
+
+def test_a_pattern_renames_a_built_in_set():
+    assert list(eigendash.load("att", names="s{name}/*").people)[:2] == ["1", "2"]
 
 
 def test_a_table_beside_the_photos_names_them(tmp_path):
@@ -183,8 +166,3 @@ def test_a_table_beside_the_photos_names_them(tmp_path):
     )
     with pytest.raises(EigendashError, match="both a table and the paths"):
         eigendash.load(tmp_path / "photos", labels=tmp_path / "who.csv", names="files")
-
-
-def test_an_unknown_rule_is_refused():
-    with pytest.raises(EigendashError, match="such as folder:1"):
-        eigendash.load("att", names="folder:0")

@@ -1,22 +1,23 @@
-import numpy as np
-import pytest
+"""What the paths alone say. No face is needed for any of this."""
 
-from eigendash.errors import AmbiguousError
-from eigendash.sources.photos.names.choice import may_name_people, name_people
-from eigendash.sources.photos.names.evidence import Evidence
-from eigendash.sources.photos.names.table import PathTable
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from eigendash import EigendashError
+from eigendash.sources.options import LoadOptions
+from eigendash.sources.photos.names.pattern import by_pattern, parts_of, pattern_for
+from eigendash.sources.photos.names.readings import Paths
 from eigendash.words import natural_key
 
 
+def named(files, option="paths"):
+    return Paths(files, "Holidays").named_by(option).labels
+
+
 def person_in(file):
-    return PathTable([file]).labels("file:words")[0]
-
-
-def by_paths_alone(files, names=None):
-    def compare(positions):
-        pytest.fail("the paths leave no choice, so no face should be compared")
-
-    return name_people(files, Evidence(compare, len(files)), names=names)[0]
+    """The name of one file among others that have names."""
+    return named([file, "Bob_1.jpg", "eve1.wink", "eve1.sad"])[0]
 
 
 @pytest.mark.parametrize(
@@ -32,6 +33,10 @@ def by_paths_alone(files, names=None):
         ("ada - Copy.jpg", "ada"),
         ("Copy of Ada 2.jpg", "Ada"),
         ("DeShawn McCoy.jpg", "DeShawn McCoy"),
+        ("ada_1 (2).jpg", "ada"),
+        ("ada_1 copy 2.jpg", "ada"),
+        ("Janet Frame_1.jpg", "Janet Frame"),
+        ("Summer.jpg", "Summer"),
         ("ada.1.png", "ada"),
         ("Ada 2024-05-01.heic", "Ada"),
         ("Sam_0001.jpg", "Sam"),
@@ -71,6 +76,7 @@ def test_a_file_name_gives_its_person(file, person):
         "WhatsApp Image 2024-05-01 at 10.15.00.jpeg",
         "Photo on 01-05-2024 at 10.15.jpg",
         "3f2504e0-4f89-11d3-9a0c-0305e82c3301.jpg",
+        "Bildschirmfoto 2024-05-01 um 10.11.12.jpg",
         "image (3).png",
         "photo.jpg",
         "7.pgm",
@@ -86,9 +92,16 @@ def test_a_cameras_name_is_nobodys(file):
         (["Ada/1.jpg", "Grace/1.jpg"], ["Ada", "Grace"]),
         (["a/b/Ada/x.jpg", "a/b/Grace/y.jpg"], ["Ada", "Grace"]),
         (["Ada/photos/1.jpg", "Ada/2024-05-01/1.jpg", "Val/1.jpg"], ["Ada", "Ada", "Val"]),
-        (["Ada/1.jpg", "Grace/1.jpg", "group.jpg"], ["Ada", "Grace", ""]),
+        (["Ada/1.jpg", "Grace/1.jpg", "group.jpg"], ["Ada", "Grace", "group"]),
+        (["Ada/1.jpg", "Grace/1.jpg", "IMG_0001.jpg"], ["Ada", "Grace", ""]),
+        (["val/1.jpg", "SAM/1.jpg", "cam/1.jpg"], ["val", "SAM", "cam"]),
+        (["Ada/1.jpg", "Ada/2.jpg"], ["Ada", "Ada"]),
+        (["all/s1/1.jpg", "all/s2/1.jpg", "IMG_1.jpg"], ["s1", "s2", ""]),
+        (["s1/1.jpg", "s1/old/1.jpg", "s2/1.jpg", "s2/new/1.jpg"], ["s1", "s1", "s2", "s2"]),
+        (["s1.jpg", "s1 (2).jpg", "s2.jpg", "s2 (2).jpg"], ["s1", "s1", "s2", "s2"]),
+        (["train/1.jpg", "test/2.jpg"], ["", ""]),
+        (["IMG_4100.jpg", "IMG_4107.jpg", "sunset.jpg"], ["", "", ""]),
         (["Ada/1.jpg", "Bob/1.jpg", "unknown/1.jpg"], ["Ada", "Bob", ""]),
-        (["class A/Ada/1.jpg", "class B/Grace/1.jpg"], ["Ada", "Grace"]),
         (["1565_1.jpg", "1566_1.jpg"], ["1565", "1566"]),
         (["1998/1.jpg", "1999/1.jpg"], ["1998", "1999"]),
         (["1/1.jpg", "2/1.jpg"], ["1", "2"]),
@@ -98,89 +111,67 @@ def test_a_cameras_name_is_nobodys(file):
             ["Ada_Byron_1.jpg", "Ada_Byron_2.jpg", "ada byron.jpg", "Bo.jpg"],
             ["Ada_Byron"] * 3 + ["Bo"],
         ),
-        (["DCIM/100APPLE/IMG_0001.JPG", "DCIM/101APPLE/IMG_0001.JPG"], ["", ""]),
+        (["100APPLE/IMG_0001.JPG", "101APPLE/IMG_0001.JPG"], ["", ""]),
         (["2024-05-01/IMG_1.jpg", "2024-06-01/IMG_2.jpg"], ["", ""]),
         (["IMG_1.jpg", "IMG_2.jpg"], ["", ""]),
     ],
 )
 def test_paths_give_people(files, people):
-    assert by_paths_alone(files) == people
-    assert may_name_people(files) == any(people)
+    assert named(files) == people
+
+
+def test_an_archive_or_an_upload_of_one_folder_reads_as_that_folder_does():
+    assert named(["Holidays/IMG_1000.jpg", "Holidays/IMG_1001.jpg"]) == ["", ""]
+    assert named(["Holidays/Ada/1.jpg", "Holidays/Ada/2.jpg"]) == ["Ada", "Ada"]
 
 
 @pytest.mark.parametrize(
-    ("rule", "people"),
+    ("option", "people"),
     [
         ("none", ["", ""]),
+        ("source", ["school", "school"]),
         ("folders", ["Ada_2020", "Rome"]),
         ("files", ["x-01", "y-02"]),
-        ("folder:1", ["7a", "7b"]),
-        ("folder:2", ["Ada_2020", "Ada_2021"]),
-        ("folder:-1", ["Ada_2020", "Rome"]),
-        ("folder:2:words", ["Ada", "Ada"]),
-        ("folder:2:words+parents", ["7a/Ada", "7b/Ada"]),
-        ("file", ["x-01-5", "y-02-6"]),
-        ("file:2", ["01", "02"]),
-        ("file:1..-2", ["x-01", "y-02"]),
-        ("file:1..2:trim1", ["x-0", "y-0"]),
-        ("file:9", ["", ""]),
-        ("source", ["school", "school"]),
+        ("paths", ["7a", "7b"]),
+        ("*/*/{name}/*", ["7a", "7b"]),
+        ("school/train/*/{name}/*", ["Ada_2020", ""]),
+        ("**/{name}/*", ["Ada_2020", "Rome"]),
+        ("**/7?/{name}_*/*", ["Ada", "Ada"]),
+        ("*/*/{name}/{name}_*/*", ["7a/Ada", "7b/Ada"]),
+        ("{name}", ["x-01-5", "y-02-6"]),
+        ("{name}.jpg", ["x-01-5", "y-02-6"]),
+        ("{name}-*", ["x-01", "y-02"]),
+        ("*-{name}-*", ["01", "02"]),
+        ("[!x]-{name}??", ["", "02"]),
+        ("x-{name}|{name}-*-*", ["01-5", "y"]),
     ],
 )
-def test_a_rule_picks_its_field(rule, people):
+def test_an_option_picks_the_name(option, people):
     files = ["school/train/7a/Ada_2020/x-01-5.jpg", "school/test/7b/Ada_2021/Rome/y-02-6.jpg"]
-    assert by_paths_alone(files, rule) == people
+    assert named(files, option) == people
 
 
-def by_likeness(files, score):
-    """Name uncropped photos of which every two are equally alike."""
-    evidence = Evidence(lambda some: np.full((len(some),) * 2, score), len(files))
-    return name_people(files, evidence, uncropped=True)[0]
+@given(st.from_regex(r"([ab1]{1,2}([-_ ][ab1]{1,2}){0,2}/){0,2}a([-_ .]b){0,3}", fullmatch=True))
+def test_the_pattern_for_a_part_finds_that_part(path):
+    file = f"{path}.jpg"
+    for part in parts_of(file):
+        assert by_pattern(pattern_for(file, part, part), [file]) == [part.text]
 
 
-@pytest.mark.parametrize(
-    ("stems", "score"),
-    [
-        (("Paris", "birthday"), 0.04),
-        (("Oslo", "Lima", "Kyoto"), 0.1),
-        (("Geburtstag", "Urlaub"), 0.04),
-        (("Oslo 1", "Oslo 2", "Lima 1", "Kyoto 1"), 0.1),
-    ],
-)
-def test_captions_that_the_faces_do_not_settle_are_a_question(stems, score):
-    with pytest.raises(AmbiguousError, match="--names source"):
-        by_likeness([f"Ada/{stem}.jpg" for stem in stems], score)
+def test_a_pattern_of_many_stars_is_matched_without_trying_each_way():
+    assert by_pattern("*a" * 30 + "{name}" + "a*" * 30 + "b", ["a" * 500]) == [""]
 
 
-@pytest.mark.parametrize(("folder", "score"), [("team", 0.2), ("lab", 0.1), ("Smiths", 0)])
-def test_names_in_one_folder_are_no_captions(folder, score):
-    assert by_likeness([f"{folder}/alice.png", f"{folder}/bob.png"], score) == ["alice", "bob"]
+@pytest.mark.parametrize("selector", ["folder:1", "file", "file:1..2", "folders+parents"])
+def test_a_former_selector_is_refused_with_the_way_to_its_pattern(selector):
+    with pytest.raises(EigendashError, match=r"\{name\}.*CHANGELOG"):
+        LoadOptions(names=selector)
 
 
-def test_a_family_resemblance_is_no_doubt_if_each_name_is_far_more_alike():
-    files = [f"Smiths/{name}_{n}.jpg" for name in ("ada", "bob") for n in (1, 2)]
-    scores = np.kron([[0.5, 0.12], [0.12, 0.5]], np.ones((2, 2)))
-    evidence = Evidence(lambda positions: scores[np.ix_(positions, positions)], len(files))
-    assert name_people(files, evidence)[0] == ["ada", "ada", "bob", "bob"]
-
-
-def test_captions_are_doubted_on_cropped_photos_too():
-    evidence = Evidence(lambda some: np.full((len(some),) * 2, 0.04), 2)
-    with pytest.raises(AmbiguousError, match="--names source"):
-        name_people(["Ada/Paris.png", "Ada/birthday.png"], evidence)
-
-
-@pytest.mark.parametrize(("first", "score"), [("Cornwall 2019", 0.02), ("Hochzeit", 0)])
-def test_small_albums_of_unlike_faces_are_a_question(first, score):
-    albums = [f"{album}/IMG_{n}.jpg" for album in (first, "Oslo") for n in range(2)]
-    with pytest.raises(AmbiguousError, match="--names none"):
-        by_likeness(albums, score)
-    assert by_likeness(albums, 0.4) == [file.partition("/")[0] for file in albums]
-
-
-def test_serial_numbers_are_not_cut_into_people():
-    names = [f"student{n:04}" for n in range(95, 125)]
-    assert by_paths_alone([f"{name}.jpg" for name in names]) == names
+@pytest.mark.parametrize("pattern", ["*/*", "{name}_{name}", "{name}[z-a]", "**/**/{name}", 3])
+def test_a_faulty_pattern_is_refused(pattern):
+    with pytest.raises(EigendashError):
+        LoadOptions(names=pattern)
 
 
 def test_natural_order():

@@ -1,0 +1,147 @@
+"""The names that a value of `names` gives, and the other values that a question may offer."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from glob import escape
+from itertools import combinations_with_replacement, product, repeat
+
+import numpy as np
+
+from eigendash.faces.people import name_key, unify_spellings
+from eigendash.faces.summary import spaced_indices
+from eigendash.sources.photos.names import rule
+from eigendash.sources.photos.names.pattern import NAME, by_pattern, parts_of, pattern_for
+from eigendash.types import Array
+
+_EXAMPLES = 3  # paths whose parts are tried as the name
+_SAMPLE = 100  # paths that are enough to tell what the file names are like
+_MOST_PARTS = 6  # of one folder or file name
+_WIDTHS = range(2, 6)  # of a photo's number or code that follows a name without a separator
+_LEAST_NAMED = 0.9  # Another reading is offered only if it names this share of the photos.
+
+
+@dataclass(frozen=True, eq=False)
+class Naming:
+    """A value of the `names` option, and the person that it gives for each photo, or ""."""
+
+    option: str
+    labels: list[str]
+
+    @cached_property
+    def people(self) -> list[str]:
+        """The distinct names, in order of first appearance."""
+        return [name for name in dict.fromkeys(self.labels) if name]
+
+    @cached_property
+    def groups(self) -> Array:
+        """For each photo, the position of the first with its name. An unnamed photo is alone."""
+        first: dict[str, int] = {}
+        return np.array([first.setdefault(n, i) if n else i for i, n in enumerate(self.labels)])
+
+
+@dataclass(frozen=True)
+class Paths:
+    """The paths of a source's photos.
+
+    Attributes
+    ----------
+    files : sequence of str
+        Each path within the source.
+    title : str
+        The name of the source itself. A folder of that name which holds everything is the source,
+        as in a ZIP or an upload of one folder.
+    """
+
+    files: Sequence[str]
+    title: str = ""
+
+    def named_by(self, option: str) -> Naming:
+        """Return the names that a keyword or a pattern gives."""
+        files = self.files
+        if option == "paths":
+            own = [name_key(folder) for folder in self._holders[:1]].count(name_key(self.title))
+            labels = rule.by_rule(files, own)
+        elif option == "folders":
+            labels = [[self.title, *file.split("/")][-2] for file in files]
+        elif option == "files":
+            labels = rule.by_file_names(files)
+            if not any(labels):
+                labels = [stem if stem.isdecimal() else "" for stem in rule.stems(files)]
+        elif option in ("source", "none"):
+            labels = [
+                [self.title or "person 1", *self._holders][-1] if option == "source" else ""
+            ] * len(files)
+        else:
+            labels = by_pattern(option, files)
+        return Naming(option, unify_spellings(labels))
+
+    def other_namings(self) -> list[Naming]:
+        """Return one naming for each way in which a part of the paths groups the photos."""
+        distinct: dict[bytes, Naming] = {}
+        for option in dict.fromkeys(self._options()):
+            naming = self.named_by(option)
+            is_complete = naming.labels.count("") <= (1 - _LEAST_NAMED) * len(self.files)
+            is_serial = len(naming.people) == len(self.files) and rule.mostly(
+                rule.names_nobody(name.rpartition("/")[2]) for name in naming.people
+            )
+            if is_complete and len(naming.people) > 1 and not is_serial:
+                distinct.setdefault(naming.groups.tobytes(), naming)
+        return list(distinct.values())
+
+    def are_classes(self, naming: Naming) -> bool:
+        """Return whether there is a folder for each name, and the paths say nothing besides."""
+        folders = [file.split("/")[len(self._holders) : -1] for file in self.files]
+        if max(map(len, folders)) != 1 or len(naming.people) < 2:
+            return False
+        some = {i: "".join(folders[i]) for i in spaced_indices(len(folders), _SAMPLE).tolist()}
+        stems = rule.stems([self.files[i] for i in some])
+        rests = map(str.replace, stems, some.values(), repeat(""))
+        words = Counter(map(rule.without_numbers, rests))
+        # Folders such as `Ada_train` and `Bob_test` combine a few names with a few other words.
+        starts, *_, ends = zip(
+            *(re.split(r"([-_ ])|$", n, maxsplit=1) for n in naming.people), strict=True
+        )
+        are_combined = 2 * max(len(set(starts)), len(set(ends))) <= len(naming.people)
+        by_folder = rule.mostly(name_key(f) == name_key(naming.labels[i]) for i, f in some.items())
+        return by_folder and 2 * max(words.values()) > len(some) and not are_combined
+
+    @cached_property
+    def _holders(self) -> list[str]:
+        return rule.shared_folders([file.split("/")[:-1] for file in self.files])
+
+    def _options(self) -> Iterator[str]:
+        """Yield keywords and patterns, the plainest first."""
+        examples = [self.files[i] for i in spaced_indices(len(self.files), _EXAMPLES)]
+        has_file_names = not rule.mostly(map(rule.is_cameras, rule.stems(examples)))
+        yield from ("folders", "files")
+        for file in examples:
+            depth, folders = file.count("/"), []
+            for level in range(len(self._holders), depth + has_file_names):
+                parts = [part for part in parts_of(file) if part.level == level][:_MOST_PARTS]
+                is_split = rule.is_nobodys(file.split("/")[level])  # It parts no people.
+                spans = combinations_with_replacement(parts, 2)
+                for first, last in sorted(spans, key=lambda span: span[0].start - span[1].end):
+                    yield pattern_for(file, first, last)
+                    if folders and first is parts[0] and not is_split:  # namesakes
+                        yield pattern_for(file, folders[-1], last)
+                folders += parts[:1]
+        if has_file_names:  # `person0102`, `AF01ANS` and `AdaLeft` have no separator to go by.
+            first_part = parts_of(examples[0].rpartition("/")[2])[:1]
+            for part, skipped, width in product(first_part, ("", "?"), _WIDTHS):
+                pattern = pattern_for(examples[0].rpartition("/")[2], part, part)
+                yield pattern.replace(NAME, skipped + NAME + "?" * width)
+            yield f"{NAME}[A-Z]*"
+        yield from self._with_groups_of_people()
+
+    def _with_groups_of_people(self) -> Iterator[str]:
+        """Yield a pattern that looks inside the few folders that have no photos of their own."""
+        above = "*/" * len(self._holders)
+        paths = [file.split("/")[len(self._holders) : -1] for file in self.files]
+        filled = {path[0] for path in paths if len(path) == 1}
+        groups = sorted({path[0] for path in paths if path} - filled)
+        if 0 < len(groups) <= _MOST_PARTS and "|" not in "".join(groups):
+            inside = (f"{above}{escape(group)}/{NAME}/*" for group in groups)
+            yield "|".join([*inside, f"{above}{NAME}/*"])
