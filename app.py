@@ -16,6 +16,7 @@ PAGES = [
     ("variance_explained", "Variance Explained", "show_chart"),
     ("face_space", "Face Space", "scatter_plot"),
     ("reconstruct", "Reconstruct", "layers"),
+    ("shape_and_texture", "Shape and Texture", "grid_4x4"),
     ("identify", "Identify", "person_search"),
     ("evaluate", "Evaluate", "fact_check"),
     ("room", "Class Room", "groups"),

@@ -3,13 +3,14 @@ import streamlit as st
 
 from eigendash.faces.summary import spaced_indices
 from eigendash.figures import distances, pictures, spectrum, tiles
+from eigendash.figures.animation import eased
 from eigendash.figures.pictures import Picture
 from eigendash.subspace import reconstruction
 from eigendash.teaching import covers, not_faces
 from eigendash.types import Array, Grey, clipped
 from eigendash.ui import shell
 from eigendash.ui.panels import chosen_face, probe
-from eigendash.ui.widgets import controls, downloads, live, show, text, wording
+from eigendash.ui.widgets import controls, downloads, live, live_camera, show, text, wording
 from eigendash.words import count
 
 dataset = shell.page("Reconstruct", "How much of a face do a few weights bring back?", faces=2)
@@ -24,6 +25,13 @@ def weights_and_errors(image: Grey) -> tuple[Array, Array]:
     return full.project(image), reconstruction.error_curve(full, image[None], counts)
 
 
+def offer_gif(all_weights: Array) -> None:
+    counts = reconstruction.ladder(full.n_components, 40)
+    downloads.gif(
+        "Rebuilding", lambda: [clipped(full.reconstruct(all_weights[:n])) for n in counts]
+    )
+
+
 def build() -> None:
     top = st.container()
     face = chosen_face.choose(dataset)
@@ -32,6 +40,7 @@ def build() -> None:
     )
     with top:
         live.rebuild(dataset, face.picture, all_weights, errors)
+        offer_gif(all_weights)
     weights = all_weights[:k]
     rebuilt = space.reconstruct(weights)
 
@@ -85,6 +94,7 @@ def morph() -> None:
     a, b = space.project([face.image, dataset.images[other]])
     with top:
         t = live.morph(space.reconstruct([a, b]), face.picture, pictures.face(faces, other))
+        downloads.gif("Morph", lambda: list(clipped(space.reconstruct(eased(a, b)))))
     weights = (1 - t) * a + t * b
     apart = [np.linalg.norm(weights - end) for end in (a, b)]
     text.notice(
@@ -195,6 +205,7 @@ def any_picture() -> None:
     all_weights, errors = weights_and_errors(picture.image)
     with top:
         live.rebuild(dataset, picture, all_weights, errors)
+        offer_gif(all_weights)
     rebuilt = space.reconstruct(all_weights[:k])
     sample = dataset.images[spaced_indices(len(faces), 200)]
     of_faces = dataset.cached(
@@ -244,7 +255,37 @@ def any_picture() -> None:
     )
 
 
+def camera() -> None:
+    live_camera.draw(dataset)
+    text.notice(
+        f"The rebuilt face is always a mixture of the set's, with {count(k, 'weight')} to follow "
+        "you. Leave the guide or change the light, and see how soon the likeness goes. All this "
+        "happens in your browser, and no picture is sent anywhere."
+    )
+    show.mathematics(
+        rf"""
+        The part of each frame inside the guide is the picture $x$. Your browser has the mean and
+        the {count(k, "eigenface")}, so it takes only two products to rebuild it:
+
+        $$w = U (x - \mu) \qquad \hat x = \mu + U^\top w$$
+        """,
+        dataset.python(
+            dataset.python_fit,
+            f"frame = {dataset.python_images}[0]  # in place of the camera's picture",
+            "weights = space.project(frame)",
+            "rebuilt = space.reconstruct(weights)",
+            show.print_line("len(weights)", k),
+        ),
+    )
+
+
 show.tabs(
     "reconstruct_tab",
-    {"Build a face": build, "Morph": morph, "A covered face": covered, "Any picture": any_picture},
+    {
+        "Build a face": build,
+        "Morph": morph,
+        "A covered face": covered,
+        "Any picture": any_picture,
+        **({} if wording.shows_digits() else {"Live": camera}),
+    },
 )

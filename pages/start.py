@@ -19,6 +19,7 @@ ROUTES = {
         ("variance_explained", "Variance Explained", "How many to keep"),
         ("face_space", "Face Space", "Every face as a point"),
         ("reconstruct", "Reconstruct", "Watch a face appear"),
+        ("shape_and_texture", "Shape and Texture", "Sharp means, morphs and smiles"),
     ],
     "Put it to work": [
         ("identify", "Identify", "Who is in this photo?"),

@@ -60,7 +60,7 @@ def test_the_python_page_prints_what_it_promises(olivetti, monkeypatch, capsys):
     check_script(examples("python.md", "python"), capsys)
 
 
-@pytest.mark.parametrize("page", ["evaluation.md", "notebooks.md"])
+@pytest.mark.parametrize("page", ["evaluation.md", "notebooks.md", "shape.md"])
 def test_a_page_prints_what_it_promises(page, capsys):
     check_script(examples(page, "python"), capsys)
 

@@ -56,8 +56,8 @@ class Round:
 ROUNDS = (
     Round(side=28, eigenfaces=0, modes=10, steps=3, window=4, smoothing=1),
     Round(side=56, eigenfaces=0, modes=20, steps=3, window=5, smoothing=1.5),
-    Round(side=56, eigenfaces=4, modes=None, steps=3, window=3, smoothing=1.2),
-    Round(side=112, eigenfaces=4, modes=None, steps=2, window=2, smoothing=0.7),
+    Round(side=56, eigenfaces=2, modes=40, steps=3, window=3, smoothing=1),
+    Round(side=112, eigenfaces=4, modes=None, steps=2, window=2.5, smoothing=1.1),
 )
 _NO_FLOW = np.zeros((1, 1, 2), np.float32)
 

@@ -119,6 +119,11 @@ class AppearanceModel:
         """The sharp mean face: the mean of the faces once each is warped to the mean shape."""
         return clipped(self.texture_space.mean)
 
+    @property
+    def positions(self) -> list[int]:
+        """The positions of the faces that were fitted: all of them, unless a sample was."""
+        return list(self._shapes)
+
     def picture(self, face: Face) -> Array:
         """Return a face as the model sees it, at the size and in the colours of `mean`."""
         if isinstance(face, int | np.integer):
@@ -157,7 +162,7 @@ class AppearanceModel:
         """
         if aligned:
             return self.render(*self._mean_of(which))
-        return clipped(each(self.picture, self._positions(which)).mean(axis=0, dtype=np.float32))
+        return clipped(each(self.picture, self._members(which)).mean(axis=0, dtype=np.float32))
 
     def morph(self, start: Face, end: Face, position: float) -> Array:
         """Draw a face between two others, in both shape and texture.
@@ -211,7 +216,9 @@ class AppearanceModel:
         texture = resized(in_channels(direction.texture, frame), frame)
         return Appearance(warp(shape, to_other), warp(texture, to_other))
 
-    def move(self, face: Face, direction: Appearance, amount: float = 1) -> Array:
+    def move(
+        self, face: Face, direction: Appearance, amount: float = 1, *, texture: float = 1
+    ) -> Array:
         """Draw a face with a direction added to its shape and its texture.
 
         Parameters
@@ -222,13 +229,16 @@ class AppearanceModel:
             A difference, such as `direction` returns.
         amount : float, default=1
             How many times to add it. A negative amount takes it away.
+        texture : float, default=1
+            The share of the direction's texture that is added along with its shape. Less keeps
+            what cannot be warped into place, such as teeth, from being painted on.
 
         Returns
         -------
         array of uint8
         """
         (picture, shape), times = self._located(face), np.float32(amount)
-        layers = [(picture, shape), (times * direction.texture, np.zeros_like(shape))]
+        layers = [(picture, shape), (times * texture * direction.texture, np.zeros_like(shape))]
         return blend(shape + times * direction.shape, layers)
 
     def project(self, face: Face) -> Array:
@@ -270,8 +280,8 @@ class AppearanceModel:
         return picture, self._correspondence.flow_of(picture)
 
     def _mean_of(self, which: ArrayLike | slice) -> Appearance:
-        positions = self._positions(which)
-        if positions == list(self._shapes):
+        positions = self._members(which)
+        if positions == self.positions:
             return Appearance(self.shape_space.mean, self.texture_space.mean)
         shape, texture = np.zeros_like(self.shape_space.mean), 0 * self.texture_space.mean
         for parts in map(self.split, positions):
@@ -279,7 +289,7 @@ class AppearanceModel:
             texture += parts.texture
         return Appearance(shape / len(positions), texture / len(positions))
 
-    def _positions(self, which: ArrayLike | slice) -> list[int]:
+    def _members(self, which: ArrayLike | slice) -> list[int]:
         """Return the positions of a group, or of as many of them as the sample allows."""
         positions = chosen_positions(len(self.faces), which)
         if not len(positions):

@@ -36,9 +36,10 @@ def warp(picture: Array, flow: Array, *, sharp: bool = False) -> Array:
     Cubic interpolation keeps it `sharp`, and takes longer. Beyond its edges it is mirrored.
     """
     height, width = picture.shape[:2]
-    sources = _points(height, width) + resized(flow * max(height, width), picture.shape)
+    in_pixels = np.multiply(flow, max(height, width), dtype=np.float32)
+    sources = _points(height, width) + resized(in_pixels, picture.shape)
     method = cv2.INTER_CUBIC if sharp else cv2.INTER_LINEAR
-    return cv2.remap(picture, sources, None, method, borderMode=cv2.BORDER_REFLECT)  # type: ignore
+    return cv2.remap(picture, sources, None, method, borderMode=cv2.BORDER_REFLECT)
 
 
 def inverse(flow: Array) -> Array:
@@ -56,7 +57,7 @@ def then(first: Array, second: Array) -> Array:
 
 def blend(shape: Array, layers: list[tuple[Array, Array]]) -> Array:
     """Warp each (picture, its own shape) straight to `shape`, and add them up."""
-    back = inverse(np.asarray(shape, np.float32))
+    back = inverse(shape)
     warped = (warp(np.asarray(p, np.float32), then(back, own), sharp=True) for p, own in layers)
     return clipped(np.sum(list(warped), axis=0))
 

@@ -39,6 +39,7 @@ UNUSUAL = {
     **{"mix": "1.5 0 -2 0 0 0 0 0 0 0 0 0.3 40", "eigenface": 5, "far": 2, "scale": "Grey"},
     **{"pixels": "Both cheeks", "angle": 70, "recipe": 2, "view": "3D", "x": 4, "y": 4},
     **{"patterns": 3, "row": 2, "share": 80, "values": "Singular values"},
+    **{"whom": [2, 5], "modes": "60 1 0 -2 0 130 0 1.5", "amount": -70, "draw": 3},
     **{"example": 3, "method": "eigenfaces", "methods": ["eigenfaces"], "enrolled": 2},
 }
 NUMBER = r"\d+(?:\.\d+)?"
@@ -244,7 +245,7 @@ NEEDS_FACES = {"Compare two": "Comparing needs faces"}
 NEEDS_VARIETY = {
     **dict.fromkeys(["pca_by_hand", "eigenfaces", "variance_explained"], "2 different faces"),
     **dict.fromkeys(TABS["identify"]["look"], "too few photos to hold one out"),
-    "reconstruct": "2 different faces",
+    **dict.fromkeys(["reconstruct", "shape_and_texture"], "2 different faces"),
     "face_space": "3 different faces",
     "evaluate": "two named people",
 }
@@ -282,7 +283,8 @@ def test_each_view_of_an_odd_set_works_or_says_what_it_needs(dashboard, att, nam
 
 KEYS = """k standardize data face to x y z view example method strangers distance drop light
 eigenface far recipe cover pixels protocol enrolled seed methods look face1
-space patterns row share center picture unlike mix t angle camera alike source means-page"""
+space patterns row share center picture unlike mix t angle camera alike source means-page
+whom aligned towards away amount modes draw"""
 LINKS = st.dictionaries(
     st.sampled_from(KEYS.split()),
     st.sampled_from([*"0123", "-1", "399", "1e9", "nan", "", "true", "3D", "eigenfaces", "../x"]),

@@ -13,7 +13,15 @@ TABS = {
     },
     "variance_explained": {"variance_tab": ["The spectrum", "Do they fit new faces?"]},
     "face_space": {"space_tab": ["The map", "All similarities", "Weights side by side"]},
-    "reconstruct": {"reconstruct_tab": ["Build a face", "Morph", "A covered face", "Any picture"]},
+    "reconstruct": {
+        "reconstruct_tab": ["Build a face", "Morph", "A covered face", "Any picture", "Live"]
+    },
+    "shape_and_texture": {
+        "shape_tab": [
+            *("The sharp mean", "Take a face apart", "Against eigenfaces"),
+            *("Morph", "Add a direction", "Random faces"),
+        ]
+    },
     "identify": {
         "look": ["Scores", "Why this match", "What if", "Four cases", "Face map"],
         "identify_tab": ["Many photos", "Compare two"],

@@ -10,7 +10,7 @@ from contextvars import ContextVar
 import numpy as np
 import streamlit as st
 
-from eigendash.figures import tiles
+from eigendash.figures import animation, tiles
 from eigendash.types import Array, Grey
 from eigendash.ui.hosting import host
 from eigendash.words import csv_text
@@ -77,6 +77,12 @@ def array(name: str, values: Array) -> None:
     offer(f"{_stem(name)}.npy", binary)
     if host.current().local or values.size <= HOSTED_CSV_VALUES:
         offer(f"{_stem(name)}.csv", text)
+
+
+def gif(name: str, draw: Callable[[], Sequence[Grey]], *, and_back: bool = True) -> None:
+    """Draw a button that saves the frames that `draw` makes as a GIF."""
+    file = f"{_stem(name)}.gif"
+    button("Save as GIF", file, lambda: animation.gif(draw(), and_back=and_back), key=file)
 
 
 def button(

@@ -49,7 +49,8 @@ export default function ({ data: bytes, parentElement, setTriggerValue }) {
   if (root.dataset.stamp !== data.stamp) {
     root.dataset.stamp = data.stamp;
     root.replaceChildren();
-    root.redraw = { axis, layers, mixer, morph, rebuild, scatter }[data.kind](root, data, root.setting);
+    const builders = { axis, camera, direction, layers, mixer, modes, morph, rebuild, scatter, trueMorph };
+    root.redraw = builders[data.kind](root, data, root.setting);
   }
   root.redraw();
 
@@ -59,7 +60,7 @@ export default function ({ data: bytes, parentElement, setTriggerValue }) {
     width = root.clientWidth;
   });
   watcher.observe(root);
-  const onLayers = () => data.kind === "rebuild" && root.redraw();
+  const onLayers = () => data.batches && root.redraw();
   addEventListener(LAYERS_ARRIVED, onLayers);
   return () => {
     watcher.disconnect();

@@ -1,0 +1,99 @@
+import base64
+import io
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import eigendash
+from eigendash import AppearanceModel, FaceSpace
+from eigendash.types import clipped
+from tests.browser.driving import CAMERA, Tab, launch
+
+# A drag redraws before it is let go, which is when the server first hears of it.
+DRAG = "(input, value) => { input.value = value; input.dispatchEvent(new Event('input')); }"
+RECORD_STREAM = """
+const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
+navigator.mediaDevices.getUserMedia = async (wish) => (window.stream = await ask(wish));"""
+
+
+def difference(tab, name, expected):
+    expect(tab.page.locator(".live[aria-busy=true]")).to_have_count(0)
+    url = tab.page.get_by_role("img", name=name).evaluate("canvas => canvas.toDataURL()")
+    drawn = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
+    return np.abs(
+        np.asarray(drawn.convert("RGB" if expected.ndim == 3 else "L"), int) - expected
+    ).mean()
+
+
+def drag(tab, name, value):
+    tab.page.get_by_role("slider", name=name).evaluate(DRAG, value)
+
+
+def test_the_browser_warps_as_the_library_does(visit, hosted):
+    model = AppearanceModel.fit(eigendash.load("london"))
+    tab = visit(hosted).open("shape_and_texture", data="london", shape_tab="Morph", face=3, to=9)
+    drag(tab, "Position", 30)
+    assert difference(tab, "The morph", model.morph(2, 8, 0.3)) < 2
+    assert difference(tab, "A cross-fade", model.morph(2, 8, 0.3)) > 5
+    assert "t=30" not in tab.page.url
+    with tab.page.expect_download() as started:
+        tab.click("Save as GIF")
+    assert Image.open(started.value.path()).n_frames > 20
+
+    tab.click("Add a direction", role="tab").page.get_by_role("slider", name="Amount").fill("-80")
+    frowning = model.move(2, model.direction(np.s_[1::2], np.s_[::2]), -0.8, texture=0.5)
+    assert difference(tab.settled(), "With the direction", frowning) < 2
+    tab.page.reload()
+    expect(tab.page.get_by_role("slider", name="Amount")).to_have_value("-80")
+
+    tab.settled().click("Take a face apart", role="tab")
+    for name, value in (("Own shape", 50), ("Shape 2", 2), ("Own texture", 70), ("Texture 1", -1)):
+        drag(tab, name, value)
+    (shape, texture), shapes, textures = model.split(2), model.shape_space, model.texture_space
+    shape = shape / 2 + shapes.reconstruct([0, 2 * shapes.eigenvalues[1] ** 0.5])
+    texture = 0.7 * (texture - textures.mean) + textures.reconstruct(
+        -(textures.eigenvalues[:1] ** 0.5)
+    )
+    assert difference(tab, "Its texture", clipped(texture)) < 2
+    assert difference(tab, "Both together", model.render(shape, texture)) < 2
+
+
+@pytest.fixture
+def filmed(playwright, hosted, att, tmp_path):
+    """A tab whose camera shows the 32nd bundled face, twice its size, just where the guide is."""
+    frame = np.full((320, 480, 3), 200, np.uint8)
+    frame[48:272, 148:332] = att.images[31].repeat(2, axis=0).repeat(2, axis=1)[..., None]
+    pixels = cv2.cvtColor(frame, cv2.COLOR_RGB2YUV_I420).tobytes()
+    (feed := tmp_path / "feed.y4m").write_bytes(b"YUV4MPEG2 W480 H320 F30:1\nFRAME\n" + pixels)
+    browser = launch(playwright, *CAMERA, f"--use-file-for-fake-video-capture={feed}")
+    yield Tab(browser, hosted.url)
+    browser.close()
+
+
+def test_the_camera_is_rebuilt_in_the_browser_as_face_space_would(filmed, att):
+    tab, page, sent = filmed, filmed.page, []
+    space = FaceSpace.fit(att.images, standardize=True)
+    weights = space.project(att.images[31])
+    page.on("websocket", lambda socket: socket.on("framesent", sent.append))
+    page.add_init_script(RECORD_STREAM)
+    tab.open("reconstruct", reconstruct_tab="Live", k=20, standardize="true")
+    page.wait_for_load_state("networkidle")
+    before = len(tab.requests), sum(map(len, sent))
+    page.get_by_role("button", name="Start the camera").click()
+    headline = page.get_by_text("You in 20 numbers: ")
+    shown = headline.inner_text().split(": ")[1].replace("−", "-").split(", ")[:4]
+    assert list(map(float, shown)) == pytest.approx(weights[:4], abs=1.5)
+    assert difference(tab, "Your picture", att.images[31]) < 3
+    for k in (20, 90):
+        drag(tab, "Eigenfaces", k)
+        assert difference(tab, "Rebuilt", clipped(space.reconstruct(weights[:k]))) < 2
+    page.wait_for_timeout(500)
+    assert len(tab.requests) == before[0] and sum(map(len, sent)) - before[1] < 500
+
+    page.get_by_role("slider", name="Eigenfaces").fill("200")
+    assert difference(tab.settled(), "Rebuilt", clipped(space.reconstruct(weights[:200]))) < 2
+    tab.click("Morph", role="tab")
+    page.wait_for_function("stream.getTracks().every(track => track.readyState === 'ended')")
