@@ -55,8 +55,7 @@ class Centred:
 
     def block(self, rows: slice = slice(None), columns: slice = slice(None)) -> Array:
         """Return a part of X as a new array."""
-        block = self.pixels[rows, columns].astype(self.mean.dtype)
-        block -= self.mean[columns]
+        block = np.subtract(self.pixels[rows, columns], self.mean[columns], dtype=self.mean.dtype)
         if self.scale is not None:
             block /= self.scale[columns]
         return block

@@ -44,13 +44,9 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     matrix_free = side > min(MAX_SQUARE_SIDE, 5 * vectors_needed)
     use_lanczos = side > 1.5 * vectors_needed
     # T is kept if it is small. Otherwise it is computed in blocks each time that it is needed.
-    whole = (
-        data.block()
-        if not matrix_free and n * pixels <= (5 if use_lanczos else 1) * BLOCK
-        else None
-    )
+    whole = data.block() if not matrix_free and n * pixels <= BLOCK else None
 
-    def blocks(step: int = BLOCK // side + 1, part: slice = slice(None)) -> Iterable[Array]:
+    def blocks(step: int = BLOCK // 2 // side + 1, part: slice = slice(None)) -> Iterable[Array]:
         if whole is not None:
             return [whole.T if use_gram else whole]
         start, stop, _ = part.indices(length)
