@@ -64,7 +64,7 @@ def as_numbers() -> None:
     corner = image[:6, :8]
     left, right = st.columns([2, 3])
     with left:
-        banded = Picture(pictures.banded(image), "Its rows", "tinted in four bands")
+        banded = Picture(pictures.with_row_bands(image), "Its rows", "tinted in four bands")
         show.row("A face and its rows", [pictures.face(faces, position), banded], ["→"])
     with right:
         show.table("Top left corner", {f"x = {x}": column for x, column in enumerate(corner.T)})

@@ -104,7 +104,7 @@ def one_in_detail() -> None:
     with left:
         i = controls.whole_number(st.number_input, "Eigenface", "eigenface", most=k) - 1
     far = controls.whole_number(right.slider, "Standard deviations", "far", most=4, default=3)
-    moved = pictures.along(space, i, [-far, -far / 2, 0, far / 2, far])
+    moved = pictures.moved_along(space, i, [-far, -far / 2, 0, far / 2, far])
     show.row("Along one eigenface", [*pictures.eigenfaces(space, [i], colour=True), *moved])
     deviation = space.eigenvalues[i] ** 0.5
     text.notice(

@@ -71,8 +71,11 @@ def the_map() -> None:
     )
     apart = ""
     if 1 < len(faces.people) < faces.named.sum():
-        between = between_people(weights[faces.named][:, on_show], faces.labels[faces.named])
-        apart = f"Of the spread on show, {pictures.percent(between)} lies between people. "
+        named, names = weights[faces.named], faces.labels[faces.named]
+        here, overall = (
+            pictures.percent(between_people(w, names)) for w in (named[:, on_show], named)
+        )
+        apart = f"Of the spread here, {here} lies between people, and on all the axes {overall}. "
     text.notice(
         f"The scatter shows {len(on_show)} of the {k} axes, with {pictures.percent(share)} of "
         f"the weights' variance. {apart}{space.about}"

@@ -37,7 +37,7 @@ faces, space = dataset.faces, dataset.space
 k, weights = space.n_components, space.project(dataset.images[0])
 
 if k:
-    terms = pictures.terms(space, weights, 3)
+    terms = pictures.weighted_eigenfaces(space, weights, 3)
     show.row(
         "A face as a sum",
         [

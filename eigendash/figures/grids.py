@@ -44,7 +44,8 @@ def faces(
     Parameters
     ----------
     images : FaceSet, or array of shape (n, height, width) or (height, width)
-        Grey levels from 0 to 255, or from 0 to 1. A set is captioned with its people and files.
+        Grey levels from 0 to 255, or from 0 to 1, with a last axis of 3 for colour. A set is
+        captioned with its people and files.
     titles : iterable, optional
         A caption for each face of an array.
     signed : bool, default=False
@@ -62,9 +63,10 @@ def faces(
     if isinstance(images, FaceSet):
         return grid(sample_pictures(images, most), columns)
     stack = np.asarray(images)
-    if stack.ndim not in (2, 3):
+    sides = 3 if stack.ndim > 2 and stack.shape[-1] == 3 else 2  # a colour face has three
+    if stack.ndim - sides not in (0, 1) or stack.dtype.kind not in "buif":
         raise EigendashError(f"Faces must have the shape (n, height, width), not {stack.shape}.")
-    stack = stack.reshape(-1, *stack.shape[-2:])
+    stack = stack.reshape(-1, *stack.shape[-sides:])
     captions = [""] * len(stack) if titles is None else [str(title) for title in titles]
     if len(captions) != len(stack):
         raise EigendashError(f"There are {len(stack):,} faces but {len(captions):,} titles.")
@@ -108,11 +110,13 @@ def reconstructions(
     -------
     plotly.graph_objects.Figure
     """
-    if np.shape(face) != space.mean.shape:
-        raise EigendashError(f"Give one face of shape {space.mean.shape}, not {np.shape(face)}.")
-    factor = _to_grey_levels(space.mean)
+    _check_pictures(space)
+    if np.size(space.project(face)) != space.n_components:
+        raise EigendashError(f"Give one face of shape {space.mean.shape}, not several.")
+    face = np.asarray(face).reshape(space.mean.shape)
+    factor = _to_grey_levels(space.mean if space.is_centred else face)
     scale = None if space.scale is None else factor * space.scale
-    space, face = replace(space, mean=factor * space.mean, scale=scale), factor * np.asarray(face)
+    space, face = replace(space, mean=factor * space.mean, scale=scale), factor * face
     counts = ladder(space.n_components, COLUMNS - 1) if counts is None else counts
     counts = [min(k, space.n_components) for k in counts]
     errors = error_curve(space, face[None], counts)
@@ -175,9 +179,11 @@ def sample_pictures(faces: FaceSet, most: int) -> list[Picture]:
 
 def space_pictures(space: FaceSpace, most: int) -> list[Picture]:
     """Return the mean face, followed by at most `most` eigenfaces."""
+    _check_pictures(space)
     leading = pictures.eigenfaces(space, range(min(most, space.n_components)), colour=True)
+    origin = "Mean face" if space.is_centred else "Zero"
     return [
-        Picture(clipped(space.mean * _to_grey_levels(space.mean)), "Mean face"),
+        Picture(clipped(space.mean * _to_grey_levels(space.mean)), origin),
         *(replace(picture, title=f"Eigenface {i}") for i, picture in enumerate(leading, 1)),
     ]
 
@@ -213,6 +219,14 @@ def grid(shown: Sequence[Picture], columns: int = COLUMNS) -> Figure:
         annotations=captions,
         shapes=frames,
     )
+
+
+def _check_pictures(space: FaceSpace) -> None:
+    if space.mean.ndim < 2:
+        raise EigendashError(
+            "This face space was fitted to rows, which have no height and width to draw. "
+            "Fit it to `rows.reshape(n, height, width)`."
+        )
 
 
 def _to_grey_levels(values: Array) -> float:

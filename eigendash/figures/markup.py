@@ -61,5 +61,5 @@ def _rendering(image: Grey) -> str:
     return ' class="ed-sharp"' if tiles.is_tiny(image) else ""
 
 
-def _caption(shown: Picture | Strip) -> str:
+def _caption(shown: Picture) -> str:
     return f'<figcaption dir="auto"><b>{escape(shown.title)}</b>{escape(shown.note)}</figcaption>'

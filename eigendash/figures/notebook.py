@@ -57,7 +57,7 @@ def _face_set(faces: FaceSet) -> View:
 def _face_space(space: FaceSpace) -> View:
     share = pictures.percent(space.explained_variance_ratio.sum())
     title = f"A face space of {count(space.n_components, 'eigenface')}: {share} of the variance"
-    are_pictures = space.mean.ndim == 2  # a face space may also be fitted to feature vectors
+    are_pictures = space.mean.ndim > 1  # a face space may also be fitted to rows
     return View(title, grids.space_pictures(space, MAX_EIGENFACES) if are_pictures else ())
 
 

@@ -14,8 +14,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import person_means, positions_by
 from eigendash.figures import colours, tiles
 from eigendash.subspace.pca import FaceSpace
-from eigendash.subspace.resample import resize, scaled_to
-from eigendash.types import Array, Grey, clipped, read_only
+from eigendash.types import Array, Grey, clipped
 from eigendash.words import count
 
 if TYPE_CHECKING:
@@ -31,14 +30,8 @@ Run = tuple[str, list[int]]  # a person, and the positions of some of their face
 class Picture:
     """An image with its caption. It is encoded once, so a cached picture is quick to draw again.
 
-    Parameters
-    ----------
-    image : uint8 array of shape (height, width) or (height, width, 3)
-        The pixels.
-    title, note : str
-        The first line of the caption, and the smaller text after it.
-    accent : str
-        The colour of a frame that ties the picture to a chart, if it has one.
+    The `image` is grey or RGB. `note` is the smaller text after the `title`, and `accent` is the
+    colour of a frame that ties the picture to a chart.
     """
 
     image: Grey
@@ -58,34 +51,21 @@ class Picture:
 
 
 @dataclass(frozen=True, eq=False)
-class Strip:
-    """Faces side by side under one caption. Make one with `Strip.of`.
+class Strip(Picture):
+    """Faces side by side under one caption, to be shown `width` pixels wide in all."""
 
-    Attributes
-    ----------
-    image : uint8 array
-        The faces as one picture.
-    url : str
-        That picture as a data URL.
-    title, note : str
-        The first words of the caption, and the smaller text after them.
-    width : int
-        The width at which the whole strip is shown, in pixels.
-    """
-
-    image: Grey
-    url: str
-    title: str
-    note: str
-    width: int
+    width: int = 0
 
     @classmethod
     def of(cls, faces: Grey, title: str, note: str, each: int) -> Self:
         """Return a strip of these faces, to be shown `each` pixels wide apiece."""
-        image, width = read_only(tiles.sheet(faces, len(faces))), each * len(faces)
-        longest = min(width * max(image.shape) // image.shape[1], LONGEST)
-        url = tiles.data_url(tiles.shrunk(image, 2 * longest), exact=False)  # for sharp screens
-        return cls(image, url, title, note, width)
+        return cls(tiles.sheet(faces, len(faces)), title, note, width=each * len(faces))
+
+    @cached_property
+    def url(self) -> str:
+        """The strip as a lossy data URL, at twice its size on the page, for sharp screens."""
+        longest = min(self.width * max(self.image.shape) // self.image.shape[1], LONGEST)
+        return tiles.data_url(tiles.shrunk(self.image, 2 * longest), exact=False)
 
 
 def face(faces: FaceSet, position: int, note: str | None = None, accent: str = "") -> Picture:
@@ -152,7 +132,7 @@ def eigenfaces(space: FaceSpace, which: Iterable[int], *, colour: bool) -> list[
     ]
 
 
-def along(space: FaceSpace, component: int, deviations: Sequence[float]) -> list[Picture]:
+def moved_along(space: FaceSpace, component: int, deviations: Sequence[float]) -> list[Picture]:
     """Return the mean face moved along one eigenface by each number of standard deviations."""
     weights = np.zeros((len(deviations), component + 1))
     weights[:, component] = np.array(deviations) * np.sqrt(space.eigenvalues[component])
@@ -162,7 +142,7 @@ def along(space: FaceSpace, component: int, deviations: Sequence[float]) -> list
     ]
 
 
-def terms(space: FaceSpace, weights: Array, most: int) -> list[Picture]:
+def weighted_eigenfaces(space: FaceSpace, weights: Array, most: int) -> list[Picture]:
     """Return the first `most` eigenfaces, each captioned with a face's weight on it."""
     return [
         Picture(
@@ -204,7 +184,7 @@ def boxed(scene: Grey, box: Box) -> Grey:
     return np.asarray(picture)
 
 
-def banded(image: Grey) -> Grey:
+def with_row_bands(image: Grey) -> Grey:
     """Return a face with its rows tinted in four bands, which show again in the data matrix."""
     palette = np.array([ImageColor.getrgb(colour) for colour in colours.SERIES[:4]])
     return tiles.tinted(image, palette[np.arange(len(image)) * 4 // len(image), None], 0.4)
@@ -215,7 +195,7 @@ def data_matrix(images: Grey, chosen: int, rows: int = 25, columns: int = 900) -
     start = max(0, min(chosen - rows // 2, len(images) - rows))
     shown = np.linspace(0, images[0].size - 1, columns).astype(int)
     matrix = np.repeat(images[start : start + rows, ..., None], 3, axis=3)
-    matrix[chosen - start] = banded(images[chosen])
+    matrix[chosen - start] = with_row_bands(images[chosen])
     thickness = np.where(np.arange(len(matrix)) == chosen - start, 36, 8)
     return matrix.reshape(len(matrix), -1, 3)[:, shown].repeat(thickness, axis=0)
 
@@ -225,12 +205,6 @@ def overlaid(image: Grey, values: Array) -> Grey:
     size = np.abs(values) / (np.abs(values).max() or 1)
     blue, orange = map(ImageColor.getrgb, (colours.BLUE, colours.ORANGE))
     return tiles.tinted(image, np.where(values[..., None] > 0, blue, orange), 0.75 * size)
-
-
-def atlas(images: Grey, longest: int = 56) -> Grey:
-    """Return thumbnails of these faces as one column."""
-    shape = scaled_to(images[0].shape, longest)
-    return tiles.sheet(clipped(resize(images, shape)), 1)
 
 
 def percent(share: float) -> str:

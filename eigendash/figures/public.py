@@ -3,10 +3,12 @@
 import inspect
 from collections.abc import Callable
 from functools import wraps
-from typing import Any
+from typing import Any, get_origin
 
+import numpy as np
 from plotly.graph_objects import Figure
 
+from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.gallery import Gallery
 from eigendash.subspace.pca import FaceSpace, affordable_components
@@ -24,8 +26,16 @@ def for_notebooks(draw: Callable[..., Figure]) -> Callable[..., Figure]:
     def wrapped(*arguments: Any, **options: Any) -> Figure:
         given = inspect.signature(draw).bind(*arguments, **options).arguments
         given |= {name: value.faces for name, value in given.items() if isinstance(value, Gallery)}
-        if isinstance(faces := given.get("space"), FaceSet):
-            given["space"] = FaceSpace.fit(faces.images, affordable_components(faces.images))
+        if isinstance(faces := given.get("space"), FaceSet | np.ndarray):
+            given["space"] = FaceSpace.fit(faces, affordable_components(np.asarray(faces)))
+        for name, value in given.items():
+            kind = get_origin(draw.__annotations__[name]) or draw.__annotations__[name]
+            is_ours = isinstance(kind, type) and kind.__module__.startswith("eigendash")
+            if is_ours and not isinstance(value, kind):
+                raise EigendashError(
+                    f"figures.{draw.__name__} needs `{name}` to be of the type {kind.__name__}, "
+                    f"not {type(value).__name__}."
+                )
         return Figure(draw(**given))
 
     return wrapped

@@ -103,6 +103,7 @@ class Holdout:
         """
         counts = ladder(space.n_components, 40)
         enrolled, probes = (
-            error_curve(space, s.images, counts) for s in (self.enrolled, self.probes)
+            error_curve(space, part.color if space.mean.ndim == 3 else part.images, counts)
+            for part in (self.enrolled, self.probes)
         )
         return counts, enrolled, probes

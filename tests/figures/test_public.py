@@ -152,3 +152,23 @@ def test_a_report_on_strangers_adds_their_verdicts(faces, result):
     with_strangers = eigendash.evaluate(faces, "eigenfaces", protocol="strangers", repeats=1)
     assert "Strangers named" in evaluation_report(with_strangers)
     assert "Strangers named" not in evaluation_report(result)
+
+
+def test_a_figure_of_the_wrong_thing_says_what_it_needs(faces):
+    of_rows = eigendash.FaceSpace.fit(faces.images.reshape(100, -1), 3)
+    for draw, given, words in [
+        (figures.eigenfaces, "att", "type FaceSpace, not str"),
+        (figures.eigenvalues, PCA(), "type FaceSpace, not PCA"),
+        (figures.accuracy, faces, "type Evaluation, not FaceSet"),
+        (figures.eigenfaces, of_rows, "fitted to rows"),
+    ]:
+        with pytest.raises(eigendash.EigendashError, match=words):
+            draw(given)
+
+
+def test_colour_faces_are_drawn_in_colour():
+    portraits = eigendash.load("london")[:6].color[:, ::4, ::4]
+    space = eigendash.FaceSpace.fit(portraits)
+    assert np.array_equal(drawn(figures.faces(portraits)), portraits)
+    assert np.abs(drawn(figures.eigenfaces(portraits))[0] - portraits.mean(axis=0)).max() < 0.6
+    assert np.array_equal(drawn(figures.reconstructions(space, portraits[2]))[-1], portraits[2])

@@ -76,7 +76,7 @@ def _by_eigenfaces(dataset: OpenDataset) -> Space:
             dataset.python_fit,
             f"project, weights = space.project, space.project({dataset.python_images})",
         ],
-        "Eigenfaces know no names, and follow whatever varies most.",
+        "Eigenfaces know no names, and follow whatever varies most, such as brightness.",
     )
 
 
@@ -115,6 +115,6 @@ def _by_learned_space(dataset: OpenDataset) -> Space:
             "weights = space.project(embed(faces.images))",
             "project = lambda face: space.project(embed(face[None])[0])",
         ],
-        "The learned space comes from thousands of other people, and never saw these names. The "
-        "axes are the principal components of these faces within it.",
+        "This space was learned in advance, from thousands of people. The axes are the "
+        "principal components of these faces within it, and use no names.",
     )

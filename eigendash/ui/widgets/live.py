@@ -19,7 +19,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.resample import resize, scaled_to
 from eigendash.teaching.worked import TwoPixels
-from eigendash.types import Array, Grey
+from eigendash.types import Array, Grey, clipped
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address
 from eigendash.ui.widgets import components, controls, downloads, wording
@@ -171,7 +171,9 @@ def scatter(
 
 
 def _atlas(images: Grey) -> str:
-    return tiles.data_url(pictures.atlas(images), exact=False)
+    """Return thumbnails of these faces, in one column, as a data URL."""
+    thumbnails = clipped(resize(images, scaled_to(images.shape[1:], 56)))
+    return tiles.data_url(tiles.sheet(thumbnails, 1), exact=False)
 
 
 def still(picture: Picture, prefix: str) -> dict[str, str]:
