@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from numbers import Integral
 from typing import Any, Self
 
@@ -66,11 +66,14 @@ class Reading:
         The keywords of `load` that choose it, such as `{"names": "*/{name}/*"}`.
     examples : tuple of (str, str)
         Some files, each with the name that this reading gives it.
+    pictures : tuple of ndarray
+        Some of the faces that this reading gives, if the readings differ in their faces.
     """
 
     description: str
     options: Mapping[str, Any]
     examples: tuple[tuple[str, str], ...] = ()
+    pictures: tuple[Any, ...] = field(default=(), compare=False, repr=False)
 
 
 class AmbiguousError(EigendashError):

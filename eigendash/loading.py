@@ -14,12 +14,12 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.gallery.file.container import is_gallery, read_faces
 from eigendash.progress import Progress, silent
+from eigendash.sources.arrays.labels import LabelChoice
 from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.builtin import BUILT_IN, load_built_in
 from eigendash.sources.entries import Entry, Source, Upload, about, is_excluded, title
 from eigendash.sources.files import (
     find_in_source,
-    label_file,
     load_array_files,
     open_files,
 )
@@ -70,7 +70,7 @@ def load(
     frame : {"auto", "keep", "detect"}
         Whether to keep each picture whole, or to detect and align its face.
     labels : str, path or Upload, optional
-        A table of names. For an array, this may also be the name of a column or variable.
+        A table of names, the column or variable that holds them, or both as "FILE:COLUMN".
     shape : (int, int), optional
         The width and height of an array's images.
     layout : str, optional
@@ -168,7 +168,7 @@ class Loader:
         faces = with_names(
             faces,
             options,
-            table=label_file(options, source, files),
+            table=LabelChoice.of(options.labels, source, files),
             among=files,
             source=source,
             comparer=_comparer,
@@ -226,7 +226,7 @@ def _apply_options(
 ) -> FaceSet:
     """Exclude, rename and reframe a built-in set or a gallery."""
     options.refuse_array_options()
-    table = label_file(options, source)
+    table = LabelChoice.of(options.labels, source, ())
     if globs := options.exclude:
         skipped = tuple(item for item in faces.skipped if not is_excluded(item.file, globs))
         faces = faces.take([not is_excluded(file, globs) for file in faces.files])

@@ -175,8 +175,8 @@ def _source_options(
         str | None,
         Option(
             metavar="FILE",
-            help="A file that gives each image's name. For an array, it may also be the name "
-            "of a column or variable.",
+            help="A table that gives each image's name, the column or variable that does, or "
+            "both as FILE:COLUMN.",
         ),
     ] = None,
     shape: Annotated[

@@ -1,5 +1,6 @@
 """Limits on the size of input."""
 
+import math
 import os
 from dataclasses import dataclass
 
@@ -100,7 +101,9 @@ HOSTED = Limits(
 
 def _check(size: int, most: int | None, cause: str, remedy: str) -> None:
     if most is not None and size > most:
-        raise LimitError(f"{cause} the limit of {most / MB:,.6g} MB for {remedy}.")
+        what, advice = remedy.split(". ")
+        limit = f"the limit of {most / MB:,.6g} MB for {what}"
+        raise LimitError(f"{cause} {limit}: at least {math.ceil(size / MB):,} MB. {advice}.")
 
 
 def _memory() -> int | None:

@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TypeGuard
 
 from eigendash.detection.framing import Framer
-from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import Limits
 from eigendash.progress import Progress
 from eigendash.sources.archives import Entry
 from eigendash.sources.arrays.files import array_files, load_arrays, outweigh_photos
-from eigendash.sources.arrays.label_files import label_file_beside
-from eigendash.sources.arrays.table import is_packed_table
-from eigendash.sources.entries import Source, Upload, about, entries, file_entry, title
+from eigendash.sources.arrays.labels import LabelChoice
+from eigendash.sources.arrays.table import is_packed_table, is_table
+from eigendash.sources.entries import (
+    PHOTO_EXTENSION,
+    Source,
+    about,
+    entries,
+    title,
+)
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.framing import find_in_files, sample_photos
@@ -26,13 +30,11 @@ def load_array_files(
     source: Source, files: Sequence[Entry], options: LoadOptions, limits: Limits
 ) -> FaceSet:
     """Return the faces and names in a source that holds an array or a table of pixels."""
-    table = _find_label_file(options, source, files)
+    is_file = isinstance(source, str | PathLike) and not _is_folder(source)
     return load_arrays(
-        array_files(files, limits),
-        label_file=table,
-        label_column=None if table or options.labels is None else str(options.labels),
-        beside=partial(_label_file_beside, source),
-        named=options.names != "none",
+        _sheet_picture(files, options) or array_files(files, limits),
+        Path(str(source)) if is_file else None,
+        None if options.names == "none" else LabelChoice.of(options.labels, source, files),
         shape=options.shape,
         layout=options.layout,
         encoding=options.encoding,
@@ -49,7 +51,7 @@ def find_in_source(
 ) -> PhotoFaces | None:
     """Find every face of a source's photos, or return None if it holds an array instead."""
     arrays = array_files(files, limits)
-    if arrays and outweigh_photos(arrays, files):
+    if (arrays and outweigh_photos(arrays, files)) or _sheet_picture(files, options):
         return None
     sample = sample_photos(files, options.frame, limits)
     if arrays and not sample:
@@ -72,32 +74,13 @@ def open_files(source: Source, options: LoadOptions, limits: Limits) -> Iterator
         yield files
 
 
-def label_file(options: LoadOptions, source: Source, files: Sequence[Entry] = ()) -> Entry | None:
-    """Return the label file that the options ask for, if they ask for one. It must exist."""
-    table = _find_label_file(options, source, files)
-    if table is None and options.labels is not None:
-        raise EigendashError(f"The label file {options.labels} was not found. Check its name.")
-    return table
-
-
-def _find_label_file(options: LoadOptions, source: Source, files: Sequence[Entry]) -> Entry | None:
-    """Look for the label file. With uploads, its name never means a path on the server."""
-    labels = options.labels
-    if labels is None:
-        return None
-    if isinstance(labels, Upload):
-        return labels.entry
-    if isinstance(source, str | PathLike) and Path(labels).exists():
-        return file_entry(Path(labels))
-    return next((entry for entry in files if entry.name == str(labels)), None)
+def _sheet_picture(files: Sequence[Entry], options: LoadOptions) -> list[Entry]:
+    """Return the one picture of a source that is to be cut into tiles, with any tables."""
+    pictures = [entry for entry in files if PHOTO_EXTENSION.search(entry.name)]
+    if options.layout != "sheet" or len(pictures) != 1:
+        return []
+    return pictures + [entry for entry in files if is_table(entry.name)]
 
 
 def _is_folder(source: Source) -> TypeGuard[str | PathLike[str]]:
     return isinstance(source, str | PathLike) and Path(source).is_dir()
-
-
-def _label_file_beside(source: Source) -> Entry | None:
-    if not isinstance(source, str | PathLike) or _is_folder(source):
-        return None
-    path = label_file_beside(Path(source))
-    return file_entry(path) if path else None

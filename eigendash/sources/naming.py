@@ -13,8 +13,8 @@ from eigendash.faces.limits import Limits
 from eigendash.faces.people import name_key
 from eigendash.faces.report import Note
 from eigendash.sources.archives import Entry
-from eigendash.sources.arrays.join import Labels
-from eigendash.sources.arrays.photo_labels import names_from_table, names_from_tables_among
+from eigendash.sources.arrays.labels import LabelChoice, Labels
+from eigendash.sources.arrays.photo_labels import names_from_tables
 from eigendash.sources.entries import Source, without_suffixes
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.names.check import Comparer
@@ -30,7 +30,7 @@ def with_names(
     faces: FaceSet,
     options: LoadOptions,
     *,
-    table: Entry | None,
+    table: LabelChoice,
     among: Sequence[Entry] = (),
     source: Source,
     comparer: Comparer,
@@ -47,28 +47,30 @@ def with_names(
     paths = [*faces.files, *faceless]
     photos = set(paths)
     ordered = [entry.name for entry in among if entry.name in photos] or paths
-    if not options.names and (listed := _from_table(ordered, table, among, options, limits)):
+    listed = Labels(None, [])
+    if not options.names:
+        listed = names_from_tables(ordered, among, table, options.encoding, limits)
+    if listed.names is not None:
         person_of = dict(zip(ordered, listed.names, strict=True))
-        labels, notes, tables = [person_of[path] for path in paths], listed.notes, listed.tables
+        labels, notes = [person_of[path] for path in paths], []
     else:
         read = paths_of(paths, source)
         naming = read.named_by(options.names or "paths")
         if not options.names:
             check(naming, read, faces, comparer)
         labels, notes = naming.labels, _notes(naming, paths, asked=bool(options.names))
-        tables = []
     owners = dict(zip(faceless, labels[len(faces) :], strict=True))
     skipped = tuple(
         replace(item, person=owners.get(item.file, ""))
         for item in faces.skipped
-        if item.file not in tables
+        if item.file not in listed.tables
     )
     earlier = [note for note in faces.notes if note.code != "names"]
     return replace(
         faces,
         labels=np.array(labels[: len(faces)], object),
         skipped=skipped,
-        notes=(*earlier[:1], *notes, *earlier[1:]),
+        notes=(*earlier[:1], *notes, *listed.notes, *earlier[1:]),
     )
 
 
@@ -105,15 +107,3 @@ def _notes(naming: Naming, files: Sequence[str], asked: bool) -> list[Note]:
             Note(f"Photos whose path names nobody are left unnamed: {unnamed:,}.", "names")
         )
     return notes
-
-
-def _from_table(
-    paths: Sequence[str],
-    table: Entry | None,
-    among: Sequence[Entry],
-    options: LoadOptions,
-    limits: Limits,
-) -> Labels | None:
-    if table:
-        return names_from_table(table, paths, encoding=options.encoding, limits=limits)
-    return names_from_tables_among(among, paths, encoding=options.encoding, limits=limits)

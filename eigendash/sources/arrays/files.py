@@ -1,7 +1,9 @@
 """Loading faces from array files and tables: which file holds the pixels, and which the names."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -10,21 +12,20 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import Limits
 from eigendash.faces.report import Note, Skipped
 from eigendash.faces.scale import GreyScale, finite_numbers
-from eigendash.sources.arrays.channels import without_colour
-from eigendash.sources.arrays.columns import is_label_word, lists_pictures
-from eigendash.sources.arrays.content import BINARY_SUFFIXES, read_content
-from eigendash.sources.arrays.join import Labels
-from eigendash.sources.arrays.label_files import stem_of
-from eigendash.sources.arrays.layout import Layout, choose_layout
-from eigendash.sources.arrays.name_search import NameSearch
-from eigendash.sources.arrays.table import is_packed_table
+from eigendash.sources.arrays.array_labels import face_names, names_from_file
+from eigendash.sources.arrays.colour import without_colour
+from eigendash.sources.arrays.columns import lists_pictures, names_question
+from eigendash.sources.arrays.content import BINARY_SUFFIXES, Content, read_content
+from eigendash.sources.arrays.cues import share_with_a_face
+from eigendash.sources.arrays.headings import is_called_labels, labels_of
+from eigendash.sources.arrays.labels import LabelChoice, Labels
+from eigendash.sources.arrays.layout import Layout, Shape, choose_layout
+from eigendash.sources.arrays.table import is_table, stem_of
 from eigendash.sources.arrays.variables import is_array_file
-from eigendash.sources.entries import Entry
-from eigendash.types import Array, Grey
-from eigendash.words import count
+from eigendash.sources.entries import Entry, about, file_entry
+from eigendash.types import Grey
+from eigendash.words import count, listed
 
-# .xls and .ods are listed so that they are refused by name. The readers are in content.py.
-_TABLES = (".csv", ".tsv", ".xls", ".ods")
 _PLAIN_TEXT = (".txt", ".dat")  # these hold pixels only in a source that has nothing else
 _MOST_PREVIEWS = 5
 _LARGEST_LABEL_FILE = 1 << 16  # a larger file may hold pixels, whatever it is called
@@ -32,8 +33,8 @@ _LARGEST_LABEL_FILE = 1 << 16  # a larger file may hold pixels, whatever it is c
 
 def array_files(files: Sequence[Entry], limits: Limits) -> list[Entry]:
     """Return the files that may hold pixels or labels, or none if no file may hold pixels."""
-    sure = [e for e in files if _ends(e, *BINARY_SUFFIXES, *_TABLES) or is_packed_table(e.name)]
-    texts = [entry for entry in files if _ends(entry, *_PLAIN_TEXT)]
+    sure = [e for e in files if e.name.lower().endswith(BINARY_SUFFIXES) or is_table(e.name)]
+    texts = [entry for entry in files if entry.name.lower().endswith(_PLAIN_TEXT)]
     if sure or len(texts) == len(files):
         return sure + texts
     with suppress(EigendashError):
@@ -45,86 +46,127 @@ def array_files(files: Sequence[Entry], limits: Limits) -> list[Entry]:
 def outweigh_photos(tables: Sequence[Entry], files: Sequence[Entry]) -> bool:
     """Return whether a source is an array with a few pictures beside it, such as previews."""
     pictures = [entry.size for entry in files if lists_pictures([entry.name])]
-    arrays = [entry.size for entry in tables if not is_label_word(stem_of(entry.name))]
+    arrays = [entry.size for entry in tables if not is_called_labels(stem_of(entry.name))]
     return len(pictures) <= _MOST_PREVIEWS and max(arrays, default=0) > sum(pictures)
 
 
 def load_arrays(
     files: Sequence[Entry],
+    path: Path | None,
+    choice: LabelChoice | None,
     *,
-    label_file: Entry | None,
-    label_column: str | None,
-    beside: Callable[[], Entry | None],
-    named: bool,
-    shape: tuple[int, int] | None,
+    shape: Shape | None,
     layout: str | None,
     encoding: str | None,
     limits: Limits,
 ) -> FaceSet:
-    """Load the faces in the largest of some files, and their names.
+    """Load the faces in the largest of some files, each member of an `.npz` being one.
 
-    Parameters
-    ----------
-    files : sequence of Entry
-        Array files and tables. Each member of an `.npz` is one.
-    label_file, label_column : Entry, str or None
-        The file, or the column or variable, that the user chose for the names.
-    beside : callable
-        Looks for a label file outside the source.
-    named : bool
-        Whether names are wanted.
-    shape, layout, encoding, limits
-        As for `load`.
-
-    Returns
-    -------
-    FaceSet
+    `path` is the source if it is one file on disk, which may have a label file beside it. With no
+    `choice` of labels, not even an empty one, nobody is named.
     """
-    source = max(files, key=_pixel_file_rank)
+    candidates = [e for e in files if not choice or e is not choice.file] or files
+    source = max(candidates, key=_pixel_file_rank)
     others = [entry for entry in files if entry is not source]
-    content = read_content(source, encoding, limits)
-    pixels = without_colour(finite_numbers(content.table.pixels), limits)
-    chosen = choose_layout(pixels, shape, layout)
-    images, notes = _grey_levels(chosen, limits)
-    labels = Labels([""] * len(images), [])
-    if named:
-        search = NameSearch(source, others, content, chosen, images, encoding, limits)
-        labels = search.run(label_file, label_column, beside)
+    content = read_content(source, others, encoding, limits)
+    pixels = without_colour(finite_numbers(content.table.pixels), shape, limits)
+    chosen = choose_layout(pixels, shape, layout, from_matlab=content.is_matlab)
+    images, notes = _grey_levels(chosen, content.table.place, limits)
+    if shape and not layout and share_with_a_face(chosen.sample().swapaxes(1, 2)) > 0.5:
+        hint = f"--shape gives the width first, as in {shape[1]}x{shape[0]}."
+        notes.append(Note("At this shape the faces lie on their side.", "layout", hint))
+    labels = Labels(None, [])
+    if choice is not None:
+        labels = _names(content, chosen, images, others, path, choice, encoding, limits)
+    reason = f"The faces come from {content.table.place}."
     unused = [entry.name for entry in others if entry.name not in labels.tables]
-    unused += [name for name, array in content.variables.items() if _holds_images(array, images)]
-    reason = f"The faces come from {content.name if content.variables else source.name}."
+    unused += content.other_pictures(images[0].size)
     return FaceSet(
         images,
-        np.array(labels.names, object),
-        np.array([f"face {i + 1}" for i in range(len(images))], object),
+        np.array(labels.names or [""] * len(images), object),
+        np.array(face_names(len(images)), object),
         skipped=tuple(Skipped(name, reason) for name in unused),
         notes=(*notes, *labels.notes),
     )
-
-
-def _ends(entry: Entry, *suffixes: str) -> bool:
-    return entry.name.lower().endswith(suffixes)
 
 
 def _pixel_file_rank(entry: Entry) -> tuple[bool, int, bool]:
     """Return a sort key by which the file that holds the pixels is the greatest."""
     stem = stem_of(entry.name)
     # scikit-learn's sets hold the same pixels flat in `data`, and with their shape in `images`.
-    return not is_label_word(stem) or entry.size > _LARGEST_LABEL_FILE, entry.size, stem == "images"
+    is_images = stem == "images"
+    return not is_called_labels(stem) or entry.size > _LARGEST_LABEL_FILE, entry.size, is_images
 
 
-def _holds_images(array: Array, images: Grey) -> bool:
-    return array.size > images[0].size and array.size > max(array.shape)
+def _names(
+    content: Content,
+    layout: Layout,
+    faces: Grey,
+    others: Sequence[Entry],
+    path: Path | None,
+    choice: LabelChoice,
+    encoding: str | None,
+    limits: Limits,
+) -> Labels:
+    """Look in the source's label table, then with the pixels, and then in a file beside them."""
+    columns = content.columns(layout)
+    rows = face_names(len(faces))
+    tables = {entry.name: entry for entry in others if entry.name not in content.files.values()}
+    file = choice.file
+    if not file and not (choice.column and choice.pick(columns, rows)):
+        file = _label_file(tables, content.name, choice)
+    if not file:
+        if picked := choice.pick(columns if choice else content.own(columns), rows):
+            note = Note(f"Names come from {content.place_of(picked[0])}.", "names")
+            return Labels(picked[1], [note], content.files_of(columns))
+        file = _label_file(_beside(path), stem_of(path.name), choice) if path else None
+    small = [entry for entry in tables.values() if entry.size < faces.size / 4]
+    if not file and len(small) == 1 and is_table(small[0].name):
+        file = small[0]
+    if file:
+        with about(file.name):
+            choice = replace(choice, file=file)
+            labels = names_from_file(file, choice, columns, faces, encoding, limits)
+        return replace(labels, tables=[*labels.tables, *content.files_of(columns)])
+    if choice:
+        raise choice.not_found(list(columns))
+    content.check_labels(len(faces))
+    why = f", because none of {listed(columns)} seems to name people" if columns else ""
+    note = Note(f"Nobody is named{why}.", "names", "--labels takes a file or a column of names.")
+    return Labels(None, [*content.notes(), note])
 
 
-def _grey_levels(layout: Layout, limits: Limits) -> tuple[Grey, list[Note]]:
-    pixels = layout.pixels
-    limits.check_photos(pixels.size // (layout.width * layout.height))
+def _beside(path: Path) -> dict[str, Entry]:
+    """Return the tables and array files in the same folder as a file, by their paths."""
+    return {
+        str(other): file_entry(other)
+        for other in sorted(path.parent.iterdir())
+        if other != path
+        and (is_table(other.name) or other.name.lower().endswith((*BINARY_SUFFIXES, ".txt")))
+    }
+
+
+def _label_file(files: dict[str, Entry], pixels: str, choice: LabelChoice) -> Entry | None:
+    """Return the one of these files that is named as the labels of the stem `pixels`, if any."""
+    stems = labels_of(pixels, [stem_of(file.name) for file in files.values()])
+    likely = [name for name, file in files.items() if stem_of(file.name) in stems]
+    if len(likely) > 1:
+        fact = (
+            f"{' and '.join(files[name].name for name in likely[:5])} could each hold its labels."
+        )
+        values = [f"{name}:{choice.column}".removesuffix(":") for name in likely[:5]]
+        raise names_question(fact, [(n, v, []) for n, v in zip(likely, values, strict=False)], [])
+    return files[likely[0]] if likely else None
+
+
+def _grey_levels(layout: Layout, place: str, limits: Limits) -> tuple[Grey, list[Note]]:
+    pixels = layout.stored
+    limits.check_photos(len(layout))
     limits.check_faces(pixels.size)
     limits.check_decoding(pixels.nbytes + pixels.size * (1 if pixels.dtype == np.uint8 else 6))
+    pixels = layout.faces()
     scale = GreyScale.of(pixels)
-    images = scale.grey_levels(layout.faces())
-    fact = f"The array is read as {count(len(images), 'face')} in {layout}."
+    fact = f"{place} is read as {count(len(layout), 'face')} in {layout}."
     notes = [Note(fact, "layout", "--layout and --shape overrule this.")]
     low, high = float(pixels.min()), float(pixels.max())
     if not scale.is_usual or low < 0 or high > scale.white:
@@ -133,4 +175,4 @@ def _grey_levels(layout: Layout, limits: Limits) -> tuple[Grey, list[Note]]:
             f"Black is taken to be {scale.black:g}, and white {scale.white:g}."
         )
         notes.append(Note(fact, "scale"))
-    return images, notes
+    return scale.grey_levels(pixels), notes

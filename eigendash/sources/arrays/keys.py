@@ -1,8 +1,14 @@
-"""Finding the file, or the row of pixels, that a table's cell refers to."""
+"""Finding the columns of a table that refer to faces, and the face that each cell means."""
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING
+
+from eigendash.sources.arrays.table import under_header
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _EXTENSION = re.compile(r"\.[^\W\d_]\w{1,3}$")
 _WHOLE_NUMBER = re.compile(r"0*(\d+)(?:[.,]0+)?")
@@ -18,11 +24,6 @@ class KeyIndex:
 
     A cell may give a whole path, its end or a longer path, in any case and with either slash. It
     may leave out the extension, and the leading zeros that spreadsheets drop.
-
-    Parameters
-    ----------
-    keys : sequence of str
-        The paths or keys to look among.
     """
 
     def __init__(self, keys: Sequence[str]) -> None:
@@ -54,6 +55,36 @@ class KeyIndex:
                 return found
         number = _WHOLE_NUMBER.fullmatch(text)
         return self._numbers.get(number[1], []) if number else []
+
+
+def find_keys(
+    cells: "pd.DataFrame", find: Callable[[str], list[int]], count: int = 1
+) -> "tuple[pd.DataFrame, list[str]] | None":
+    """Find the `count` columns that refer to the most faces, or return None if there are fewer.
+
+    Returns the table's rows under their headings, and the headings of those columns.
+    """
+    values = cells.to_numpy()
+    hits = [{text: faces for text in set(c) if text and (faces := find(text))} for c in values.T]
+
+    def merit(column: int) -> tuple[bool, int, int]:
+        # A label or a fold may equal the stem of a file, but a key has more values, and longer.
+        sure = [text for text, faces in hits[column].items() if len(faces) == 1]
+        return any(map(has_extension, hits[column])), len(sure), sum(map(len, hits[column]))
+
+    keys = sorted(sorted(range(len(hits)), key=merit, reverse=True)[:count])
+    if len(keys) < count or not all(hits[key] for key in keys):
+        return None
+    start = next(i for i, row in enumerate(values) if any(row[key] in hits[key] for key in keys))
+    # The first rows may be of faces that the source lacks.
+    while start and all(_is_like_a_key(values[start - 1], key) for key in keys):
+        start -= 1
+    rows = under_header(cells, start)
+    return rows, [rows.columns[key] for key in keys]
+
+
+def _is_like_a_key(row: Sequence[str], key: int) -> bool:
+    return sum(map(bool, row)) > 1 and (has_extension(row[key]) or row[key].isdecimal())
 
 
 def _ends(path: str) -> list[str]:

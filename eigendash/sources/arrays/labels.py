@@ -1,174 +1,188 @@
-"""The names of an array's faces, from the lists that come with it or from a label table."""
+"""Label tables: the one that `--labels` asks for, and joining them to faces on a key."""
 
-import re
-from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
-
-import numpy as np
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
 
 from eigendash.errors import EigendashError
+from eigendash.faces.limits import Limits
 from eigendash.faces.report import Note
 from eigendash.sources.arrays.columns import (
     Columns,
-    choose_names,
-    is_label_word,
+    choose_column,
     lists_pictures,
+    names_in,
     tidy_labels,
-    words_of,
 )
-from eigendash.sources.arrays.join import Labels, find_key, join
-from eigendash.sources.arrays.keys import KeyIndex
-from eigendash.sources.arrays.label_files import columns_in_order, label_stems, names_among, stem_of
-from eigendash.types import Array, Grey
-from eigendash.words import natural_key
+from eigendash.sources.arrays.keys import KeyIndex, find_keys
+from eigendash.sources.arrays.table import Table, read_tables
+from eigendash.sources.entries import Entry, Source, Upload, file_entry
+from eigendash.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_COMPARED_FACES = 500
+MOST_COLUMNS = 50  # a wider table holds pixels or features
 
 
-def lists_among(variables: Mapping[str, Array], count: int, pixels: str) -> dict[str, list[str]]:
-    """Return the variables that say something about each face, as text.
+@dataclass(frozen=True)
+class Labels:
+    """A name or "" for each face, or None if nothing named them, and the files that gave them."""
 
-    Parameters
-    ----------
-    variables : mapping of str to ndarray
-        A list may have a value for each face, a one-hot row for each, or the number of faces of
-        each person. Numbers are spelt out if another variable lists the people's names.
-    count : int
-        The number of faces.
-    pixels : str
-        The name of the faces' variable: `train_y` belongs to `train_x`, and `test_y` does not.
+    names: list[str] | None
+    notes: list[Note]
+    tables: list[str] = field(default_factory=list)
 
-    Returns
-    -------
-    dict of str to list of str
+
+@dataclass(frozen=True)
+class LabelChoice:
+    """What `--labels` asks for: FILE, COLUMN or FILE:COLUMN, where FILE may be BOOK:SHEET.
+
+    `prefix` is the file and any sheet as they were typed, and `column` is what follows them.
     """
-    own = label_stems(variables, pixels)
-    lists, people = {}, []
-    for name, array in variables.items():
-        values = _one_for_each(array, count)
-        if values is not None and (name in own or not own or not is_label_word(name)):
-            lists[name] = tidy_labels(values.tolist())
-        elif array.dtype.kind in "OU" and array.size < count and _lists_people(name):
-            people.append(tidy_labels(array.ravel().tolist()))
-    if len(people) == 1:
-        return {name: _spelt_out(name, values, people[0]) for name, values in lists.items()}
-    return lists
+
+    file: Entry | None = None
+    prefix: str = ""
+    column: str = ""
+
+    def __bool__(self) -> bool:
+        return bool(self.file or self.column)
+
+    @classmethod
+    def of(
+        cls, labels: str | PathLike[str] | Upload | None, source: Source, files: Sequence[Entry]
+    ) -> Self:
+        """Look for the file on disk and in the source. With uploads, never look on the server."""
+        if isinstance(labels, Upload):
+            return cls(labels.entry, labels.name)
+        parts = str(labels or "").split(":")
+        for end in range(len(parts), 0, -1):
+            name, column = ":".join(parts[:end]), ":".join(parts[end:])
+            if name and isinstance(source, str | PathLike) and Path(name).is_file():
+                return cls(file_entry(Path(name)), name, column)
+            if file := next((entry for entry in files if entry.name == name), None):
+                return cls(file, name, column)
+        return cls(column=":".join(parts))
+
+    def spell(self, column: str) -> str:
+        """Return the value of `--labels` that chooses a column of the same file."""
+        return f"{self.prefix}:{column}" if self.prefix else column
+
+    def among_sheets(self, tables: list[Table]) -> tuple[Self, list[Table]]:
+        """Keep only the sheet that is asked for, if one is, and move its name to the prefix."""
+        sheet, _, column = self.column.partition(":")
+        if asked := [table for table in tables if table.sheet == sheet != ""]:
+            return replace(self, prefix=self.spell(sheet), column=column), asked
+        return self, tables
+
+    def pick(self, columns: Columns, rows: Sequence[str]) -> tuple[str, list[str]] | None:
+        """Return the heading and names of the column that is asked for, or else that names people.
+
+        A file that is asked for by name needs no choosing if it has just one column.
+        """
+        heading = self.column or choose_column(columns, rows, self.spell)
+        if not heading and self.file and len(columns) == 1:
+            heading = next((h for h in columns if not lists_pictures(columns[h])), None)
+        names = names_in(columns, heading) if heading else None
+        return (heading, names) if heading and names else None
+
+    def not_found(self, headings: Sequence[str]) -> EigendashError:
+        """Return the error for a choice that gave no names, where there are these columns."""
+        known = f" The columns are {listed(headings)}." if headings else ""
+        if not self.column:
+            fact = f'It lists no people.{known} Give a column of names, headed "label".'
+            return EigendashError(fact, code="labels", hint="--names none does without names.")
+        what = "column" if self.file else "label file or column"
+        return EigendashError(f"The {what} {self.column} was not found. Check its name.{known}")
 
 
-def names_from_columns(columns: Columns, asked: str | None) -> Labels | None:
-    """Name faces from the columns or variables that come with them, if one names people."""
-    chosen = choose_names(columns, asked, may_ask=True)
-    return chosen and Labels(chosen[1], [Note(f"Names come from {chosen[0]}.", "names")])
+@dataclass(frozen=True)
+class KeyedTable:
+    """A table with a key in each row of the column `heading`, and the faces that each may mean."""
+
+    table: Table
+    heading: str
+    keys: list[str]
+    faces: list[list[int]]
+    columns: Columns
+
+    @classmethod
+    def of(cls, table: Table, index: KeyIndex) -> Self | None:
+        """Find a table's key, or return None if it has none. Its own folder is searched first."""
+        folder = table.file.rpartition("/")[0]
+
+        def find(text: str) -> list[int]:
+            return ((folder and index.find(f"{folder}/{text}")) or index.find(text)) if text else []
+
+        cells = table.cells
+        if cells.shape[1] == 1:  # a key, a space and a name, which may have spaces of its own
+            cells = cells.iloc[:, 0].str.split(n=1, expand=True).fillna("")
+        if not 1 < cells.shape[1] <= MOST_COLUMNS or not (found := find_keys(cells, find)):
+            return None
+        rows, (heading,) = found
+        columns = columns_of(rows)
+        keys = columns.pop(heading)
+        if 2 * len(set(keys)) <= len(keys) and not lists_pictures(keys):
+            return None  # these are labels, which happen to equal the stems of files
+        return cls(table, heading, keys, list(map(find, keys)), columns)
 
 
-def names_from_cells(cells: "pd.DataFrame", file: str, columns: Columns, faces: Grey) -> Labels:
-    """Name faces from a label table: on a key that they share with it, or else row by row.
+def columns_of(rows: "pd.DataFrame") -> Columns:
+    """Return the cells under each heading of a frame."""
+    return dict(zip(rows.columns, rows.to_numpy().T.tolist(), strict=True))
 
-    Parameters
-    ----------
-    cells : DataFrame
-        The label table's text.
-    file : str
-        Its name.
-    columns : mapping of str to sequence of str
-        The columns or variables that come with the faces, of which one may be a key.
-    faces : ndarray of shape (n, height, width)
 
-    Returns
-    -------
-    Labels
+def label_tables(file: Entry, encoding: str | None, limits: Limits) -> list[Table]:
+    """Read a file of labels. Spaces do not separate its cells, since names hold them."""
+    limits.check_decoding(20 * file.size)
+    return read_tables(file.name, file.read(), encoding, limits, spaces=False)
+
+
+def place_of(table: Table | str, heading: str) -> str:
+    """Return the words by which a note says where names stand: the file, sheet and column."""
+    noun = "columns" if "+" in heading else "column"
+    return f"{table}, {noun} {heading.removeprefix('column ').replace('+', ' and ')}"
+
+
+def join(tables: Sequence[tuple[KeyedTable, list[str]]], keys: Sequence[str]) -> Labels:
+    """Give the face of each key the name in its row, from tables that each come with their names.
+
+    Keys that are missing on either side get a note. A key with two names or two faces is refused.
     """
-    keys = {name: column for name, column in columns.items() if 2 * len(set(column)) > len(column)}
-    for heading in sorted(keys, key=lambda heading: not lists_pictures(keys[heading])):
-        table = find_key(cells, KeyIndex(keys[heading]))
-        if table and table.columns and _same_key(heading, keys[heading], table.heading, table.keys):
-            joined = join([(table, names_among(table.columns))], keys[heading])
-            note = Note(f"Names come from {file}, joined on {heading}.", "names")
-            return Labels(joined.names, [note, *joined.notes], [file])
-    in_order = columns_in_order(cells, len(faces))
-    own, other = (next(filter(lists_pictures, c.values()), None) for c in (keys, in_order))
-    if own and other:
-        raise EigendashError(
-            f"It lists files such as {other[0]}, but the faces have keys such as {own[0]}. "
-            "Give both the same keys."
-        )
-    names = names_among(in_order)
-    for heading, values in in_order.items():
-        if by_key := _sorted_by_key(names, heading, values, faces):
-            note = Note(f"Names come from {file}, in the order of its {heading}.", "names")
-            return Labels(by_key, [note], [file])
-    return Labels(names, [Note(f"Names come from {file}.", "names")], [file])
-
-
-def _one_for_each(array: Array, count: int) -> Array | None:
-    is_numeric = array.dtype.kind in "buif"
-    if array.size == max(array.shape, default=1):
-        values = array.ravel()
-        if len(values) == count:
-            return values
-        are_counts = is_numeric and 1 < len(values) < count and values.min() >= 1
-        if are_counts and values.sum() == count and not (values % 1).any():
-            return np.repeat(np.arange(len(values)) + 1, values.astype(int))
-    elif is_numeric and array.ndim == 2:
-        for rows in (array, array.T):
-            if len(rows) == count and (np.count_nonzero(rows, axis=1) == 1).all():
-                return rows.argmax(axis=1)
-    return None
-
-
-def _lists_people(name: str) -> bool:
-    return is_label_word(name) or name.endswith(("dirnames", "classes"))
-
-
-def _spelt_out(name: str, numbers: list[str], people: list[str]) -> list[str]:
-    """Look up class numbers, which count from 1 in MATLAB and from 0 in Python."""
-    first = 1 if str(len(people)) in numbers else 0
-    by_number = {str(first + i): person for i, person in enumerate(people)}
-    used = set(numbers) - {""}
-    is_sure = used == set(by_number) or (is_label_word(name) and used <= set(by_number))
-    return [by_number.get(number, "") for number in numbers] if is_sure else numbers
-
-
-def _same_key(heading: str, keys: Sequence[str], other_heading: str, others: list[str]) -> bool:
-    """Tell a shared key from two numberings that overlap, such as one from 0 and one from 1."""
-    if not all(key.isdecimal() for key in tidy_labels(keys) if key):
-        return True
-    is_headed = not re.fullmatch(r"column \d+", heading)
-    same_heading = is_headed and words_of(heading) == words_of(other_heading)
-    own, other = ({stem_of(key).lstrip("0") for key in side} for side in (keys, others))
-    return same_heading or own == other
-
-
-def _sorted_by_key(
-    names: list[str], heading: str, keys: list[str], faces: Grey
-) -> list[str] | None:
-    """Return the names in the order of a key that the faces lack, if that is the faces' order.
-
-    A table that is not sorted by its key may have been shuffled with the faces or without them.
-    Under the right order, a face and the one most like it tend to have the same name.
-    """
-    if len(set(keys)) < len(keys) or not all(re.search(r"\d", key) for key in keys):
-        return None
-    by_key = [names[i] for i in sorted(range(len(keys)), key=lambda i: natural_key(keys[i]))]
-    if by_key == names or tidy_labels(keys) == names:
-        return None
-    rows = faces[:_COMPARED_FACES].reshape(min(len(faces), _COMPARED_FACES), -1)
-    rows = rows[:, :: 1 + rows.shape[1] // 2000].astype(np.float32)
-    rows -= rows.mean(axis=0)
-    similarity = rows @ rows.T / (np.linalg.norm(rows, axis=1) + 1e-6)
-    np.fill_diagonal(similarity, -np.inf)
-    nearest = similarity.argmax(axis=1)
-    as_listed, as_keyed = (
-        sum(order[i] == order[j] for i, j in enumerate(nearest)) for order in (names, by_key)
-    )
-    if abs(as_keyed - as_listed) > 2 * (as_keyed + as_listed) ** 0.5:  # twice the standard error
-        return by_key if as_keyed > as_listed else None
-    if {*keys} in ({str(i + first) for i in range(len(keys))} for first in (0, 1)):
-        raise EigendashError(
-            f"Its {heading} numbers the faces, but is not in order. Sort the table by it, or "
-            "remove it if the rows are in the faces' order already."
-        )
-    return None
+    rows: dict[int, list[str]] = {}
+    unused = []
+    for table, names in tables:
+        for key, faces, name in zip(table.keys, table.faces, names, strict=True):
+            if len(faces) > 1:
+                raise EigendashError(
+                    f"The key {key} is repeated among the faces, and could mean "
+                    f"{listed(keys[face] for face in faces)}. Give each face a key of its own, "
+                    "such as its whole path."
+                )
+            if faces:
+                rows.setdefault(faces[0], []).append(name)
+            elif key:
+                unused.append(key)
+    for face, names in rows.items():
+        if len(names) > 1 and len(different := sorted(set(tidy_labels(names)) - {""})) > 1:
+            raise EigendashError(
+                f"The key {keys[face]} is repeated, with the names {listed(different)}. "
+                "Keep one row for it.",
+                code="two_names",
+            )
+    faults = {
+        "Left unnamed, being missing from the label table": (
+            key for face, key in enumerate(keys) if face not in rows
+        ),
+        "Listed in the label table, but missing from the source": unused,
+        "Repeated in the label table": (keys[face] for face in rows if len(rows[face]) > 1),
+    }
+    notes = [
+        Note(f"{fault}: {some}.", "label_keys")
+        for fault, which in faults.items()
+        if (some := listed(which))
+    ]
+    names = tidy_labels(max(rows.get(face, [""])) for face in range(len(keys)))
+    return Labels(names, notes, [keyed.table.file for keyed, _ in tables])

@@ -1,160 +1,151 @@
-"""The names of photos, from a table of files and names."""
+"""The names of photos, from tables of files and names."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import replace
 
-from eigendash.errors import AmbiguousError, EigendashError
+from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.faces.report import Note
-from eigendash.sources.arrays.columns import choose_names, is_label_word
-from eigendash.sources.arrays.join import KeyedTable, Labels, find_key, join
+from eigendash.sources.arrays.columns import Columns, is_text, lists_pictures, names_question
+from eigendash.sources.arrays.headings import heads_labels, is_called_labels
 from eigendash.sources.arrays.keys import KeyIndex
-from eigendash.sources.arrays.label_files import label_cells, labels_in_order, stem_of
-from eigendash.sources.arrays.table import is_packed_table
+from eigendash.sources.arrays.label_lists import list_for
+from eigendash.sources.arrays.labels import (
+    KeyedTable,
+    LabelChoice,
+    Labels,
+    join,
+    label_tables,
+    place_of,
+)
+from eigendash.sources.arrays.table import Table, is_table, stem_of
 from eigendash.sources.entries import Entry, about
 from eigendash.words import listed
 
-_MOST_TABLES = 20  # more than this means one table per photo, such as boxes or landmarks
+_MOST_TABLES = 100  # more than this means one table a photo, such as boxes or landmarks
+
+_Named = dict[str, tuple[KeyedTable, list[str]]]  # tables with their names, by where those stand
 
 
-def names_from_table(
-    table: Entry, files: Sequence[str], *, encoding: str | None = None, limits: Limits = LOCAL
-) -> Labels:
-    """Name photos from the label table that the user chose.
-
-    Parameters
-    ----------
-    table : Entry
-        A table of files and names. A bare list of names will do if the photos' order is plain.
-    files : sequence of str
-        The photos' paths, in natural order.
-    encoding : str, optional
-        The encoding of the table's text, by default UTF-8.
-    limits : Limits
-        The bounds on the table's size.
-
-    Returns
-    -------
-    Labels
-        A name for each file, or "" where the table has none.
-    """
-    with about(table.name):
-        if keyed := _keyed(table, KeyIndex(files), encoding, limits):
-            if not (chosen := choose_names(keyed.columns)):
-                raise EigendashError('It lists files but no people. Add a column headed "label".')
-            return _joined({table.name: (keyed, chosen[1])}, files)
-        cells = label_cells(table, encoding, limits)
-        # People sort 10.png either before 2.png or after it, and a bare list does not say which.
-        if cells.shape[1] > 1 or list(files) != sorted(files):
-            raise EigendashError(
-                f"None of its columns lists the photos. Add one of their paths, such as {files[0]}."
-            )
-        note = Note(f"Names come from {table.name}, in the order of the photos' paths.", "names")
-        return Labels(labels_in_order(cells, len(files)), [note], [table.name])
-
-
-def names_from_tables_among(
-    entries: Sequence[Entry],
+def names_from_tables(
     files: Sequence[str],
-    *,
+    among: Sequence[Entry],
+    choice: LabelChoice,
     encoding: str | None = None,
     limits: Limits = LOCAL,
-) -> Labels | None:
-    """Name photos from any tables of files and names that lie among them.
+) -> Labels:
+    """Name photos from the table that the user chose, or else from those that lie among them.
 
-    Parameters
-    ----------
-    entries : sequence of Entry
-        All the files of the source.
-    files : sequence of str
-        The photos' paths.
-    encoding : str, optional
-        The encoding of the tables' text, by default UTF-8.
-    limits : Limits
-        The bounds on a table's size.
-
-    Returns
-    -------
-    Labels or None
-        None if no table names these photos.
+    `files` are the photos' paths, in natural order, and `among` is every file of the source. If no
+    table names the photos, the names are None. A note says why each table was not used.
     """
-    tables = [entry for entry in entries if _is_table(entry.name)]
-    if len(tables) > _MOST_TABLES:
-        tables = [table for table in tables if _is_called_labels(table)][:_MOST_TABLES]
-    if not tables:
-        return None
-    index, found = KeyIndex(files), {}
+    if choice.file:
+        with about(choice.file.name):
+            choice, tables = choice.among_sheets(label_tables(choice.file, encoding, limits))
+        unused: dict[str, str] = {}
+    else:
+        tables, unused = _tables_among(among, encoding, limits)
+    index = KeyIndex(files if tables else ())
+    named: _Named = {}
+    headings: list[str] = []
     for table in tables:
-        with about(table.name):
-            if named := _names_if_any(table, index, files, encoding, limits):
-                found[table.name] = named
-    if not found:
-        return None
-    with about(listed(found)):
-        return _joined(found, files)
+        with about(str(table)):
+            keyed = KeyedTable.of(table, index)
+            picked = keyed and choice.pick(_candidates(keyed, choice), keyed.keys)
+        if keyed and picked:
+            named[place_of(table, picked[0])] = keyed, picked[1]
+        elif keyed:
+            headings += keyed.columns
+            unused[str(table)] = f"None of its columns names people: {listed(keyed.columns)}."
+        elif is_table(table.file):
+            unused[str(table)] = f"None of its columns lists the photos, such as {files[0]}."
+    if choice.file and not named:
+        with about(choice.file.name):
+            if headings:
+                raise choice.not_found(headings)
+            return _in_order(tables, files, choice)
+    if choice and not named:
+        raise choice.not_found(headings)
+    labels = _joined(named, files, choice) if named else Labels(None, [])
+    notes = [Note(f"No names come from {what}. {why}", "table") for what, why in unused.items()]
+    tables_seen = [entry.name for entry in among if is_table(entry.name)]
+    return Labels(labels.names, [*labels.notes, *notes[:5]], [*labels.tables, *tables_seen])
 
 
-def _is_table(name: str) -> bool:
-    return name.lower().endswith((".csv", ".tsv", ".txt")) or is_packed_table(name)
+def _tables_among(
+    entries: Sequence[Entry], encoding: str | None, limits: Limits
+) -> tuple[list[Table], dict[str, str]]:
+    """Read the tables among some files, and say why any cannot be used. Text may be a table too."""
+    files = [e for e in entries if is_table(e.name) or e.name.lower().endswith(".txt")]
+    tables, unused = [], {}
+    if len(files) > _MOST_TABLES:
+        if others := [e.name for e in files if is_table(e.name) and not _is_labels(e.name)]:
+            unused[listed(others)] = "Of so many tables, only those called labels are read."
+        files = [entry for entry in files if _is_labels(entry.name)][:_MOST_TABLES]
+    for file in files:
+        try:
+            if not (sheets := [t for t in label_tables(file, encoding, limits) if len(t.cells)]):
+                raise EigendashError("It is empty.")
+            tables += sheets
+        except EigendashError as error:
+            if _is_labels(file.name) or (is_table(file.name) and error.code == "encoding"):
+                raise error.about(file.name) from error
+            if is_table(file.name):
+                unused[file.name] = error.fact
+    return tables, unused
 
 
-def _is_called_labels(table: Entry) -> bool:
-    return is_label_word(stem_of(table.name))
+def _is_labels(file: str) -> bool:
+    return is_called_labels(stem_of(file))
 
 
-def _keyed(
-    table: Entry, index: KeyIndex, encoding: str | None, limits: Limits
-) -> KeyedTable | None:
-    cells = label_cells(table, encoding, limits)
-    if cells.shape[1] == 1:  # a file, a space and a name, which may have spaces of its own
-        cells = cells[0].str.split(n=1, expand=True).fillna("")
-    return find_key(cells, index, table.name.rpartition("/")[0])
+def _candidates(keyed: KeyedTable, choice: LabelChoice) -> Columns:
+    """Return the columns that may name people in a table that may also be a log or landmarks."""
+    columns = keyed.columns
+    if not any(map(str.isdigit, "".join(keyed.keys))) and not lists_pictures(keyed.keys):
+        columns = {keyed.heading: keyed.keys} | columns  # the photos are named after the people
+    if choice or _is_labels(keyed.table.file):
+        return columns
+    is_prose = not is_table(keyed.table.file)
+    return {
+        heading: cells
+        for heading, cells in columns.items()
+        if heads_labels(heading) or (is_text(cells) and not is_prose)
+    }
 
 
-def _names_if_any(
-    table: Entry, index: KeyIndex, files: Sequence[str], encoding: str | None, limits: Limits
-) -> tuple[KeyedTable, list[str]] | None:
-    """Read a table that nobody asked for. It may be a log, landmarks or a list of anything."""
+def _joined(named: _Named, files: Sequence[str], choice: LabelChoice) -> Labels:
+    """Join every table to the photos. If two tables disagree, ask which one is meant."""
     try:
-        keyed = _keyed(table, index, encoding, limits)
-    except EigendashError:
-        if _is_meant_for(files, table, limits):
+        with about(listed(str(keyed.table) for keyed, _ in named.values())):
+            labels = join(list(named.values()), files)
+    except EigendashError as error:
+        if error.code != "two_names" or len(named) == 1:
             raise
-        return None
-    if keyed is None:
-        return None
-    try:
-        chosen = choose_names(keyed.columns)
-    except AmbiguousError:
-        if _is_called_labels(table) or any(map(is_label_word, keyed.columns)):
-            raise
-        return None
-    if chosen is None:
-        return None
-    heading, names = chosen
-    is_prose = table.name.lower().endswith(".txt")
-    only_text = len(keyed.columns) == 1 and not is_prose and not "".join(names).isdecimal()
-    is_coordinate = heading.lower() == "y" and len(keyed.columns) > 1
-    sure = _is_called_labels(table) or is_label_word(heading) or only_text
-    return (keyed, names) if sure and not is_coordinate else None
+        choices = []
+        for place, (keyed, names) in named.items():
+            parts = (choice.prefix or keyed.table.file, keyed.table.sheet, choice.column)
+            given = _joined({place: (keyed, names)}, files, choice).names or []
+            choices.append((place, ":".join(filter(None, parts)), given))
+        fact = "Several tables give the same photos different names."
+        raise names_question(fact, choices[:5], files) from error
+    note = Note(f"Names come from {'; '.join(list(named)[:3])}{_more(len(named) - 3)}.", "names")
+    return replace(labels, notes=[note, *labels.notes])
 
 
-def _is_meant_for(files: Sequence[str], table: Entry, limits: Limits) -> bool:
-    """Whether an unreadable table was probably meant to name the photos, unlike a README."""
-    if _is_called_labels(table):
-        return True
-    with suppress(EigendashError):
-        limits.check_decoding(4 * table.size)
-        data = table.read().replace(b"\0", b"")
-        is_log = table.name.lower().endswith(".txt")
-        return not is_log and any(stem_of(file).encode() in data for file in files[:20])
-    return False
+def _more(count: int) -> str:
+    return f"; and {count:,} more" if count > 0 else ""
 
 
-def _joined(tables: dict[str, tuple[KeyedTable, list[str]]], files: Sequence[str]) -> Labels:
-    labels = join(tables.values(), files)
-    return Labels(
-        labels.names,
-        [Note(f"Names come from {listed(tables)}.", "names"), *labels.notes],
-        list(tables),
-    )
+def _in_order(tables: list[Table], files: Sequence[str], choice: LabelChoice) -> Labels:
+    """Read a bare list of names."""
+    # People sort 10.png either before 2.png or after it, and a bare list does not say which.
+    if list(files) != sorted(files) or all(table.cells.shape[1] != 1 for table in tables):
+        raise EigendashError(
+            f"None of its columns lists the photos. Add one of their paths, such as {files[0]}."
+        )
+    table, columns = list_for(tables, len(files))
+    if not (picked := choice.pick(columns, files)):
+        raise choice.not_found(list(columns))
+    note = Note(f"Names come from {table}, in the order of the photos' paths.", "names")
+    return Labels(picked[1], [note], [table.file])

@@ -3,117 +3,113 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import groupby, islice, pairwise
-from statistics import median_high
+from dataclasses import dataclass, field
+from itertools import groupby, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from eigendash.errors import EigendashError
-from eigendash.sources.arrays.channels import FEWEST_PIXELS
-from eigendash.sources.arrays.columns import is_label_word
-from eigendash.sources.arrays.join import MOST_COLUMNS, unique_headings
-from eigendash.sources.arrays.table import Table
+from eigendash.sources.arrays.columns import Columns
+from eigendash.sources.arrays.headings import is_known_heading
+from eigendash.sources.arrays.labels import MOST_COLUMNS
+from eigendash.sources.arrays.layout import FEWEST_PIXELS
+from eigendash.sources.arrays.table import Table, header_above, unique_headings
 from eigendash.types import Array
+from eigendash.words import listed
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_MOST_TITLES = 20
+_TOP_ROWS = 24  # the titles and the header must lie within these, with some faces
+_SAMPLED_ROWS = 5
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _SPACED_PIXELS = re.compile(r"[\[\s]*([-+.\deE]+[,\s]+){60}")
-_INDEX = re.compile(r"(?i)|unnamed: \d+|\.\.\.1|index|#|no\.?|row.*|(image|photo|face).?(id|no)?")
 _LIST_MARKS = str.maketrans("[],\n", "    ")
 _NO_TABLE = "It holds no table of pixel values. Give each face a row of numbers."
 
 
 @dataclass(frozen=True)
 class PixelTable:
-    """The parts of a table of pixels.
+    """Pixels, the file and sheet that they come from, and the table's other columns.
 
-    Attributes
-    ----------
-    pixels : ndarray of shape (rows, columns)
-    header : list of str
-        The headings over the pixels, if they are more than a numbering. They may name people.
-    columns : dict of str to list of str
-        The other columns, by their headings.
+    `header` has the headings over the pixels if they are more than a numbering: they may be names.
     """
 
+    place: str
     pixels: Array
-    header: list[str]
-    columns: dict[str, list[str]]
+    header: list[str] = field(default_factory=list)
+    columns: Columns = field(default_factory=dict)
 
 
-def read_pixel_table(table: Table) -> PixelTable:
-    """Read a table that has a column for each pixel, or all of a face's pixels in one cell."""
-    header, first_line, sample = _top(table)
-    spaced = [i for i, cell in enumerate(sample[0]) if _SPACED_PIXELS.match(cell)][:1]
-    inside = spaced or _pixel_columns(header, sample)
-    beside = sorted(set(range(len(sample[0]))) - set(inside))
+def read_pixel_table(sheets: Sequence[Table]) -> PixelTable:
+    """Read the sheet that has a column for each pixel, or all of a face's pixels in one cell."""
+    tops = {sheet: top for sheet in sheets if (top := _top(sheet))}
+    if not tops:
+        raise EigendashError(_NO_TABLE)
+    table = max(tops, key=lambda sheet: len(sheet.text))
+    header, sample = tops[table]
+    if len(alike := [sheet.sheet for sheet in tops if len(tops[sheet][0]) == len(header)]) > 1:
+        raise EigendashError(
+            f"Several of its sheets may hold faces: {listed(alike)}. Put them on one sheet, or "
+            "hide those that are not meant."
+        )
+    spaced = [i for i, cell in enumerate(sample.iloc[0]) if _SPACED_PIXELS.match(cell)][:1]
+    inside = spaced or _pixel_columns(header, sample.to_numpy().T.tolist())
+    beside = sorted(set(range(len(header))) - set(inside))
     if not inside:
         raise EigendashError(_NO_TABLE)
-    if len(beside) > (10 * MOST_COLUMNS if header else MOST_COLUMNS):
+    if len(beside) > MOST_COLUMNS * (10 if any(header) else 1):
         gap = inside[0] if inside[0] > MOST_COLUMNS else inside[-1] + 2
         raise EigendashError(f"Column {gap:,} has no numbers, but lies among the pixels. Mend it.")
-    has_commas = not spaced and "," in "".join(row[i] for row in sample for i in inside)
+    has_commas = not spaced and "," in "".join(sample.to_numpy()[:, inside].flat)
     blocks, cells = [], []
-    for chunk in table.chunks(first_line, [*spaced, *beside], "," if has_commas else "."):
-        chunk = _without_remarks(chunk, header, inside)
-        if len(chunk):
-            _check_nothing_beyond(chunk, len(inside) + len(beside))
+    for chunk in table.chunks(
+        sample.index[0],
+        converters=dict.fromkeys([*spaced, *beside], lambda text: text.strip() or None),
+        decimal="," if has_commas else ".",
+        keep_default_na=False,
+        na_values=[""],
+    ):
+        if len(chunk := _face_rows(chunk, header, inside)):
             blocks.append(_split_cells(chunk[spaced[0]]) if spaced else _numbers(chunk[inside]))
             cells.append(chunk[beside].fillna("").to_numpy())
     if len({block.shape[1] for block in blocks}) != 1:
         raise EigendashError(_NO_TABLE)
-    pixels = np.concatenate(blocks)
+    pixels, headings = np.concatenate(blocks), unique_headings(header)
     _check_no_totals(pixels)
-    headings = unique_headings(header or [""] * len(sample[0]))
-    columns = {
-        headings[i]: column.tolist()
-        for i, column in zip(beside, np.concatenate(cells).T, strict=True)
-    }
-    over_pixels = [header[i] for i in inside] if header and not spaced else []
-    if numbers := _numbering(over_pixels):  # tools sort `pixel10` before `pixel2`
-        order = sorted(range(len(numbers)), key=numbers.__getitem__)
-        return PixelTable(pixels if numbers == sorted(numbers) else pixels[:, order], [], columns)
-    return PixelTable(pixels, over_pixels, columns)
+    others = zip(beside, np.concatenate(cells).T.tolist(), strict=True)
+    columns = {headings[i]: column for i, column in others if any(column)}
+    over = [header[i] for i in inside] if any(header) and not spaced else []
+    if len(set(over)) == len(over) and len(set(map(_pattern, over))) == 1:
+        numbers = [list(map(int, re.findall(r"\d{1,9}", heading))) for heading in over]
+        if numbers != sorted(numbers):  # tools sort `pixel10` before `pixel2`
+            pixels = pixels[:, sorted(range(len(over)), key=numbers.__getitem__)]
+        over = []
+    return PixelTable(str(table), pixels, over, columns)
 
 
-def _top(table: Table) -> tuple[list[str], int, list[list[str]]]:
-    """Return the header, the line on which the faces start, and the first few of their rows."""
-    rows = table.rows()
-    above: list[list[str]] = []
-    top = list(islice(rows, 6))
-    while top and not _holds_pixels(top[0][1], max(len(cells) for _, cells in top)):
-        if len(above) == _MOST_TITLES:
-            raise EigendashError(_NO_TABLE)
-        above.append(top[0][1])
-        top = [*top[1:], *islice(rows, 1)]
-    if not top:
-        raise EigendashError(_NO_TABLE)
-    sample = [cells for _, cells in top if 2 * len(cells) > len(top[0][1])]
-    width = median_high(map(len, sample))
-    # A row of units may stand under the header, but has fewer different cells.
-    wide = [cells for cells in reversed(above) if 2 * len(cells) >= width]
-    header = max(wide, key=lambda cells: len(set(cells)), default=[])
-    if header and len(header) == width - 1 and _holds_row_names(header, sample):
-        header = ["", *header]  # R leaves out the corner above its row names
-    width = max(width, len(header))
-    header, *sample = (cells and (cells + [""] * width)[:width] for cells in (header, *sample))
-    return header, top[0][0], sample
+def _top(table: Table) -> "tuple[list[str], pd.DataFrame] | None":
+    """Return the header and the first few rows of faces, or None if the table has no pixels."""
+    cells = table.top(_TOP_ROWS)
+    lengths = [len(np.trim_zeros(row != "", "b")) for row in cells.to_numpy()]
+    width = max(lengths, default=0)
+    start = next((i for i, row in enumerate(cells.to_numpy()) if _holds_pixels(row[:width])), None)
+    if start is None:
+        return None
+    faces = [i for i in range(start, len(cells)) if 2 * lengths[i] > lengths[start]]
+    faces = faces[:_SAMPLED_ROWS]
+    # One row that is too long must not widen the table.
+    width = max([sorted(lengths[i] for i in faces)[len(faces) // 2], *lengths[:start]])
+    cells = cells.iloc[[*range(start), *faces], :width]
+    return header_above(cells, start), cells.iloc[start:]
 
 
-def _holds_pixels(cells: list[str], width: int) -> bool:
+def _holds_pixels(cells: Sequence[str]) -> bool:
     numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
     is_header = len(numbers) > 8 and _counts_up(numbers[2:-2])  # pandas heads columns 0, 1, 2...
-    return (2 * len(numbers) > width and not is_header) or any(map(_SPACED_PIXELS.match, cells))
-
-
-def _holds_row_names(header: list[str], sample: list[list[str]]) -> bool:
-    first = [cells[0] for cells in sample]
-    return bool(header[0]) and (len(set(first)) == len(first) or not is_label_word(header[0]))
+    is_numeric = 2 * len(numbers) > len(cells) and not is_header
+    return is_numeric or any(map(_SPACED_PIXELS.match, cells))
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -121,51 +117,45 @@ def _counts_up(cells: Sequence[str]) -> bool:
     return whole and all(int(b) == int(a) + 1 for a, b in pairwise(cells))
 
 
-def _pixel_columns(header: list[str], sample: list[list[str]]) -> list[int]:
-    """Return the columns that are headed alike, or else the longest run of columns of numbers."""
-    if header:
-        patterns = [re.sub(r"\d+", "0", heading) for heading in header]
-        pattern, count = Counter(patterns).most_common(1)[0]
-        if "0" in pattern and count >= max(FEWEST_PIXELS, 0.75 * len(header)):
-            return [i for i, other in enumerate(patterns) if other == pattern]
+def _pattern(heading: str) -> str:
+    return re.sub(r"\d+", "0", heading)
+
+
+def _pixel_columns(header: list[str], columns: list[list[str]]) -> list[int]:
+    """Return the columns that are numbered alike, or else the longest run of columns of numbers."""
+    patterns = list(map(_pattern, header))
+    uses = Counter(patterns)
+    pattern, count = uses.most_common(1)[0]
+    if "0" in pattern and count >= max(FEWEST_PIXELS, 0.75 * len(header)):
+        return [i for i, other in enumerate(patterns) if other == pattern]
 
     def holds_pixels(i: int) -> bool:
-        cells = [row[i] for row in sample]
-        if header and (is_label_word(header[i]) or _INDEX.fullmatch(header[i])):
-            return header.count(header[i]) > 1 or bool(re.search(r"[^\W_] ?\d+$", header[i]))
-        is_index = i == 0 and len(cells) > 3 and _counts_up(cells)
-        return not is_index and 2 * sum(bool(_NUMBER.fullmatch(c)) for c in cells) >= len(cells)
+        is_alone = any(header) and uses[patterns[i]] == 1
+        if is_alone and (not header[i] or is_known_heading(header[i])):
+            return False
+        is_index = i == 0 and len(columns[0]) > 3 and _counts_up(columns[0])
+        numbers = sum(bool(_NUMBER.fullmatch(cell)) for cell in columns[i])
+        return not is_index and 2 * numbers >= len(columns[i])
 
-    runs = groupby(range(len(sample[0])), holds_pixels)
+    runs = groupby(range(len(header)), holds_pixels)
     return max((list(run) for is_pixels, run in runs if is_pixels), key=len, default=[])
 
 
-def _numbering(headings: list[str]) -> list[list[int]]:
-    """Return the numbers in headings such as `pixel7` or `3x12`, if those alone tell them apart."""
-    patterns = {re.sub(r"\d+", "0", heading) for heading in headings}
-    if len(patterns) != 1 or len(set(headings)) < len(headings):
-        return []
-    return [[int(number) for number in re.findall(r"\d{1,9}", heading)] for heading in headings]
-
-
-def _without_remarks(chunk: "pd.DataFrame", header: list[str], inside: list[int]) -> "pd.DataFrame":
-    """Drop blank lines, footnotes and repeats of the header."""
+def _face_rows(chunk: "pd.DataFrame", header: list[str], inside: list[int]) -> "pd.DataFrame":
+    """Drop blank lines, footnotes and repeats of the header, and refuse a row that is too long."""
     is_remark = chunk[inside[-2:]].isna().all(axis=1).to_numpy(copy=True)
     if is_remark.any():
         filled = chunk[is_remark].notna().to_numpy().sum(axis=1)
         is_remark[is_remark] = filled <= min(2, len(inside))
-    if header and not header[inside[-1]].isdecimal():
+    if not header[inside[-1]].isdecimal():
         is_remark |= (chunk[inside[-1]] == header[inside[-1]]).to_numpy()
-    return chunk[~is_remark] if is_remark.any() else chunk
-
-
-def _check_nothing_beyond(chunk: "pd.DataFrame", width: int) -> None:
-    """Refuse a row that is longer than the others, since its pixels may have shifted."""
-    if (beyond := chunk.iloc[:, width:].notna().sum(axis=1)).any():
+    chunk = chunk[~is_remark] if is_remark.any() else chunk
+    if (beyond := chunk.iloc[:, len(header) :].notna().sum(axis=1)).any():
         raise EigendashError(
-            f"Line {beyond.idxmax():,} has {width + beyond.max():,} cells, where others have "
-            f"{width:,}. Mend it."
+            f"Line {beyond.idxmax():,} has {len(header) + beyond.max():,} cells, where others have "
+            f"{len(header):,}. Mend it."
         )
+    return chunk
 
 
 @np.errstate(over="ignore")  # a value that is too large becomes infinite, and is reported

@@ -1,4 +1,4 @@
-"""Tables as people and spreadsheets save them: the one reader for pixels, labels and lists.
+"""Tables as people and spreadsheets save them: the one reader for pixels, labels, splits and pairs.
 
 pandas is imported on first use, because most sources hold no table and it is slow to load.
 """
@@ -6,27 +6,25 @@ pandas is imported on first use, because most sources hold no table and it is sl
 import csv
 import io
 import re
-import zipfile
-from collections import deque
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
-import numpy as np
-
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
-from eigendash.sources.arrays.channels import FEWEST_PIXELS
-from eigendash.words import listed
+from eigendash.sources.arrays.headings import is_known_heading
+from eigendash.sources.arrays.parsing import decoded, reading
+from eigendash.sources.arrays.workbook import visible_sheets
 
 if TYPE_CHECKING:
     import pandas as pd
 
-WORKBOOKS = (".xlsx", ".xlsm")
-COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_WORKBOOKS = (".xlsx", ".xlsm")
+_COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _SEPARATORS = "\t;|,"  # in this order, since a comma may also be a decimal mark
 _SPACES = r"\s+"
 _PREAMBLE = re.compile(rb'(?:"?sep=.|```).*')  # Excel's hint, or a pasted Markdown fence
@@ -34,100 +32,57 @@ _FEWEST_LINES_ALLOWED = 1 << 18  # a table with a face a column has a line for e
 _BYTES_PER_CELL = 64  # what pandas needs for a cell while it parses
 _BYTES_PER_COLUMN = 2000
 _A_TABLE = "a table. Check its quotation marks, or save it again as CSV"
-_ENCODING_HINT = (
-    "--encoding names another: cp1252 for Western Windows, or utf-16 for Excel's Unicode Text."
-)
 
 
 def is_packed_table(name: str) -> bool:
     """Return whether a file is a workbook or a compressed table, which look like archives."""
-    path = PurePosixPath(name.lower())
-    inner = PurePosixPath(path.stem).suffix
-    compressed = path.suffix in COMPRESSIONS and inner in (".csv", ".tsv", ".txt")
-    return compressed or path.suffix in WORKBOOKS
+    return bool(re.search(r"(?i)\.(xls[xm]|(csv|tsv|txt)\.(gz|bz2|xz))$", name))
 
 
-def decoded(data: bytes, encoding: str | None) -> str:
-    """Return the text of these bytes, which are UTF-8 unless `encoding` names another."""
-    try:
-        text = data.decode(encoding or "utf-8")
-    except LookupError as error:
-        raise EigendashError(
-            f"The encoding {encoding!r} is unknown.", code="encoding", hint=_ENCODING_HINT
-        ) from error
-    except UnicodeError as error:
-        raise _wrong_encoding(encoding) from error
-    if "\0" in text:
-        raise _wrong_encoding(encoding)
-    return text.removeprefix("\ufeff")
+def is_table(name: str) -> bool:
+    """Return whether a file's extension says that it is a table, which `.txt` does not."""
+    is_lock = PurePosixPath(name).name.startswith("~$")  # Excel keeps one beside an open workbook
+    is_plain = name.lower().endswith((".csv", ".tsv", ".xls", ".ods"))
+    return (is_plain or is_packed_table(name)) and not is_lock
+
+
+def stem_of(name: str) -> str:
+    """Return a file's name without its folders and extension, or both extensions of `.csv.gz`."""
+    path = PurePosixPath(name)
+    return PurePosixPath(path.stem).stem if path.suffix.lower() in _COMPRESSIONS else path.stem
 
 
 @dataclass(frozen=True)
 class Table:
-    """A table that is ready to be parsed. Its rows may differ in length.
+    """Delimited text in UTF-8, from a file or from one of its sheets, with at most `width` columns.
 
-    A title or a header is a row like any other. The frames that the methods return are indexed by
-    line number, from 1, and their columns are numbered from 0.
-
-    Attributes
-    ----------
-    data : bytes
-        The delimited text, in UTF-8.
-    separator : str
-        What stands between its cells, as `pandas.read_csv` takes it.
-    lines, width : int
-        Upper bounds on the numbers of rows and columns.
-    limits : Limits
-        The bounds on memory while parsing.
+    A title or a header is a row like any other, and rows may differ in length. The frames that the
+    methods return are indexed by line number, from 1, and their columns are numbered from 0.
     """
 
-    data: bytes
+    file: str
+    sheet: str
+    text: bytes
     separator: str
     lines: int
     width: int
     limits: Limits
 
-    @classmethod
-    def read(
-        cls, name: str, data: bytes, *, encoding: str | None, limits: Limits, spaces: bool = True
-    ) -> Self:
-        """Open delimited text, the same compressed, or a workbook's largest sheet.
-
-        Parameters
-        ----------
-        name : str
-            The file's name, whose extension gives the format.
-        data : bytes
-            The file's content.
-        encoding : str or None
-            The encoding of its text, by default UTF-8.
-        limits : Limits
-            The bounds on size and memory.
-        spaces : bool
-            Whether a table that has no other separator is split at spaces.
-
-        Returns
-        -------
-        Table
-        """
-        suffix = PurePosixPath(name.lower()).suffix
-        if suffix in WORKBOOKS:
-            with reading("a whole workbook. Save it again as .xlsx"):
-                return cls.of_rows(_workbook_rows(data, limits), limits)
-        if suffix in (".xls", ".ods"):
-            raise EigendashError(f"A {suffix} workbook is not read. Save it as .xlsx or CSV.")
-        if suffix in COMPRESSIONS:
-            with reading(f"a whole {suffix} file. Compress or copy it again"):
-                data = _decompressed(data, COMPRESSIONS[suffix], limits)
-        limits.check_decoding(4 * len(data))
-        text = decoded(data, encoding).encode(errors="replace")
-        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        if hint := _PREAMBLE.match(text):
-            text = text[hint.end() :].rstrip().removesuffix(b"```")
-        return cls._of_text(text, _separator(text) or (_SPACES if spaces else "\t"), limits)
+    def __str__(self) -> str:
+        return f"{self.file}, sheet {self.sheet}" if self.sheet else self.file
 
     @classmethod
-    def of_rows(cls, rows: Iterable[Iterable[object]], limits: Limits) -> Self:
+    def of_text(cls, file: str, sheet: str, text: bytes, separator: str, limits: Limits) -> Self:
+        """Measure some text, and refuse it if parsing it would pass the limits."""
+        _check_lines(lines := text.count(b"\n") + 1, limits)
+        marks = b" \t" if separator == _SPACES else separator.encode()
+        unquoted = io.BytesIO(re.sub(rb'"[^"]*"', b"", text))
+        width = 1 + max((sum(map(line.count, marks)) for line in unquoted), default=0)
+        limits.check_decoding(_BYTES_PER_COLUMN * width + 4 * lines * width)
+        return cls(file, sheet, text, separator, lines, width, limits)
+
+    @classmethod
+    def of_rows(cls, file: str, sheet: str, rows: Iterable[Iterable], limits: Limits) -> Self:
         """Return the table of these rows of values, in which None is an empty cell."""
         text = io.StringIO()
         writer = csv.writer(text, lineterminator="\n")
@@ -135,133 +90,135 @@ class Table:
             writer.writerow(row)
             _check_lines(count, limits)
             limits.check_decoding(8 * text.tell())
-        return cls._of_text(text.getvalue().encode(errors="replace"), ",", limits)
+        return cls.of_text(file, sheet, text.getvalue().encode(errors="replace"), ",", limits)
 
-    @classmethod
-    def _of_text(cls, text: bytes, separator: str, limits: Limits) -> Self:
-        _check_lines(lines := text.count(b"\n") + 1, limits)
-        marks = b" \t" if separator == _SPACES else separator.encode()
-        rows = io.BytesIO(_without_quoted(text))
-        width = 1 + max((sum(map(row.count, marks)) for row in rows), default=0)
-        limits.check_decoding(_BYTES_PER_COLUMN * width + 4 * lines * width)
-        return cls(text, separator, lines, width, limits)
-
-    def rows(self) -> Iterator[tuple[int, list[str]]]:
-        """Yield the number and the trimmed cells of each line that holds anything.
-
-        This is for a look at the top of a wide table, where pandas spends its time on each column.
-        """
-        spaced = self.separator == _SPACES
-        lines = map(bytes.decode, io.BytesIO(self.data))
-        csv.field_size_limit(max(csv.field_size_limit(), 8 * MB))  # a cell may hold a whole face
-        reader = csv.reader(
-            (line.replace("\t", " ") for line in lines) if spaced else lines,
-            delimiter=" " if spaced else self.separator,
-            skipinitialspace=True,
-        )
-        with reading(_A_TABLE):
-            for number, row in enumerate(reader, 1):
-                cells = [cell.strip() for cell in row]
-                while cells and not cells[-1]:
-                    cells.pop()
-                if cells:
-                    yield number, cells
-
+    @cached_property
     def cells(self) -> "pd.DataFrame":
-        """Return the rows that hold anything, as trimmed text."""
+        """The rows and columns that hold anything, as trimmed text."""
+        self.limits.check_decoding(_BYTES_PER_CELL * self.width * self.lines)
+        (frame,) = self.chunks(1, self.lines, dtype=object, na_filter=False)
+        cells = frame.map(str.strip).astype(object)
+        cells = cells.loc[[_holds_anything(row) for row in cells.to_numpy()]]
+        return cells.loc[:, (cells.to_numpy() != "").any(axis=0)]
+
+    def top(self, count: int) -> "pd.DataFrame":
+        """Return the first rows that hold anything, as trimmed text.
+
+        pandas spends its time on each column, so `csv` is far quicker at the top of a wide table.
+        """
         import pandas as pd
 
-        self.limits.check_decoding(_BYTES_PER_CELL * self.width * self.lines)
+        lines: Iterator[str] = map(bytes.decode, io.BytesIO(self.text))
+        separator = self.separator
+        if separator == _SPACES:
+            lines, separator = (line.replace("\t", " ").strip() for line in lines), " "
+        csv.field_size_limit(max(csv.field_size_limit(), 8 * MB))  # a cell may hold a whole face
+        rows = {}
         with reading(_A_TABLE):
-            frame = self._parse(dtype=object, na_filter=False)
-        trimmed = [[cell.strip() for cell in row] for row in frame.to_numpy()]
-        cells = pd.DataFrame(trimmed, frame.index + 1, frame.columns, object)
-        filled = cells.to_numpy() != ""
-        width = max(filled.any(axis=0).nonzero()[0], default=-1) + 1
-        return cells.iloc[filled.any(axis=1), :width]
+            for number, row in enumerate(
+                csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
+            ):
+                if _holds_anything(row):
+                    rows[number] = [*map(str.strip, row), *[""] * (self.width - len(row))]
+                if len(rows) == count:
+                    break
+        return pd.DataFrame(list(rows.values()), list(rows), dtype=object)
 
-    def chunks(
-        self, first: int, text_columns: Collection[int], decimal: str
-    ) -> Iterator["pd.DataFrame"]:
-        """Yield the rows from line `first` on, a few at a time, with numbers parsed as numbers.
+    def chunks(self, first: int, size: int = 0, **options: Any) -> Iterator["pd.DataFrame"]:
+        """Yield the rows from line `first` on, `size` at a time or as many as the memory allows.
 
-        Parameters
-        ----------
-        first : int
-            The number of the first line to read.
-        text_columns : collection of int
-            The columns that stay text, whatever they hold.
-        decimal : str
-            The decimal mark.
-
-        Yields
-        ------
-        DataFrame
-            Some rows, in which an empty cell is missing.
+        The options are those of `pandas.read_csv`.
         """
-        self.limits.check_decoding(len(self.data) + 8 * self.lines * self.width)
+        import pandas as pd
+
+        self.limits.check_decoding(len(self.text) + 8 * self.lines * self.width)
         memory = (self.limits.decode_bytes or 1000 * MB) // 2
-        row_bytes = max(_BYTES_PER_CELL * self.width, 16 * len(self.data) // self.lines)
-        options = {
-            "skiprows": first - 1,
-            "chunksize": max(memory // row_bytes, 1),
-            "converters": dict.fromkeys(text_columns, lambda text: text.strip() or None),
-            "decimal": decimal,
-            "keep_default_na": False,
-            "na_values": [""],
-        }
+        row_bytes = max(_BYTES_PER_CELL * self.width, 16 * len(self.text) // self.lines)
         with reading(_A_TABLE):
-            for chunk in self._parse(**options):
+            for chunk in pd.read_csv(
+                io.BytesIO(self.text),
+                sep=self.separator,
+                names=range(self.width),
+                index_col=False,
+                skiprows=first - 1,
+                chunksize=size or max(memory // row_bytes, 1),
+                skip_blank_lines=False,
+                skipinitialspace=True,
+                low_memory=False,
+                **options,
+            ):
                 yield chunk.set_axis(chunk.index + first)
 
-    def _parse(self, **options: Any) -> Any:
-        import pandas as pd
 
-        return pd.read_csv(
-            io.BytesIO(self.data),
-            sep=self.separator,
-            names=range(self.width),
-            index_col=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-            **options,
-        )
+def read_tables(
+    name: str, data: bytes, encoding: str | None, limits: Limits, *, spaces: bool = True
+) -> list[Table]:
+    """Read delimited text, the same compressed, or each visible sheet of a workbook.
+
+    Empty tables are left out. With `spaces`, text that has no other separator is split at spaces.
+    """
+    limits.check_decoding(4 * len(data))
+    suffix = PurePosixPath(name.lower()).suffix
+    if suffix in (".xls", ".ods"):
+        raise EigendashError(f"A {suffix} workbook is not read. Save it as .xlsx or CSV.")
+    if suffix in _WORKBOOKS:
+        with reading("a whole workbook. Save it again as .xlsx"):
+            sheets = visible_sheets(data, limits)
+            tables = [Table.of_rows(name, title, rows, limits) for title, rows in sheets]
+    else:
+        if suffix in _COMPRESSIONS:
+            data = _decompressed(data, suffix, limits)
+        text = decoded(data, encoding).encode(errors="replace")
+        text = text.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+        if hint := _PREAMBLE.match(text):
+            text = text[hint.end() :].rstrip().removesuffix(b"```")
+        separator = _separator(text) or (_SPACES if spaces else "\t")
+        tables = [Table.of_text(name, "", text, separator, limits)]
+    return [table for table in tables if re.search(rb'[^\s,;|"]', table.text)]
 
 
-@contextmanager
-def reading(expected: str) -> Iterator[None]:
-    """Turn any failure of a library's parser into the message "This is not {expected}."."""
-    try:
-        yield
-    except (EigendashError, MemoryError):
-        raise
-    except Exception as error:  # the parsers meet damage with errors of every class
-        raise EigendashError(f"This is not {expected}.") from error
+def header_above(cells: "pd.DataFrame", start: int) -> list[str]:
+    """Return the headings of the data that starts at row `start`. They are blank if it has none.
 
-
-def _wrong_encoding(encoding: str | None) -> EigendashError:
-    return EigendashError(
-        f"Its text is not {encoding or 'UTF-8'}. Save it as CSV UTF-8.",
-        code="encoding",
-        hint=_ENCODING_HINT,
+    The header is the fullest row above the data. A title, which fills only its first cell, is none.
+    """
+    above = [row for row in cells.iloc[:start].to_numpy().tolist() if len(row) == 1 or any(row[1:])]
+    header = max(
+        above,
+        key=lambda row: (len(set(row) - {""}), sum(map(is_known_heading, row[:20]))),
+        default=[""] * cells.shape[1],
     )
+    body = cells.iloc[start:]
+    if header[0] and not header[-1] and all(body.iloc[:, -1]) and body.iloc[:, 0].is_unique:
+        return ["", *header[:-1]]  # R leaves out the corner above its row names
+    return header
+
+
+def under_header(cells: "pd.DataFrame", start: int) -> "pd.DataFrame":
+    """Return the rows from `start` on, under their headings, and without repeats of the header."""
+    header, body = header_above(cells, start), cells.iloc[start:]
+    if len(header) > 1:
+        body = body[(body.to_numpy() != header).any(axis=1)]
+    return body.set_axis(unique_headings(header), axis=1)
+
+
+def unique_headings(header: list[str]) -> list[str]:
+    """Return the headings, with its column's number added to any that is blank or repeated."""
+    uses = Counter(header)
+    return [
+        heading if heading and uses[heading] == 1 else f"{heading or 'column'} {i + 1}"
+        for i, heading in enumerate(header)
+    ]
+
+
+def _holds_anything(row: Iterable[str]) -> bool:
+    """Return whether a row is more than blanks or a rule, such as `-----`."""
+    return any(cell.strip("-=: \t\xa0") for cell in row)
 
 
 def _check_lines(count: int, limits: Limits) -> None:
     if count > (most := max(limits.entries, _FEWEST_LINES_ALLOWED)):
         raise LimitError(f"It has more than the limit of {most:,} lines. Use a smaller table.")
-
-
-def _without_quoted(text: bytes) -> bytes:
-    """Drop what stands in quotation marks, where separators and line breaks do not count."""
-    if b'"' not in text:
-        return text
-    codes = np.frombuffer(text, np.uint8)
-    is_outside = np.logical_xor.accumulate(codes == ord('"'))
-    np.logical_not(is_outside, out=is_outside)
-    is_outside[text.rfind(b'"') :] = True  # the last mark may be a stray one
-    return codes[is_outside].tobytes()
 
 
 def _separator(text: bytes) -> str | None:
@@ -272,29 +229,13 @@ def _separator(text: bytes) -> str | None:
     return next(shared, None)
 
 
-def _decompressed(data: bytes, module: str, limits: Limits) -> bytes:
+def _decompressed(data: bytes, suffix: str, limits: Limits) -> bytes:
     unpacked = io.BytesIO()
-    with import_module(module).open(io.BytesIO(data)) as stream:
+    with (
+        reading(f"a whole {suffix} file. Compress or copy it again"),
+        import_module(_COMPRESSIONS[suffix]).open(io.BytesIO(data)) as stream,
+    ):
         while unpacked.write(stream.read(MB)):
             limits.check_archive(len(data), unpacked.tell())
             limits.check_decoding(4 * unpacked.tell())
     return unpacked.getvalue()
-
-
-def _workbook_rows(data: bytes, limits: Limits) -> Iterator[tuple[object, ...]]:
-    """Stream the largest sheet. `pandas.read_excel` would first pad it to its farthest cell."""
-    import openpyxl
-
-    unpacked = sum(member.file_size for member in zipfile.ZipFile(io.BytesIO(data)).infolist())
-    limits.check_archive(len(data), unpacked)
-    limits.check_decoding(4 * unpacked)
-    book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    sheet = max(book.worksheets, key=lambda each: (each.max_row or 1) * (each.max_column or 1))
-    alike = [each.title for each in book.worksheets if each.max_column == sheet.max_column]
-    if len(alike) > 1 and (sheet.max_column or 0) >= FEWEST_PIXELS:
-        raise EigendashError(
-            f"Several of its sheets may hold faces: {listed(alike)}. Put them on one sheet, or "
-            "save the one that is meant by itself."
-        )
-    sheet.reset_dimensions()  # some programs state them wrongly
-    return sheet.iter_rows(values_only=True)

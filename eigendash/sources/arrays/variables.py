@@ -12,18 +12,23 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import Limits
 from eigendash.sources.arrays.isolation import call_isolated
-from eigendash.sources.arrays.table import decoded, reading
+from eigendash.sources.arrays.parsing import decoded, reading
 from eigendash.types import Array
 
 _MATLAB_MARKS = (b"\0\1IM", b"\1\0MI")
 _MATLAB_73_MARK = b"\0\2IM"
+_UNREADABLE = np.empty(0)  # stands for an object, such as a categorical array
 _BYTES_PER_TEXT = 100  # what Python needs for a short string in a list
 
 
 def is_array_file(data: bytes) -> bool:
     """Return whether these are the bytes of a NumPy or a MATLAB file."""
-    is_matlab = data[124:128] in (*_MATLAB_MARKS, _MATLAB_73_MARK)
-    return is_matlab or data.startswith(np.lib.format.MAGIC_PREFIX)
+    return is_matlab_file(data) or data.startswith(np.lib.format.MAGIC_PREFIX)
+
+
+def is_matlab_file(data: bytes) -> bool:
+    """Return whether these are the bytes of a MATLAB file of version 5 to 7.3."""
+    return data[124:128] in (*_MATLAB_MARKS, _MATLAB_73_MARK)
 
 
 def read_variables(
@@ -31,22 +36,8 @@ def read_variables(
 ) -> dict[str, Array]:
     """Read a NumPy or MATLAB file as plain arrays of numbers or of text.
 
-    Parameters
-    ----------
-    name : str
-        What to call a NumPy file's one array.
-    data : bytes
-        The file's content.
-    encoding : str or None
-        The encoding of any text that is stored as bytes, by default UTF-8.
-    limits : Limits
-        The bounds on memory.
-
-    Returns
-    -------
-    dict of str to ndarray
-        A struct's fields are named `struct.field`. A cell array becomes one stack of pictures, or
-        one list of labels.
+    A NumPy file's one array is called `name`, and a struct's fields `struct.field`. A cell array
+    becomes one stack of pictures or one list of labels. What cannot be read is an empty array.
     """
     if data.startswith(np.lib.format.MAGIC_PREFIX):
         variables = dict(_plain_arrays(name, _read_numpy(data, limits)))
@@ -86,21 +77,33 @@ def _read_numpy(data: bytes, limits: Limits) -> Array:
 
 def _read_matlab(data: bytes, limits: Limits) -> dict[str, Array]:
     with reading("a whole MATLAB file. Save it again"), warnings.catch_warnings(action="ignore"):
-        read = _read_matlab_73 if data[124:128] == _MATLAB_73_MARK else _read_matlab_5
-        return dict(_plain_arrays("", read(io.BytesIO(data), limits)))
+        file, is_73 = io.BytesIO(data), data[124:128] == _MATLAB_73_MARK
+        variables = _read_matlab_73(file, limits) if is_73 else _read_matlab_5(file)
+        return dict(_plain_arrays("", variables))
 
 
-def _read_matlab_5(file: io.BytesIO, limits: Limits) -> dict[str, Any]:
-    from scipy.io import loadmat, whosmat
+def _read_matlab_5(file: io.BytesIO) -> dict[str, Any]:
+    from scipy.io import loadmat
+    from scipy.io.matlab import MatlabOpaque
 
-    listed = whosmat(file)
-    limits.check_decoding(sum(math.prod(shape) for _, shape, kind in listed if kind != "sparse"))
-    return {name: value for name, value in loadmat(file).items() if not name.startswith("__")}
+    variables = {}
+    for name, value in loadmat(file).items():
+        if isinstance(value, MatlabOpaque):  # SciPy may call it None, and keep its name inside
+            variables[value.item(0)[0].decode() if name == "None" else name] = _UNREADABLE
+        elif not name.startswith("__"):
+            variables[name] = value
+    return variables
 
 
 def _read_matlab_73(file: io.BytesIO, limits: Limits) -> dict[str, Any]:
     """Read an HDF5 file into the same dictionaries and arrays as `loadmat` gives."""
-    import h5py
+    try:
+        import h5py
+    except ImportError as error:  # it has no wheel for the newest Python
+        raise EigendashError(
+            "A MATLAB 7.3 file needs h5py, which is not installed. Install it, or save the file "
+            "with -v7."
+        ) from error
 
     size = 0
 
@@ -111,8 +114,9 @@ def _read_matlab_73(file: io.BytesIO, limits: Limits) -> dict[str, Any]:
         if isinstance(node, h5py.Group):
             own = [key for key in node if isinstance(node.get(key, getlink=True), h5py.HardLink)]
             return {key: read(node[key]) for key in own if not key.startswith("#")}
-        is_no_array = "MATLAB_empty" in node.attrs or "MATLAB_object_decode" in node.attrs
-        if is_no_array or node.external or node.is_virtual:
+        if "MATLAB_object_decode" in node.attrs:
+            return _UNREADABLE
+        if "MATLAB_empty" in node.attrs or node.external or node.is_virtual:
             return None
         array = np.atleast_2d(node[()]).T  # MATLAB stores the axes in reverse order
         if node.attrs.get("MATLAB_class") == b"char":
@@ -130,6 +134,8 @@ def _plain_arrays(name: str, value: Any) -> Iterator[tuple[str, Array]]:
     if fields := _fields(value):
         for key, member in fields.items():
             yield from _plain_arrays(f"{name}.{key}".removeprefix("."), member)
+    elif value is _UNREADABLE:
+        yield name, value
     elif isinstance(value, np.ndarray) and value.size:
         if value.dtype.kind == "O":
             yield from _joined_cells(name, list(value.ravel("F")))

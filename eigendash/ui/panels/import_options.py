@@ -9,6 +9,7 @@ from eigendash.errors import EigendashError
 from eigendash.figures import markup
 from eigendash.loading import FRAMES, LAYOUTS, NAMES, LoadOptions
 from eigendash.ui.hosting.drafts import Draft
+from eigendash.ui.panels import reading_pictures
 from eigendash.ui.widgets import text
 from eigendash.words import parse_size
 
@@ -34,6 +35,7 @@ def offer_readings(draft: Draft) -> LoadOptions | None:
         for number, reading in enumerate(draft.readings, 1):
             with st.container(border=True, width=420):
                 text.plain(reading.description)
+                reading_pictures.draw(reading)
                 if reading.examples:
                     files, names = zip(*reading.examples, strict=True)
                     st.html(markup.table(f"Reading {number}", {"File": files, "Name": names}))

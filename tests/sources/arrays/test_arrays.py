@@ -103,16 +103,17 @@ def test_each_suggestion_gives_the_pictures_and_the_first_is_upright():
     files = {"a.npy": npy(np.c_[images.reshape(20, -1), np.arange(20) % 2])}
     with pytest.raises(AmbiguousError, match="--layout rows --shape 32x30") as question:
         sent(files)
-    upright, turned = (sent(files, **reading.options) for reading in question.value.readings)
+    upright, turned, *_ = (sent(files, **reading.options) for reading in question.value.readings)
     assert np.array_equal(upright.images, images)
     assert np.array_equal(turned.images, images.swapaxes(1, 2))
     assert upright.people == {"0": 10, "1": 10}
 
 
-def test_a_shape_given_as_height_by_width_is_corrected_in_the_message():
+def test_a_shape_given_as_height_by_width_is_obeyed_and_remarked_on():
     for array in (ROWS, IMAGES):
-        with pytest.raises(AmbiguousError, match="--layout rows --shape 92x112"):
-            sent({"a.npy": npy(array)}, shape=(112, 92))
+        faces = sent({"a.npy": npy(array)}, shape=(112, 92))
+        assert np.array_equal(faces.images, IMAGES.swapaxes(1, 2))
+        assert "width first, as in 92x112" in faces.notes[1]
 
 
 def test_the_detector_tells_which_way_up_whole_photos_are():

@@ -4,7 +4,8 @@ import pandas as pd
 import pytest
 
 from eigendash import EigendashError
-from eigendash.sources.arrays.photo_labels import names_from_table, names_from_tables_among
+from eigendash.sources.arrays.labels import LabelChoice
+from eigendash.sources.arrays.photo_labels import names_from_tables
 from eigendash.sources.entries import Entry
 
 FILES = [f"photos/{i:03}.png" for i in range(12)]
@@ -19,7 +20,11 @@ def entry(data, name="people.csv"):
 
 
 def found(*tables, files=FILES, **options):
-    return names_from_tables_among(tables, files, **options)
+    return names_from_tables(files, tables, LabelChoice(), **options)
+
+
+def names_from_table(table, files):
+    return names_from_tables(files, [], LabelChoice(table, table.name))
 
 
 FORMS = {
@@ -79,7 +84,10 @@ def test_people_who_share_a_name_stay_apart():
     "columns", [{"emotion": "glad"}, {"x": 3, "y": 4}, {"role": "probe"}, {"beauty": 2.5}, {}]
 )
 def test_a_table_of_other_things_names_nobody(columns):
-    assert found(entry(TABLE[["file"]].assign(**columns).to_csv(index=False), "data.csv")) is None
+    assert (
+        found(entry(TABLE[["file"]].assign(**columns).to_csv(index=False), "data.csv")).names
+        is None
+    )
 
 
 def test_text_in_another_encoding_needs_its_name_but_a_readme_does_not():
@@ -87,7 +95,7 @@ def test_text_in_another_encoding_needs_its_name_but_a_readme_does_not():
     with pytest.raises(EigendashError, match=r"class.csv: .*--encoding"):
         found(table)
     assert found(table, encoding="cp1252").names[3] == "José"
-    assert found(entry("café".encode("cp1252"), "README.txt")) is None
+    assert found(entry("café".encode("cp1252"), "README.txt")).names is None
 
 
 def test_a_bare_list_serves_only_where_the_order_is_plain():

@@ -7,7 +7,8 @@ import pandas as pd
 import pytest
 
 from eigendash import EigendashError
-from tests.making import FACES, npy, npz, resized, sent
+from eigendash.errors import AmbiguousError
+from tests.making import FACES, npy, resized, sent
 
 IMAGES = np.stack([resized(face, 23, 28) for face in FACES[:60:5]])
 NAMES = [name for name in ("Ada Byron", "José", "O'Neil, Pat", "李") for _ in range(3)]
@@ -249,9 +250,12 @@ def test_a_label_table_is_joined_on_a_list_of_files_in_the_array():
     assert not faces.skipped
 
 
-@pytest.mark.parametrize("with_faces", [True, False])
-def test_the_faces_show_whether_a_label_table_was_shuffled_with_them(with_faces):
+def test_a_shuffled_list_is_read_as_it_stands_only_if_the_faces_fit_that():
     table = pd.DataFrame({"name": np.repeat([*"abcdef"], 10)}).sample(frac=1, random_state=0)
-    order = table.index if with_faces else np.arange(60)
-    faces = sent({"a.npz": npz(x=FACES[order]), "labels.csv": table.to_csv().encode()})
-    assert faces.labels.tolist() == table.name[order].tolist()
+    labels = {"labels.csv": table.to_csv().encode()}
+    assert sent({"a.npy": npy(FACES[table.index])} | labels).labels.tolist() == table.name.tolist()
+    files = {"a.npy": npy(FACES[:60])} | labels
+    with pytest.raises(AmbiguousError, match="not in order") as question:
+        sent(files)
+    by_key, by_row = (sent(files, **each.options).labels for each in question.value.readings)
+    assert (by_key.tolist(), by_row.tolist()) == (sorted(table.name), table.name.tolist())

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 
 from eigendash.errors import AmbiguousError, Reading
 from eigendash.gallery.gallery import Gallery
 from eigendash.loading import Loader
+from tests.making import npy
 from tests.photographs import jpeg
 
 
@@ -71,3 +73,12 @@ def test_corrections_outlast_another_tab_and_more_photos(importer, photos, att):
     importer.upload("Photos, a ZIP", **{"abe_1.jpg": jpeg(att.images[200])})
     assert importer.click("Use these faces").gallery.faces.people == {"abe": 1, "Augusta": 2}
     assert "Club" in importer.selectbox(key="set").options
+
+
+def test_the_readings_of_an_array_are_shown_as_pictures(importer):
+    ramps = np.add.outer(np.arange(6), np.add.outer(4 * np.arange(20), 5 * np.arange(24)))
+    importer.upload("Photos, a ZIP", **{"a.npy": npy(ramps.reshape(6, -1))})
+    buttons = [button for button in importer.button if button.label == "Read it this way"]
+    assert importer.html.count('alt="Some of its faces') == len(buttons) > 1
+    buttons[0].click()
+    assert importer.run().session_state.visitor.data.draft.faces.images.shape == (6, 20, 24)

@@ -1,0 +1,197 @@
+"""Class lists, workbooks and coursework files: read rightly, or with a question that helps."""
+
+import io
+import struct
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import eigendash
+from eigendash import EigendashError
+from eigendash.errors import AmbiguousError
+from eigendash.faces.limits import LOCAL
+from tests.making import FACES, difference, encoded, mat, npy, npz, photos, resized, sent, written
+
+FILES = [f"IMG_{i}.png" for i in range(4)]
+PHOTOS = photos(*FILES)
+NAMES = ["Ada", "Bob", "Cleo", "Dev"]
+SURNAMES = ["Wu", "Wu", "Koch", "Meier"]
+FULL = [f"{given} {family}" for given, family in zip(NAMES, SURNAMES, strict=True)]
+CLASSES = ["7a", "7b"] * 2
+IMAGES = np.stack([resized(face, 23, 28) for face in FACES[:120:2]])
+BY_PERSON = IMAGES.reshape(12, 5, 28, 23)
+PEOPLE = [str(1 + i // 5) for i in range(60)]
+
+
+def class_list(**columns):
+    return pd.DataFrame({"Photo": FILES, **columns}).to_csv(index=False).encode()
+
+
+def workbook(hidden=(), **sheets):
+    book = openpyxl.Workbook()
+    book.active["Z99"].fill = openpyxl.styles.PatternFill("solid", "FF0000")
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title in hidden else "visible"
+        for row in rows:
+            sheet.append(list(row))
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+def rows_of(names):
+    return [("file", "name"), *zip(FILES, names, strict=False)]
+
+
+def answers(files, **options):
+    """The names that each reading of a question gives."""
+    with pytest.raises(AmbiguousError) as question:
+        sent(files, **options)
+    readings = question.value.readings
+    assert all(reading.options["labels"] in str(question.value) for reading in readings)
+    return [sent(files, **reading.options).labels.tolist() for reading in readings]
+
+
+@pytest.mark.parametrize(
+    ("columns", "names", "place"),
+    [
+        ({"Student": NAMES, "Age": 12, "Sex": [*"fmfm"]}, NAMES, "column Student"),
+        ({"No": [1, 2, 3, 4], "Élève": NAMES, "Classe": "7a"}, NAMES, "column Élève"),
+        ({"Class": CLASSES, "Student name": NAMES}, NAMES, "column Student name"),
+        ({"Surname": SURNAMES, "First name": NAMES}, FULL, "columns First name and Surname"),
+    ],
+)
+def test_the_one_column_that_can_name_people_does_and_is_noted(columns, names, place):
+    faces = sent(PHOTOS | {"list.csv": class_list(**columns)})
+    assert faces.labels.tolist() == names
+    assert f"Names come from list.csv, {place}." in faces.notes
+    assert not faces.skipped
+
+
+@pytest.mark.parametrize(
+    ("columns", "first"),
+    [
+        ({"Class": CLASSES, "Student": NAMES}, NAMES),
+        ({"Vorname": NAMES, "Name": SURNAMES}, FULL),
+        ({"Student name": NAMES, "Teacher name": SURNAMES}, NAMES),
+        ({"Student": NAMES, "Subject": ["Art", "Maths"] * 2}, NAMES),
+    ],
+)
+def test_several_columns_are_a_question_with_the_likeliest_first(columns, first):
+    files = PHOTOS | {"list.csv": class_list(**columns)}
+    for options in ({}, {"labels": "list.csv"}):
+        given = answers(files, **options)
+        assert given[0] == first
+        assert all(column in given for column in columns.values())
+
+
+def test_a_column_that_is_asked_for_always_wins(tmp_path):
+    written(tmp_path / "in", PHOTOS)
+    (table := tmp_path / "list.csv").write_bytes(class_list(name=NAMES, pose=CLASSES))
+    assert eigendash.load(tmp_path / "in", labels=f"{table}:Pose").labels.tolist() == CLASSES
+    with pytest.raises(EigendashError, match=r"column team was not found.*name, pose"):
+        eigendash.load(tmp_path / "in", labels=f"{table}:team")
+
+
+def test_a_list_of_the_people_that_photos_are_named_after_does_not_rename_them():
+    table = pd.DataFrame({"Name": NAMES, "Class": CLASSES}).to_csv(index=False).encode()
+    faces = sent(photos(*(f"{name}.png" for name in NAMES)) | {"list.csv": table})
+    assert faces.labels.tolist() == NAMES
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "why"),
+    [
+        ("list.csv", b"Student,Class\nAda,7a\n", "None of its columns lists the photos"),
+        ("list.csv", class_list(x=[1, 2, 1, 2], y=[3, 3, 4, 4]), "names people: x, y"),
+        ("list.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
+        ("list.csv", b"", "empty"),
+    ],
+)
+def test_a_table_among_photos_that_is_not_used_gets_a_note(name, data, why):
+    faces = sent(PHOTOS | {name: data})
+    assert [note for note in faces.notes if name in note and why in note]
+    assert not faces.skipped
+
+
+def test_hidden_empty_and_unrelated_sheets_never_count():
+    book = workbook(["old"], old=rows_of(SURNAMES), about=[["Spring term"]], now=rows_of(NAMES))
+    faces = sent(PHOTOS | {"list.xlsx": book, "~$list.xlsx": b"lock"})
+    assert faces.labels.tolist() == NAMES
+    assert "Names come from list.xlsx, sheet now, column name." in faces.notes
+    book = workbook(about=[["Spring", "term"], ["by", "Ms Wu"]], who=[[p] for p in PEOPLE])
+    assert sent({"a.npy": npy(IMAGES), "labels.xlsx": book}).labels.tolist() == PEOPLE
+
+
+def test_sheets_add_up_and_those_that_disagree_are_a_question():
+    halves = workbook(a=rows_of(NAMES)[:3], b=rows_of(NAMES)[3:])
+    assert sent(PHOTOS | {"list.xlsx": halves}).labels.tolist() == NAMES
+    both = workbook(a=rows_of(NAMES), b=rows_of(SURNAMES))
+    assert answers(PHOTOS | {"list.xlsx": both}) == [NAMES, SURNAMES]
+
+
+def test_a_merged_cell_names_each_of_its_rows():
+    index = pd.MultiIndex.from_product([NAMES, range(2)], names=["name", "photo"])
+    pd.DataFrame(IMAGES[:8].reshape(8, -1), index).to_excel(book := io.BytesIO())
+    faces = sent({"a.xlsx": book.getvalue()})
+    assert np.array_equal(faces.images, IMAGES[:8])
+    assert faces.labels.tolist() == np.repeat(NAMES, 2).tolist()
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        BY_PERSON,
+        BY_PERSON.transpose(2, 3, 1, 0),
+        BY_PERSON.reshape(12, 5, -1),
+        BY_PERSON.transpose(2, 3, 1, 0).reshape(-1, 5, 12, order="F"),
+        np.stack([BY_PERSON] * 3, axis=-1),
+    ],
+    ids=lambda array: str(array.shape),
+)
+def test_an_axis_of_people_names_them(array):
+    faces = sent({"a.mat": mat(pose=array)}, LOCAL)
+    assert np.array_equal(faces.images, IMAGES)
+    assert faces.labels.tolist() == PEOPLE
+
+
+def test_three_photos_of_each_person_are_not_taken_for_colour():
+    three = sent({"a.npy": npy(BY_PERSON[:, :3].transpose(2, 3, 1, 0))})
+    assert list(three.people.values()) == [3] * 12
+    colour = np.stack([IMAGES, IMAGES * 0.8, IMAGES * 0.6]).transpose(2, 3, 0, 1)
+    assert difference(sent({"a.npy": npy(colour)}).images, IMAGES * 0.837) < 0.5
+
+
+@pytest.mark.parametrize("options", [{}, {"shape": (32, 30)}])
+def test_961_columns_may_be_a_class_and_32_by_30_pixels(options):
+    images = np.stack([resized(face, 32, 30) for face in FACES[:120:2]])
+    table = np.c_[images.reshape(60, -1), np.arange(60) // 30]
+    faces = sent({"a.npy": npy(table)}, **options)
+    assert np.array_equal(faces.images, images)
+    assert faces.people == {"0": 30, "1": 30}
+
+
+def test_a_picture_is_cut_into_tiles_on_request():
+    sheet = np.block([list(row) for row in BY_PERSON])
+    assert np.array_equal(sent({"a.gif": encoded(sheet, "GIF")}, layout="sheet").images, IMAGES)
+    with_margin = {"a.png": encoded(np.pad(sheet, (0, 2)))}
+    assert np.array_equal(sent(with_margin, layout="sheet", shape=(23, 28)).images, IMAGES)
+
+
+def test_any_variable_names_the_faces_on_request():
+    files = {"a.npz": npz(X=IMAGES, y=PEOPLE, pose=np.arange(60) % 5)}
+    assert sent(files).labels.tolist() == PEOPLE
+    assert len(sent(files, labels="pose").people) == 5
+
+
+def test_labels_of_a_matlab_class_that_cannot_be_read_get_a_reason():
+    def element(kind, data):
+        return struct.pack("<II", kind, len(data)) + data + bytes(-len(data) % 8)
+
+    texts = b"".join(element(1, text) for text in (b"labels", b"MCOS", b"categorical"))
+    categorical = element(14, element(6, struct.pack("<II", 17, 0)) + texts + mat(x=1)[128:])
+    faces = sent({"a.mat": mat(faces=IMAGES) + categorical}, LOCAL)
+    assert np.array_equal(faces.images, IMAGES)
+    assert [note for note in faces.notes if "cannot be read: labels." in note]
