@@ -32,7 +32,9 @@ def panel(dataset: OpenDataset) -> None:
     chosen = [(probe.faces[0], probe.short_name) for probe in sent.items if len(probe.faces) == 1]
     groups = [probe for probe in sent.items if len(probe.faces) > 1]
     chosen += [
-        (face, probe.short_name) for probe in groups[:MAX_SHOWN] if (face := _choose_face(probe))
+        (face, probe.short_name)
+        for probe in groups[:MAX_SHOWN]
+        if (face := _choose_face(probe, sent.work))
     ]
     if more := len(groups[MAX_SHOWN:]):
         text.warning(f"Left out {count(more, 'more photo')} of several people.")
@@ -129,11 +131,12 @@ def _report_unusable(probes: Sequence[Probe]) -> None:
             text.warning(f"{probe.file}: {reason}")
 
 
-def _choose_face(probe: Probe) -> Framed | None:
+def _choose_face(probe: Probe, choices: dict[str, int | None]) -> Framed | None:
     """Show the faces of a group photo, and return the one that the visitor chooses."""
     text.plain(f"{probe.file} shows {len(probe.faces)} faces. It is left out until you choose one.")
     shown = [Picture(face.image, str(i)) for i, face in enumerate(probe.faces, 1)]
     show.pictures("The faces of a group photo", shown, width=70)
-    options = range(1, len(shown) + 1)
-    choice = st.selectbox(say("Which face?"), options, index=None, key=f"which-{id(probe)}")
+    key, options = f"which-{id(probe)}", range(1, len(shown) + 1)
+    st.session_state.setdefault(key, choices.get(key))
+    choice = choices[key] = st.selectbox(say("Which face?"), options, index=None, key=key)
     return probe.faces[choice - 1] if choice else None

@@ -32,7 +32,6 @@ from eigendash.words import count
 CHOOSER = "import"
 TITLE = "gallery-title"
 PEOPLE = 12  # on one page of the review
-LOSES_WORK = "What you have typed and corrected will be lost."
 KEEP_IT = "They are forgotten when you leave, so download the gallery under Edit to keep it."
 
 
@@ -53,14 +52,17 @@ def panel(dataset: OpenDataset) -> None:
         CHOOSER,
         None,
         many=True,
-        question=LOSES_WORK if data.draft and data.draft.has_work else "",
+        question=cards.LOSES_WORK if data.draft and data.draft.has_work else "",
     )
     # The progress bar is drawn in only some runs, so it needs a place of its own. Otherwise it
     # would shift the fields below, and the browser would rebuild them under the visitor's fingers.
     with st.container():
         if sent and sent.items:
             if not (data.draft and data.draft.source == sent.items):
-                _read(sent.items, LoadOptions(), by_face=bool(data.draft and data.draft.naming))
+                # More files change the paths, so only the options that ignore them still hold.
+                so_far = data.draft or Draft(sent.items, LoadOptions())
+                options = LoadOptions(encoding=so_far.options.encoding, frame=so_far.options.frame)
+                _read(sent.items, options, by_face=bool(so_far.naming))
         elif data.draft and not isinstance(data.draft.source, str):
             data.draft = None  # The chooser was cleared.
     if data.draft:
@@ -173,7 +175,7 @@ def _review(draft: Draft, dataset: OpenDataset) -> None:
         by_face = readable and st.button("Sort them by face instead")
         if draft.has_work:
             with st.popover("Discard this upload"):
-                text.plain(LOSES_WORK)
+                text.plain(cards.LOSES_WORK)
                 st.button("Yes, discard it", type="primary", on_click=_discard)
         else:
             st.button("Discard this upload", on_click=_discard)

@@ -26,7 +26,7 @@ def test_a_face_from_a_group_is_enrolled_only_once_it_is_chosen(dashboard, att):
     app.upload("Photos of one", group=jpeg(att.images[40], att.images[200]))
     assert not [button for button in app.button if button.label.startswith("Enrol")]
     app.find("selectbox", "Which face").set_value(2)
-    app.run().type("Name", "Zoe").click("Enrol 1 face")
+    app.run().go("mean_faces").go("dataset").type("Name", "Zoe").click("Enrol 1 face")
     assert app.count_faces() == 401
     assert dashboard().count_faces() == 400
 

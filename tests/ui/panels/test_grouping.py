@@ -61,7 +61,9 @@ def test_new_photos_join_a_gallery_on_either_page(importer, att):
 
     strangers = {f"{i}.jpg": jpeg(att.images[STRANGER + i]) for i in range(2)}
     app.go("identify", identify_tab="Many photos").upload("Photos, or a ZIP", **strangers)
-    app.type("Name of group 1", "Zoe").run().click("Enrol the named faces")
+    assert "will be lost" not in app.html
+    assert "will be lost" in app.type("Name of group 1", "Zoe").run().html  # before Clear
+    app.click("Enrol the named faces")
     assert people(app) == {"Ada": 5, "Grace": 3, "Zoe": 2}
 
 
@@ -70,3 +72,12 @@ def test_faces_may_stay_without_names_and_named_ones_may_be_sorted(importer, tea
     assert "6 faces in 2 groups" in importer.click("Sort them by face").subheader[0].value
     assert importer.click("Use these faces").count_faces() == 6
     assert people(importer) == {}
+
+
+def test_a_face_that_cannot_join_the_gallery_is_named_with_the_reason(importer, att):
+    app = importer.type("Name of group 1", "Ada").run().click("Use these faces")
+    photos = {"IMG_0001.jpg": jpeg(att.images[ADA]), "IMG_0002.jpg": jpeg(att.images[ADA + 4])}
+    app.go("dataset", dataset_tab="Use your own photos").upload("Photos, a ZIP", **photos)
+    said = app.type("Name of group 1", "Zoe").run().click("Add them to this gallery").said
+    assert said.startswith("Enrolled 1 face of Zoe. Left out IMG_0001.jpg: This picture is")
+    assert "enrolled already as Ada" in said

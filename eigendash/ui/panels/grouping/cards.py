@@ -16,6 +16,7 @@ from eigendash.ui.widgets.wording import say
 from eigendash.words import count
 
 PAGE_KEY = "groups-page"
+LOSES_WORK = "What you have typed and corrected will be lost."
 CARDS = 8  # on one page
 PREVIEWED = 12  # the most faces on a closed card
 CHECKED = 48  # the faces on one page of an open card

@@ -28,6 +28,7 @@ def unknown_faces(dataset: OpenDataset, sent: Uploaded[Probe], matches: Sequence
     """Draw the unknown faces among `matches`, which are those of `sent`, as groups to enrol."""
     unknown = [match for match in matches if match.framed and match.verdict == "unknown"]
     if not unknown:
+        sent.work.clear()
         return
 
     # The naming is kept with the upload, and follows the unknown faces as they change.
@@ -47,6 +48,11 @@ def unknown_faces(dataset: OpenDataset, sent: Uploaded[Probe], matches: Sequence
     text.plain("They are sorted by person. Name the groups that you want to enrol.")
     cards.draw(naming, [_best_guess(dataset, match) for match in unknown])
     enrol_button(dataset, naming, "Enrol the named faces")
+
+
+def has_work(sent: Uploaded[Probe] | None) -> bool:
+    """Return whether the visitor has named or corrected any of this upload's unknown faces."""
+    return bool(sent and (naming := sent.work.get("naming")) and naming.sorting.is_edited)
 
 
 def recognise(dataset: OpenDataset, naming: Naming) -> list[str]:

@@ -13,11 +13,12 @@ from eigendash.gallery.probes import Probe
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import enrolling, probe
-from eigendash.ui.panels.grouping import joining
+from eigendash.ui.panels.grouping import cards, joining
 from eigendash.ui.panels.identify import verdicts
 from eigendash.ui.panels.identify.settings import IdentifySettings
 from eigendash.ui.widgets import controls, downloads, show, uploads
 
+CHOOSER = "batch"
 TOTALS = {
     "known": "Known",
     "likely": "Probable",
@@ -29,8 +30,10 @@ TOTALS = {
 
 def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     """Draw the Many photos tab."""
+    question = cards.LOSES_WORK if joining.has_work(uploads.held(CHOOSER, dataset)) else ""
+    read = enrolling.reader(dataset)
     sent = uploads.chooser(
-        "Photos, or a ZIP of them", "batch", dataset, many=True, read=enrolling.reader(dataset)
+        "Photos, or a ZIP of them", CHOOSER, dataset, many=True, read=read, question=question
     )
     probe.privacy()
     if not (sent and sent.items):
