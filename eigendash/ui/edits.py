@@ -157,7 +157,7 @@ def _save(
         revision = store.revision
         me.data.hand_over_uploads(dataset.key, key)
     me.data.history = History(key, revision, history.steps if history.key else [])
-    me.data.history.record(f"{change} in {store.title}", _copy(dataset))
+    me.data.history.record(f"{change}, in the gallery {store.title}", _copy(dataset))
     if visitor.allowance(me) < 0:
         me.data.history = History()
         sentence += " The server has no room to keep a copy, so this cannot be undone."

@@ -70,7 +70,7 @@ def test_a_removal_is_undone_after_going_away_and_back(visit, local, path):
     tab.go("Mean Faces").page.go_back()
     tab.click("Undo")
     expect(
-        tab.page.get_by_text("Undid the removal of 3 photos of Franklin in class.")
+        tab.page.get_by_text("Undid the removal of 3 photos of Franklin, in the gallery class.")
     ).to_be_visible()
     assert Gallery.load(path).faces.digest == before.digest
     with tab.page.expect_download() as download:
@@ -87,7 +87,7 @@ def test_a_merge_is_undone_after_a_reload_and_only_in_its_own_tab(visit, local, 
     tab.go("Mean Faces").page.go_back()
     tab.settled().page.reload()
     expect(
-        tab.page.get_by_text("the renaming of 3 photos of Franklin to s3 in class.")
+        tab.page.get_by_text("the renaming of 3 photos of Franklin to s3, in the gallery class.")
     ).to_be_visible()
     tab.settled().click("Undo").page.get_by_text("Undid the renaming").wait_for()
     assert Gallery.load(path).faces.digest == before.digest

@@ -49,7 +49,9 @@ class Dashboard:
         return self
 
     def find(self, kind, label):
-        return next(each for each in getattr(self.app, kind) if each.label.startswith(label))
+        """Return the first element with this very label, or else the first that begins with it."""
+        found = [each for each in getattr(self.app, kind) if each.label.startswith(label)]
+        return min(found, key=lambda each: each.label != label)
 
     def click(self, label):
         self.find("button", label).click()

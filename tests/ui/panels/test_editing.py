@@ -90,7 +90,7 @@ def test_a_removal_leaves_nothing_on_disk_and_can_be_undone(editor, path, folder
     written = {file.name for file in folder.iterdir() if file.stat().st_size}
     assert written == {path.name, "last-used"}
     editor.go("mean_faces").go("dataset", dataset_tab="Edit")
-    assert editor.click("Undo").said == "Undid the removal of 3 photos of s2 in faces."
+    assert editor.click("Undo").said == "Undid the removal of 3 photos of s2, in the gallery faces."
     assert Gallery.load(path).faces.digest == before.digest
     assert "Undo" not in [button.label for button in editor.button]
 
@@ -123,7 +123,10 @@ def test_a_later_change_does_not_revive_an_undo_of_a_forgotten_person(editor, pa
 
 
 def test_undo_names_its_gallery_and_is_offered_for_no_other(editor):
-    bar, key = "Undo takes back the removal of 3 photos of s2 in faces.", editor.address["data"]
+    bar, key = (
+        "Undo takes back the removal of 3 photos of s2, in the gallery faces.",
+        editor.address["data"],
+    )
     assert bar in editor.click("Yes, remove").html
     assert "Undo" not in [button.label for button in editor.go("dataset", data="att").button]
     assert bar in editor.go("dataset", data=key).html
@@ -147,7 +150,10 @@ def test_merges_and_a_removal_between_them_are_undone_in_turn(editor, path):
     blurred = Skipped("s2/9.pgm", "No face was found in it.", "no_face", "s2")
     before = Gallery.update(path, lambda g: g.with_faces(replace(g.faces, skipped=(blurred,))))
     editor.run().type("New name", "s3").click("Rename 3 photos")
-    assert editor.click("Undo").said == "Undid the renaming of 3 photos of s2 to s3 in faces."
+    assert (
+        editor.click("Undo").said
+        == "Undid the renaming of 3 photos of s2 to s3, in the gallery faces."
+    )
     assert Gallery.load(path).faces.skipped == (blurred,)
     editor.type("New name", "s3").click("Rename 3 photos")
     editor.select("Person", "s1").click("Yes, remove")
@@ -203,7 +209,9 @@ def test_each_change_says_exactly_what_it_did(editor, att):
     assert enrol(40) == "Enrolled 1 face of Ada."
     assert enrol(40) == f"Nothing was added. {repeat}"
     assert enrol(40, 41) == f"Enrolled 1 face of Ada. {repeat}"
-    assert editor.click("Undo").said == "Undid the enrolment of 1 face of Ada in faces."
+    assert (
+        editor.click("Undo").said == "Undid the enrolment of 1 face of Ada, in the gallery faces."
+    )
 
 
 def test_a_damaged_gallery_can_be_deleted_unless_it_has_changed(editor, path):
