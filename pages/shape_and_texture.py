@@ -72,7 +72,7 @@ def sharp_mean() -> None:
 
         $$t(p) = x\big(p + s(p)\big) \qquad \bar x\big(p + \bar s(p)\big) = \frac1n \sum_i t_i(p)$$
 
-        Nobody marks any points. A face's projection onto a few eigenfaces has its lighting but the
+        No points are marked. A face's projection onto a few eigenfaces has its shading but the
         mean's shape, so the optical flow from that projection to the face is $s$. Warping the faces
         gives sharper eigenfaces, and four such rounds settle it. This is *collection flow*, by
         Kemelmacher-Shlizerman and Seitz. Sharpness is the mean of $\lVert \nabla x \rVert^2$ over

@@ -75,7 +75,7 @@ def footer() -> None:
         if me.data.draft:
             st.caption("Your upload is waiting on the Dataset page for you to confirm it.")
         if me.has_photos and not host.current().local:
-            st.button("Remove my photos", on_click=_forget, icon=":material/delete:")
+            st.button(say("Remove my photos"), on_click=_forget, icon=":material/delete:")
 
 
 def credit(dataset: OpenDataset) -> None:

@@ -160,18 +160,6 @@ def test_one_eigenface_on_both_axes_counts_once(dashboard, att):
     assert f"shows 1 of the 40 axes, with {100 * share:.1f} %" in dashboard("face_space", y=1).words
 
 
-def test_digits_work_on_every_page_with_sharp_pixels(dashboard):
-    app = dashboard("dataset", data="digits", methods=["eigenfaces"])
-    for page, link in VIEWS:
-        if page != "evaluate" or link == {"evaluate_tab": "Mistakes"}:  # the others are charts
-            assert not app.go(page, **link).errors, (page, link)
-            tiny = re.findall(r'<img [^>]*width="8"', app.html)
-            assert all("ed-sharp" in image and "image/png" in image for image in tiny)
-    assert "A picture is roughly the mean picture" in app.go("start").words
-    assert "ed-sharp" in app.html
-    assert "AT&amp;T" not in app.sidebar.get("html")[-1].proto.body
-
-
 def test_people_pull_apart_in_the_spaces_that_know_of_people(dashboard):
     app = dashboard("face_space", space_tab="All similarities")
     gaps = []

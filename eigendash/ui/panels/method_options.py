@@ -8,6 +8,7 @@ import streamlit as st
 from eigendash.recognition.methods import DISTANCES, LIGHTINGS, MATCHES, Method
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.widgets import controls
+from eigendash.ui.widgets.wording import say
 
 # The values on offer for each numeric option. Those of the data set's own method are added.
 SHARES = (0.5, 0.8, 0.85, 0.9, 0.95, 0.99)
@@ -25,7 +26,7 @@ def choose(dataset: OpenDataset, default: Method) -> Method:
     draw = {"eigenfaces": _eigenfaces, "fisherfaces": _fisherfaces}.get(default.name)
     if draw is None:
         return default
-    with st.popover(f"Options of {default.name}", icon=":material/tune:"):
+    with st.popover(say(f"Options of {default.name}"), icon=":material/tune:"):
         return draw(dataset, default)
 
 

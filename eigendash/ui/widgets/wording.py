@@ -8,7 +8,10 @@ import re
 
 import streamlit as st
 
+# A phrase comes before any word that it starts with.
 FOR_DIGITS = {
+    "people who": "digits that",
+    "strangers who": "new digits that",
     "face": "picture",
     "faces": "pictures",
     "photo": "picture",
@@ -21,6 +24,7 @@ FOR_DIGITS = {
     "strangers": "new digits",
     "somebody": "some digit",
     "nobody": "no digit",
+    "everybody": "every digit",
     "who is": "which digit is",
 }
 # A word that runs on into a suffix is part of a file's name, which stays as it was given.

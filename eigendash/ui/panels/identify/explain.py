@@ -14,7 +14,7 @@ from eigendash.gallery.match import Match
 from eigendash.recognition.methods import Method
 from eigendash.recognition.scores import Scores
 from eigendash.teaching import experiments, facemap
-from eigendash.teaching.covers import COVERS, visible_pixels
+from eigendash.teaching.covers import COVERS, OF_ANY_PICTURE, visible_pixels
 from eigendash.teaching.evidence import evidence
 from eigendash.types import Array, Grey
 from eigendash.ui.dataset import OpenDataset
@@ -22,7 +22,7 @@ from eigendash.ui.hosting import resources
 from eigendash.ui.panels.identify import verdicts
 from eigendash.ui.panels.identify.settings import IdentifySettings
 from eigendash.ui.panels.probe import ChosenProbe
-from eigendash.ui.widgets import controls, downloads, show, text
+from eigendash.ui.widgets import controls, downloads, show, text, wording
 from eigendash.words import count, figure
 
 SCENE = 640  # pixels on the longer side of a photo for the face map
@@ -66,7 +66,10 @@ def _why(chosen: ChosenProbe, settings: IdentifySettings) -> None:
     nearest = int(recogniser.nearest_photos(found.by_photo, found.by_person.argmax(axis=1))[0])
 
     def measure() -> Array:
-        with st.spinner("Comparing the faces region by region"), resources.few_at_a_time():
+        with (
+            st.spinner(wording.say("Comparing the faces region by region")),
+            resources.few_at_a_time(),
+        ):
             return evidence(recogniser, image, faces.images[nearest])
 
     regions = chosen.cached(("evidence", settings.method), measure)
@@ -121,7 +124,8 @@ def _changed_probe(chosen: ChosenProbe) -> Grey:
         blur=slider("Blur (% of the width)", "blur", 0, 10) / 100,
     )
     face, faces = chosen.framed.image, chosen.dataset.faces
-    if (cover := controls.select("Cover", ["nothing", *COVERS], "hide")) in COVERS:
+    offered = OF_ANY_PICTURE if wording.shows_digits() else COVERS
+    if (cover := controls.select("Cover", ["nothing", *offered], "hide")) in COVERS:
         return change(face * chosen.cached(cover, lambda: visible_pixels(face, cover, faces)))
     return change(face)
 
