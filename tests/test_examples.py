@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
@@ -63,6 +64,17 @@ def test_the_python_page_prints_what_it_promises(olivetti, monkeypatch, capsys):
 @pytest.mark.parametrize("page", ["evaluation.md", "notebooks.md", "shape.md"])
 def test_a_page_prints_what_it_promises(page, capsys):
     check_script(examples(page, "python"), capsys)
+
+
+def test_each_line_for_an_assignment_gives_its_answer():
+    exec(examples("assignments.md", "python"), names := {})
+    text = (DOCS / "assignments.md").read_text("utf-8")
+    rows = re.findall(r"\? \| `(.*)` \| (.*) \|", text)
+    assert len(rows) == text.count("? |") > 0
+    for line, answer in rows:
+        written = Decimal(answer.replace(",", ""))
+        last_digit = 10.0 ** written.as_tuple().exponent
+        assert eval(line, names) == pytest.approx(float(written), abs=0.6 * last_digit), line
 
 
 def test_the_gallery_file_can_be_read_as_described(att, capsys):

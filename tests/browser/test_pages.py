@@ -1,5 +1,7 @@
 import base64
 import io
+import re
+from urllib.parse import parse_qs, urlsplit
 from zipfile import ZipFile
 
 import numpy as np
@@ -106,6 +108,25 @@ def test_face_space_chooses_what_is_clicked_and_places_a_photo(visit, hosted, at
     page.wait_for_function(
         f"canvas => {sharp} && canvas.width < {before}", arg=cloud.element_handle()
     )
+
+
+def test_a_link_to_the_scatter_shows_the_same_part_of_it_on_a_phone(visit, hosted):
+    def camera():
+        return [float(n) for n in parse_qs(urlsplit(tab.page.url).query)["camera"][0].split()]
+
+    tab = visit(hosted).open("face_space", space="Fisherfaces")
+    cloud = tab.page.locator("canvas.cloud")
+    cloud.drag_to(cloud, source_position={"x": 100, "y": 100}, target_position={"x": 400, "y": 100})
+    tab.settled().page.get_by_text("Thumbnails").click()
+    tab.page.wait_for_url(re.compile(r"camera=[^&]*(\+|%20)0(&|$)"))
+    assert 1 < camera()[1] < 5  # standard deviations, where 300 pixels would leave a phone's screen
+
+    phone = visit(hosted, width=390)
+    phone.page.goto(tab.page.url)
+    expect(phone.page.get_by_label("Thumbnails")).not_to_be_checked()
+    coloured_pixels = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
+        .data.filter((red, i, all) => i % 4 === 0 && Math.abs(red - all[i + 2]) > 60).length"""
+    assert phone.page.locator("canvas.cloud").evaluate(coloured_pixels) > 1000
 
 
 def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(visit, hosted):
