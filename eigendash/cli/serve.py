@@ -53,7 +53,7 @@ def serve(
 
     # An address that means "every interface" can be listened on, but Windows cannot connect to it.
     address = "localhost" if host in ("", "0.0.0.0", "::") else host
-    url = f"http://[{address}]:{port}" if ":" in address else f"http://{address}:{port}"
+    url = server.scheme() + (f"://[{address}]:{port}" if ":" in address else f"://{address}:{port}")
     if sub_path := os.environ.get("STREAMLIT_SERVER_BASE_URL_PATH", "").strip("/"):
         url += f"/{sub_path}/"
     mode = f"Galleries are kept in {settings.folder}" if settings.local else "It runs as hosted"

@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Callable
+from pathlib import Path
 
+from eigendash.errors import EigendashError
 from eigendash.progress import Progress
 from eigendash.ui import APP
 from eigendash.ui.hosting import host
@@ -31,7 +33,17 @@ def prepare(settings: host.Host, address: str, port: int, progress: Progress) ->
     from eigendash.ui.hosting import internals
 
     internals.check()
+    options = internals.web_server_options()
+    for file in filter(None, (options["ssl_certfile"], options["ssl_keyfile"])):
+        if not Path(file).is_file():
+            raise EigendashError(f"There is no file {file}, which Streamlit's SSL options name.")
     if key := published.source_key():
         published.store(key, progress)
-    options = internals.web_server_options()
     return lambda: uvicorn.run(app, host=address, port=port, log_level="warning", **options)
+
+
+def scheme() -> str:
+    """Return "https" if the prepared server has a certificate, or else "http"."""
+    import streamlit as st
+
+    return "https" if st.get_option("server.sslCertFile") else "http"

@@ -26,8 +26,7 @@ def run(draw_page: Callable[[], None]) -> None:
     """Make any requested change, draw the sidebar, and call `draw_page`."""
     st.html(STYLE)
     st.logo(ICON, size="large")
-    with _messages():
-        address.synchronise()
+    with address.synchronised(), _messages():
         with st.container(key="saving"):
             changes.apply_requested()
         key = sidebar.choose_dataset()

@@ -1,6 +1,7 @@
 """One uploaded photo, and the faces that were found on it or marked by hand."""
 
 import secrets
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Self
@@ -32,6 +33,8 @@ class UploadedPhoto:
         A small picture of it, as a data URL.
     found : tuple of Framed
         The faces that the finder found, largest first.
+    framing : hashable
+        How the data set for which they were cut frames its faces.
     faces : dict
         The faces as the visitor has corrected them. Each keeps its number, which counts from 1.
     chosen : int or None
@@ -44,6 +47,7 @@ class UploadedPhoto:
     decoded: Photo
     preview: str
     found: tuple[Framed, ...]
+    framing: Hashable = None
     faces: dict[int, Framed] = field(init=False)
     chosen: int | None = field(init=False)
     id: str = field(default_factory=lambda: secrets.token_hex(4))
@@ -95,6 +99,11 @@ class UploadedPhoto:
         self.faces.pop(number, None)
         if self.chosen == number:
             self.chosen = next(iter(self.faces), None)
+
+    def frame_again(self, framer: Framer) -> None:
+        """Find the faces afresh, for a data set whose faces are cut differently."""
+        self.found = tuple(framer.frame(self.decoded))
+        self.reset()
 
     def reset(self) -> None:
         """Return to the faces that the finder found."""

@@ -56,3 +56,27 @@ def test_every_choice_is_restored(visit, hosted):
     other.page.goto(last)
     expect_sliders(other, Position="20", Components="100")
     expect(other.page.get_by_text("From s4")).to_be_visible()
+
+
+def test_a_link_holds_only_its_own_page_and_the_theme_holds_on_all(visit, hosted):
+    tab = visit(hosted, fresh=True).open("pca_by_hand", k="7", angle="70")
+    page, app = tab.page, tab.page.get_by_test_id("stApp")
+    assert tab.go("Class Room").page.url == f"{hosted.url}/room?k=7"
+    expect_sliders(tab.go("PCA by Hand"), Turn="70")
+    page.get_by_test_id("stMainMenu").click()
+    tab.click("Dark", role="menuitemradio")
+    expect(app).to_have_css("color-scheme", "dark")
+    tab.open("room")
+    expect(app).to_have_css("color-scheme", "dark")
+
+
+def test_a_join_link_works_where_the_host_frames_the_app(visit, hosted):
+    tab = visit(hosted).open("room").click("Open a room")
+    key = tab.page.locator("code").inner_text().partition("#")[2]
+    page = visit(hosted).page
+    outer = '<iframe src="/room" width="900" height="800"></iframe>'
+    page.route("**/outer", lambda route: route.fulfill(body=outer, content_type="text/html"))
+    page.goto(f"{hosted.url}/outer#{key}")
+    page.frame_locator("iframe").get_by_text("You are invited").wait_for()
+    assert page.url == f"{hosted.url}/outer"
+    tab.click("Close the room").click("Yes, close the room")

@@ -4,48 +4,45 @@ Controls read their values from here and write their changes back, so a link, a 
 Forward all restore the view. Streamlit's own binding of widgets cannot do this: it drops a value
 when its widget leaves the screen, and it would put the names of people and uploads into links.
 
-The session keeps a copy of the address, because the browser's lags behind quick changes and is
-emptied by a change of page.
+The session keeps the values of every page, so that each is as it was left. The browser's address
+gets only those that the page on show has used.
 """
+
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import streamlit as st
 
 from eigendash.ui.hosting import internals
 
-# Streamlit adds a history entry whenever the address changes. One entry a page is enough, so
-# that Back returns to the previous page as it was left.
-_ONE_ENTRY_A_PAGE = """<script>
-history.pushState = (state, title, url) => {
-  const samePage = new URL(url, location).pathname === location.pathname;
-  History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
-};
-</script>"""
 
-
-def synchronise() -> None:
-    """Follow the browser's address after Back or Forward, and otherwise bring it up to date."""
+@contextmanager
+def synchronised() -> Iterator[None]:
+    """Bring the browser's address up to date with the page that is drawn in this block."""
     if internals.moved_in_history():
         st.session_state.pop("address", None)
-    _send()
-    st.container(key="unseen-history").html(_ONE_ENTRY_A_PAGE, unsafe_allow_javascript=True)
+    st.session_state.address_keys = set()
+    yield
+    _send(_used())
 
 
 def read(key: str) -> str | None:
     """Return the text under `key`, or None. It may be anything, since anyone can write a link."""
+    _used().add(key)
     return _values().get(key)
 
 
 def write(key: str, value: object) -> None:
     """Put a value under `key`, or remove the key if it is None. It must not be users' text."""
+    _used().add(key)
     _change({key: value})
-    _send()
+    _send({key, *st.query_params})
 
 
 def switch_page(page: str, **changes: object) -> None:
     """Open the script `page` with these changes to the address, and keep the rest of it."""
-    left_behind = dict(_values())
     _change(changes)
-    st.switch_page(page, query_params=left_behind)
+    st.switch_page(page, query_params=st.query_params.to_dict())
 
 
 def _values() -> dict[str, str]:
@@ -54,12 +51,17 @@ def _values() -> dict[str, str]:
     return st.session_state.address
 
 
+def _used() -> set[str]:
+    return st.session_state.setdefault("address_keys", set())
+
+
 def _change(changes: dict[str, object]) -> None:
     changed = _values() | changes
     st.session_state.address = {k: str(value) for k, value in changed.items() if value is not None}
 
 
-def _send() -> None:
+def _send(keys: set[str]) -> None:
+    shown = {key: value for key, value in _values().items() if key in keys}
     # After Back or Forward the browser leads, even if a widget reports a late change.
-    if not internals.moved_in_history() and st.query_params.to_dict() != _values():
-        st.query_params.from_dict(_values())
+    if not internals.moved_in_history() and st.query_params.to_dict() != shown:
+        st.query_params.from_dict(shown)

@@ -1,11 +1,12 @@
 // Draws nothing. It tells the server this tab's key, and the room's key if a join link was opened.
+// It also mends, once for the tab, how Streamlit keeps the history and the theme.
 
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
   return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
-// The first half is shared by a browser's tabs, so that a new one can return to a class room.
+// The first half is shared by a browser's tabs, so that a class room can remember the browser.
 function visitorKey() {
   try {
     const browser = (localStorage["eigendash-browser"] ??= newKey());
@@ -15,19 +16,52 @@ function visitorKey() {
   }
 }
 
+// A host such as Community Cloud shows the app in a frame, and a join link then names the outer page.
+function ownWindows() {
+  try {
+    return top.location.href && new Set([window, top]);
+  } catch {
+    return [window]; // The outer page is another site's, so the link names this one.
+  }
+}
+
 // Browsers never send the fragment of an address, so no proxy can log a room's key.
 function takeRoomKey() {
-  const key = location.hash.match(/^#join=([\w-]+)/)?.[1];
-  if (key) history.replaceState(history.state, "", location.pathname + location.search);
-  return key ?? "";
+  let key = "";
+  for (const { location, history } of ownWindows()) {
+    const found = location.hash.match(/^#join=([\w-]+)/)?.[1];
+    if (found) history.replaceState(history.state, "", location.pathname + location.search);
+    key = found ?? key;
+  }
+  return key;
+}
+
+// Streamlit adds an entry whenever the address changes. With one, Back leads to the previous page.
+function keepOneHistoryEntryAPage() {
+  history.pushState = (state, title, url) => {
+    const samePage = new URL(url, location).pathname === location.pathname;
+    History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+  };
+}
+
+// Streamlit saves the chosen theme under the path at which the tab was opened.
+function saveThemeForEveryPage(pages) {
+  const save = (Storage.prototype.plainSetItem ??= Storage.prototype.setItem);
+  Storage.prototype.setItem = function (key, value) {
+    const [, folder, version] = key.match?.(/^(stActiveTheme-.*\/)[^/]*(-v\d+)$/) ?? [];
+    for (const page of folder ? ["", ...pages] : []) save.call(this, folder + page + version, value);
+    save.call(this, key, value);
+  };
 }
 
 export default function ({ data, setStateValue }) {
+  keepOneHistoryEntryAPage();
+  saveThemeForEveryPage(data.pages);
   const report = () => {
     const room = takeRoomKey();
     if (room || !data.known) setStateValue("report", { visitor: visitorKey(), room, at: Date.now() });
   };
   report();
   // A link that is opened in this tab may change nothing but the fragment, which reloads nothing.
-  globalThis.onhashchange = report;
+  for (const each of ownWindows()) each.onhashchange = report;
 }

@@ -5,9 +5,11 @@ from pathlib import Path
 
 import streamlit as st
 
+from eigendash.ui import APP
 from eigendash.ui.hosting import host, internals, network, visitor
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
+_PAGES = [script.stem for script in APP.parent.glob("pages/*.py")]
 _VISITOR_KEY = re.compile(r"[0-9a-f]{64}")
 
 
@@ -21,9 +23,8 @@ def recognise() -> None:
     state = st.session_state
     component = st.components.v2.component("eigendash_tab", js=_SCRIPT)
     with st.container(key="unseen-tab"):
-        answer = component(
-            key="tab", data={"known": "tab_report" in state}, on_report_change=lambda: None
-        )
+        data = {"known": "tab_report" in state, "pages": _PAGES}
+        answer = component(key="tab", data=data, on_report_change=lambda: None)
     match report := answer.get("report"):
         case {"visitor": str(key), "room": str(room)} if _VISITOR_KEY.fullmatch(key):
             if report != state.get("tab_report"):

@@ -70,13 +70,23 @@ class ChosenProbe:
 def chooser(
     dataset: OpenDataset, key: str = SHARED, label: str = "Your photo"
 ) -> Uploaded[UploadedPhoto] | None:
-    """Draw a chooser and a camera for one photo, and return what they hold."""
+    """Draw a chooser and a camera for one photo, and return what they hold.
+
+    The photo belongs to no data set, so it stays when another is chosen.
+    """
 
     def read(sent: list[Upload]) -> list[UploadedPhoto]:
         with resources.few_at_a_time():
-            return [UploadedPhoto.read(sent[0], dataset.framer, host.current().limits)]
+            photo = UploadedPhoto.read(sent[0], dataset.framer, host.current().limits)
+        photo.framing = dataset.framing
+        return [photo]
 
-    return uploads.chooser(label, key, dataset, camera=True, read=read)
+    upload = uploads.chooser(label, key, None, camera=True, read=read)
+    if (photo := photo_of(upload)) and photo.framing != dataset.framing:
+        with resources.few_at_a_time():
+            photo.frame_again(dataset.framer)
+        photo.framing = dataset.framing
+    return upload
 
 
 def photo_of(upload: Uploaded[UploadedPhoto] | None) -> UploadedPhoto | None:

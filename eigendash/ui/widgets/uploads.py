@@ -155,7 +155,7 @@ def _draw_contents(
         if question:
             with st.popover("Clear", icon=icon, key=f"{key}-question"):
                 text.plain(question)
-                st.button("Yes, clear", key=f"{key}-clear", type="primary", on_click=empty)
+                st.button("Clear anyway", key=f"{key}-clear", type="primary", on_click=empty)
         else:
             st.button("Clear", key=f"{key}-clear", icon=icon, on_click=empty)
 

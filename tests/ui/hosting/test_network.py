@@ -59,3 +59,12 @@ def test_no_address_is_made_up_without_a_network(interfaces):
 def test_a_container_does_not_give_its_inner_address(interfaces, monkeypatch, tmp_path):
     monkeypatch.setattr(network, "_CONTAINER_MARKS", (tmp_path,))
     assert network.reachable("http://localhost:8501") is None
+
+
+@pytest.mark.parametrize("mirrored", [True, False])
+def test_wsl_gives_its_address_only_if_windows_shares_it(interfaces, monkeypatch, mirrored):
+    monkeypatch.setattr("platform.release", lambda: "5.15.146.1-microsoft-standard-WSL2")
+    if mirrored:
+        psutil.net_if_stats()["loopback0"] = SimpleNamespace(isup=True)
+    assert network.reachable("https://localhost") == ("https://192.168.1.20" if mirrored else None)
+    assert ("WSL" in network.advice()) != mirrored

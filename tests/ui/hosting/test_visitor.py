@@ -62,3 +62,9 @@ def test_a_refused_import_is_named_and_freed_and_the_earlier_files_stay(dashboar
     assert "limit of 7 photos" in app.errors[1]
     assert "Uploaded: team.zip<" in app.html
     assert "6 faces of 2 people" in app.subheader[0].value
+
+
+def test_a_photo_stays_when_the_data_set_changes(dashboard, att):
+    app = dashboard("reconstruct").upload("Or your photo", me=jpeg(att.images[62]))
+    assert "Uploaded: me" in app.go("reconstruct", data="digits").html
+    assert "<strong>s7" in app.go("identify", data="att").html

@@ -84,7 +84,7 @@ def test_no_page_hands_out_the_class_and_closing_frees_it(teacher, student, room
     assert owner() in cache.results().owners()
     teacher.run().click("Yes, close")
     assert owner() not in cache.results().owners() - {None}
-    assert not student.session_state.visitor.data
+    assert [slot.dataset for slot in student.session_state.visitor.data.uploads] == [None]
     assert "The room has ended" in student.run().said
     assert student.count_faces() == 400
     for app in (teacher, student):
@@ -145,7 +145,7 @@ def test_a_remembered_member_has_the_class_in_any_tab_until_they_go(
     assert "You have joined as Ada" in again.html
     again.address.clear()
     assert again.count_faces() == 12
-    again.go("identify").upload("Your photo", me=jpeg(att.images[15]))
+    again.go("identify", identify_tab="Many photos").upload("Photos, or", me=jpeg(att.images[15]))
     me = again.session_state.visitor
     room.remove_member(room.teacher if by_teacher else me.seat, me.seat)
     assert not me.data

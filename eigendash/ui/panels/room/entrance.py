@@ -9,7 +9,7 @@ from eigendash.figures import colours
 from eigendash.ui import catalogue
 from eigendash.ui.hosting import host, rooms, visitor
 from eigendash.ui.panels.room import actions
-from eigendash.ui.widgets import text
+from eigendash.ui.widgets import fields, text
 from eigendash.words import count
 
 _PHONE = re.compile("iPhone|Android.*Mobile")
@@ -28,12 +28,10 @@ def opening_form() -> None:
         "Open a room and show its QR code. Each student joins on a phone and adds a few selfies. "
         "Every page then shows the class: its mean face, its eigenfaces and who is near whom."
     )
-    with st.form("open-room", width=480):
-        st.text_input("Name of the class", "Our class", rooms.LONGEST_NAME, key="room-title")
+    with fields.form("open-room", width=480, border=True):
+        fields.text("Name of the class", "room-title", "Our class", max_chars=rooms.LONGEST_NAME)
         _ask_whose_device()
-        st.form_submit_button(
-            "Open a room", type="primary", on_click=actions.attempt, args=(open_room,)
-        )
+        st.button("Open a room", type="primary", on_click=actions.attempt, args=(open_room,))
     text.footnote(
         f"A room takes {count(settings.room_members, 'member')} with "
         f"{count(settings.room_photos, 'photo')} each. To join one, open your teacher's link."
@@ -49,20 +47,19 @@ def joining_form(room: rooms.Room) -> None:
             raise EigendashError("To join, tick the box to say that you agree.")
         room.join(_seat(), state[f"{key}-name"])
         me.invitation = ""
+        me.data.typed.pop(f"{key}-name", None)
         catalogue.choose(rooms.DATASET)
 
-    with st.form(key, width=480):
+    with fields.form(key, width=480, border=True):
         text.plain(
             "Your teacher and everybody who joins by this link will see your name and face until "
             f"you remove them or the room ends, which is within {rooms.LIFETIME_HOURS} hours."
         )
-        st.text_input("Your name", max_chars=rooms.LONGEST_NAME, key=f"{key}-name")
+        fields.text("Your name", f"{key}-name", max_chars=rooms.LONGEST_NAME)
         if not me.room:
             _ask_whose_device()
         st.checkbox("I agree", key=f"{key}-agreed")
-        st.form_submit_button(
-            "Join", type="primary", width="stretch", on_click=actions.attempt, args=(join,)
-        )
+        st.button("Join", type="primary", width="stretch", on_click=actions.attempt, args=(join,))
 
 
 def invitation() -> None:

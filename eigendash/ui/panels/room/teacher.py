@@ -18,10 +18,7 @@ def join_link(room: rooms.Room) -> None:
 
     link = tab.join_link(room.key)
     if network.is_only_here(link):
-        text.warning(
-            "Phones cannot reach this link. Open the dashboard by this computer's network address, "
-            "such as 192.168.1.20, and open the room there."
-        )
+        text.warning(f"Phones cannot reach this link. {network.advice()}")
     # A data URL, since Streamlit would serve an image's file to anybody who had its address.
     code = segno.make_qr(link).png_data_uri(scale=12, border=4)
     st.html(
