@@ -26,11 +26,11 @@ def test_every_choice_is_restored(visit, hosted):
     tab = choose_set(visit(hosted).open("face_space"), "Handwritten digits")
     page = tab.page
     entries = page.evaluate("history.length")
-    page.get_by_label("Face", exact=True).fill("31")
+    page.get_by_label("Picture", exact=True).fill("31")
     tab.click("3D", role="radio")  # this click also commits the number, so the two changes race
 
     slide(tab.go("PCA by Hand"), "Turn the axis", "70")
-    slide(tab.go("Eigenfaces"), "Eigenface 2", "-1.5")
+    slide(tab.go("Eigenpictures"), "Eigenpicture 2", "-1.5")
     choose_set(tab.go("Reconstruct"), "AT&T faces")
     slide(tab, "Eigenfaces, k", "100")
     expect_sliders(tab, Components="100")
@@ -39,13 +39,13 @@ def test_every_choice_is_restored(visit, hosted):
     assert page.evaluate("history.length") == entries + 3
 
     page.go_back()
-    expect_sliders(tab, Eigenface_2="-1.5", Components="40")
+    expect_sliders(tab, Eigenpicture_2="-1.5", Components="40")
     expect(page.get_by_text("The handwritten digits are by")).to_be_visible()
     page.go_back()
     expect_sliders(tab, Turn="70")
     page.go_back()
     expect(page.get_by_label("z axis")).to_be_visible()
-    expect(page.get_by_label("Face", exact=True)).to_have_value("31")
+    expect(page.get_by_label("Picture", exact=True)).to_have_value("31")
     tab.settled().page.evaluate("history.go(3)")
     expect_sliders(tab, Position="20", Components="100")
     assert page.url == last

@@ -25,7 +25,7 @@ QUICK_FIT = 1000  # Up to this many faces, plain eigenfaces are fitted too, for 
 
 def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     """Draw the One photo tab."""
-    widths = [1, 1] if uploads.held(probe.SHARED, dataset) else [1, 2]
+    widths = [1, 1] if uploads.held(probe.SHARED, None) else [1, 2]
     side, result = st.columns(widths, gap="large")
     with side:
         upload = probe.chooser(dataset)
