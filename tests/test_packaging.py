@@ -36,6 +36,7 @@ def test_every_library_that_the_source_imports_is_declared():
     libraries = imported - sys.stdlib_module_names - {"eigendash"}
     assert "numpy" in libraries
     declared, providers = {canonicalize_name(r.name) for r in DECLARED}, packages_distributions()
+    providers = {name: providers.get(name, [name]) for name in libraries}  # h5py may be absent
     missing = {
         name for name in libraries if declared.isdisjoint(map(canonicalize_name, providers[name]))
     }

@@ -1,5 +1,7 @@
 """The options that several commands share, and the parsers of their values."""
 
+import glob
+import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import wraps
@@ -13,7 +15,7 @@ from typer.core import TyperCommand, TyperOption
 from eigendash.errors import EigendashError
 from eigendash.recognition.methods import LEARNED, METHODS, Method
 from eigendash.recognition.outside import import_method, is_classifier
-from eigendash.words import parse_size
+from eigendash.words import natural_key, parse_size
 
 if TYPE_CHECKING:
     from eigendash.evaluation.classifiers import Classifier
@@ -24,13 +26,27 @@ class StrictCommand(TyperCommand):
     """A command that takes `-o --force` for a missing value, and not for a file named `--force`."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
-        """Refuse an option that is followed by another in place of its value, then parse."""
+        """Refuse an option that is followed by another in place of its value, and expand paths."""
         options = [param for param in self.get_params(ctx) if isinstance(param, TyperOption)]
         takes_value = {name: not option.is_flag for option in options for name in option.opts}
         for word, following in pairwise(takewhile("--".__ne__, args)):
             if takes_value.get(word) and following.partition("=")[0] in takes_value:
                 ctx.fail(f"Option {word!r} requires an argument.")
-        return super().parse_args(ctx, args)
+        rest = super().parse_args(ctx, args)
+        for param in self.params:
+            if param.nargs == -1 and param.name:  # a list of paths
+                ctx.params[param.name] = _with_wildcards(ctx.params[param.name] or ())
+        return rest
+
+
+def _with_wildcards(paths: Sequence[str]) -> list[str]:
+    """Expand `*` and `?` in paths that name no file, as the shells of Windows do not."""
+    expanded = []
+    for path in paths:
+        pattern = path.replace("[", "[[]")  # Windows gives brackets no meaning.
+        found = [] if os.path.lexists(path) else glob.glob(pattern)  # noqa: PTH207
+        expanded += sorted(found, key=natural_key) or [path]
+    return expanded
 
 
 @contextmanager

@@ -285,3 +285,10 @@ def test_every_option_of_load_is_an_option_of_the_commands_that_read_a_source(ru
     text = run(command, "--help").out
     flags = [f"--{field.name.replace('_', '-')} " for field in fields(LoadOptions)]
     assert [flag for flag in flags if flag not in text] == []
+
+
+def test_wildcards_that_no_shell_expanded_name_their_files(run, team, att):
+    files = [photo(name, att.images[6]) for name in ("p[1] 2", "p[1] 10", "q")]
+    records = json.loads(run("identify", team, "p[1]*", "--json").out)
+    assert [record["file"] for record in records] == files[:2]
+    assert run("identify", team, "r*").status == 1

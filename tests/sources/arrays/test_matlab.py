@@ -2,9 +2,9 @@
 
 import io
 import struct
+import sys
 import zlib
 
-import h5py
 import numpy as np
 import pytest
 
@@ -12,6 +12,8 @@ from eigendash import EigendashError
 from eigendash.errors import LimitError
 from eigendash.faces.limits import HOSTED, LOCAL
 from tests.making import FACES, mat, resized, sent
+
+h5py = pytest.importorskip("h5py", reason="h5py has no wheel for this Python")
 
 IMAGES = np.stack([resized(face, 23, 28) for face in FACES[:120:5]])
 COLUMNS = IMAGES.T.reshape(-1, 24)
@@ -97,3 +99,10 @@ def test_a_file_cannot_make_the_server_read_another(tmp_path):
 
     with pytest.raises(EigendashError, match="no array of pixels"):
         sent({"a.mat": version_73(write)}, LOCAL)
+
+
+def test_without_h5py_only_version_73_is_refused(monkeypatch):
+    monkeypatch.setitem(sys.modules, "h5py", None)
+    assert len(sent({"a.mat": FORMS["X and l"][0]}, LOCAL)) == 24
+    with pytest.raises(EigendashError, match=r"needs h5py.*-v7"):
+        sent({"a.mat": FORMS["7.3"][0]}, LOCAL)
