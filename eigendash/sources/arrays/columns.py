@@ -91,11 +91,11 @@ def names_question(
         Reading(f"Names from {what}", {"labels": value}, tuple((rows[i], names[i]) for i in shown))
         for what, value, names in choices
     ]
-    options = (
-        f'--labels "{value}" gives {listed(dict.fromkeys(filter(None, names))) or "its names"}.'
-        for _, value, names in choices
-    )
-    return AmbiguousError(fact, code="labels", hint=" ".join(options), readings=readings)
+    hint = "Choose one:"
+    for _, value, names in choices:
+        some = listed(dict.fromkeys(filter(None, names)))
+        hint += f'\n  --labels "{value}"' + (f" gives {some}" if some else "")
+    return AmbiguousError(fact, code="labels", hint=hint, readings=readings)
 
 
 def tidy_labels(values: Iterable[object]) -> list[str]:

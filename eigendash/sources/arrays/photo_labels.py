@@ -68,8 +68,8 @@ def names_from_tables(
         raise choice.not_found(headings)
     labels = _joined(named, files, choice) if named else Labels(None, [])
     notes = [Note(f"No names come from {what}. {why}", "table") for what, why in unused.items()]
-    tables_seen = [entry.name for entry in among if is_table(entry.name)]
-    return Labels(labels.names, [*labels.notes, *notes[:5]], [*labels.tables, *tables_seen])
+    noted = [*unused, *(table.file for table in tables if str(table) in unused)]
+    return Labels(labels.names, [*labels.notes, *notes[:5]], [*labels.tables, *noted])
 
 
 def _tables_among(
