@@ -1,17 +1,18 @@
 """The atomic writer, through which every file is written whole or not at all.
 
-New content goes to a hidden draft beside its file, is synced to the disk, and is then renamed over
-the file. A reader finds the old content or the new, and a full disk loses nothing.
+A new file or folder is written as a hidden draft beside its place, is synced to the disk, and is
+then renamed. A reader finds the old content or the new, and a full disk loses nothing.
 """
 
 import errno
 import os
 import re
+import shutil
 import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from functools import partial
 from os import PathLike
 from pathlib import Path
@@ -63,69 +64,53 @@ def check_writable(path: str | PathLike[str]) -> None:
 def write_file(path: str | PathLike[str], chunks: Chunks, *, private: bool = False) -> None:
     """Write one file whole, or leave it as it was and raise an `EigendashError`.
 
-    Parameters
-    ----------
-    path : str or path-like
-        The file. A symbolic link stays a link, and the file behind it is written.
-    chunks : iterable of bytes
-        The content, in order.
-    private : bool, default=False
-        Whether a new file is readable by its owner alone. An existing file keeps its permissions.
+    A symbolic link stays a link, and an existing file keeps its permissions. A new file that is
+    `private` is readable by its owner alone.
     """
-    with explain_write_errors(path):
-        write_files({real_path(path): chunks}, private=private)
+    target = real_path(path)
+    with explain_write_errors(path), _draft_of(target) as draft:
+        _write(draft, chunks, 0o600 if private or target.exists() else 0o666)
+        if target.exists():
+            _copy_permissions(target, draft)
+        _sync_files([draft])
+        _rename(draft, target)
+    _sync_folder(target.parent)
 
 
-def write_files(files: Mapping[Path, Chunks | None], *, private: bool = False) -> None:
-    """Change several files together, or change none and raise an `OSError`.
+def write_folder(
+    path: str | PathLike[str], files: Mapping[str, Chunks], *, modified: int | None = None
+) -> None:
+    """Write files, by their paths within a folder, as a new folder that is then renamed.
 
-    No file is touched until all the drafts are on the disk. If a rename then fails, the earlier
-    renames are undone.
-
-    Parameters
-    ----------
-    files : mapping of Path to an iterable of bytes, or to None
-        Each file's new content, or None to remove the file. Missing folders are made.
-    private : bool, default=False
-        Whether new files are readable by their owner alone.
+    If the folder exists, the files move into it once all are on the disk, and its other files stay.
+    `modified` is the time of change to give them, in nanoseconds.
     """
-    drafts = {path: _draft_path(path) for path, chunks in files.items() if chunks is not None}
-    backups = []
-    with ExitStack() as undo:
-        for path, draft in drafts.items():
-            _make_folder(path.parent, undo)
-            undo.callback(_discard, draft)
-            mode = 0o600 if private or path.exists() else 0o666
-            with open(draft, "xb", opener=partial(os.open, mode=mode)) as stream:
-                stream.writelines(files[path] or ())
-        _sync_files(list(drafts.values()))
-
-        for position, path in enumerate(files, 1):
-            if path in drafts and path.exists():
-                _copy_permissions(path, drafts[path])
-            # The last rename is never undone, so it needs no backup and is a single step.
-            if os.path.lexists(path) and (position < len(files) or path not in drafts):
-                backups.append(_draft_path(path))
-                _rename(path, backups[-1])
-                undo.callback(_rename, backups[-1], path)
-            if path in drafts:
-                _rename(drafts[path], path)
-                if position < len(files):
-                    undo.callback(_discard, path)
-        undo.pop_all()
-    for backup in backups:
-        _discard(backup)
-    for folder in {path.parent for path in files}:
-        _sync_folder(folder)
+    folder = real_path(path)
+    nearest = next(place for place in (folder, *folder.parents) if os.path.exists(place))
+    # The draft must lie on the folder's own disk, and leave no empty folders behind if it fails.
+    place = nearest / safe_name("-".join(folder.relative_to(nearest).parts))
+    with explain_write_errors(path), _draft_of(place) as draft:
+        remove_drafts([place])
+        draft.mkdir()
+        for name, chunks in files.items():
+            (draft / name).parent.mkdir(parents=True, exist_ok=True)
+            _write(draft / name, chunks, 0o666)
+            if modified:
+                os.utime(draft / name, ns=(modified, modified))
+        _sync_files([draft / name for name in files])
+        for name in files:  # A file that Windows holds open must stop this before any is replaced.
+            if os.path.isfile(folder / name):
+                retry_while_in_use(partial((folder / name).open, "r+b")).close()
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        _move(draft, folder)
 
 
 def remove_drafts(paths: Iterable[Path]) -> None:
-    """Remove the drafts of these files that a killed writer left behind."""
-    targets = set(paths)
-    for folder in {path.parent for path in targets}:
-        for found in folder.glob(".*.draft"):
-            if (draft := _DRAFT.fullmatch(found.name)) and folder / draft["name"] in targets:
-                found.unlink(missing_ok=True)
+    """Remove the drafts of these files or folders that a killed writer left behind."""
+    for path in paths:
+        for found in path.parent.glob(".*.draft"):
+            if (draft := _DRAFT.fullmatch(found.name)) and draft["name"] == path.name:
+                _remove(found)
 
 
 def retry_while_in_use(action: Callable[[], T]) -> T:
@@ -156,26 +141,43 @@ def explain_write_errors(name: str | PathLike[str]) -> Iterator[None]:
         ) from error
 
 
-def _draft_path(path: Path) -> Path:
-    """A name of its own for each draft keeps two writers out of each other's content."""
-    return path.with_name(f".{path.name}.{os.urandom(6).hex()}.draft")
+@contextmanager
+def _draft_of(path: Path) -> Iterator[Path]:
+    """Yield a path beside this one, which no other writer uses, and then remove what is left."""
+    draft = path.with_name(f".{path.name}.{os.urandom(6).hex()}.draft")
+    try:
+        yield draft
+    finally:
+        with suppress(OSError):  # A failure here must not hide the error being handled.
+            _remove(draft)
 
 
-def _make_folder(folder: Path, undo: ExitStack) -> None:
-    if not folder.exists():
-        _make_folder(folder.parent, undo)
-        folder.mkdir(exist_ok=True)
-        undo.callback(_discard, folder)
+def _write(path: Path, chunks: Chunks, mode: int) -> None:
+    with open(path, "xb", opener=partial(os.open, mode=mode)) as stream:
+        stream.writelines(chunks)
 
 
 def _rename(source: Path, target: Path) -> None:
     retry_while_in_use(partial(source.replace, target))
 
 
-def _discard(path: Path) -> None:
-    """Remove a file or an empty folder. A failure here must not hide the error being handled."""
-    with suppress(OSError):
-        path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
+def _move(source: Path, target: Path) -> None:
+    """Rename a file or a folder. If that folder exists, move the content into it."""
+    if source.is_dir() and target.is_dir():
+        for child in source.iterdir():
+            _move(child, target / child.name)
+    else:
+        _rename(source, target)
+    if target.is_dir():
+        _sync_folder(target)
+        _sync_folder(target.parent)
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink(missing_ok=True)
 
 
 def _copy_permissions(source: Path, target: Path) -> None:

@@ -10,8 +10,8 @@ import pytest
 from eigendash import EigendashError, writing
 from tests.disks import contents
 
-BEFORE = {"a": b"old a", "b": b"old b", "gone": b"old", "mine": b"mine"}
-CHANGES = {"a": [b"new ", b"a"], "gone": None, "x/y/c": [b"c"], "b": [b"new b"]}
+BEFORE = {"a": b"old a", "b": b"old b", "mine": b"mine"}
+FILES = {"a": [b"new ", b"a"], "x/c": [b"c"]}
 
 
 @pytest.fixture(autouse=True)
@@ -19,10 +19,6 @@ def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for name, data in BEFORE.items():
         Path(name).write_bytes(data)
-
-
-def change():
-    writing.write_files({Path(name): chunks for name, chunks in CHANGES.items()})
 
 
 def refuse_renames(monkeypatch, turns):
@@ -37,18 +33,25 @@ def refuse_renames(monkeypatch, turns):
     monkeypatch.setattr(Path, "replace", refusing)
 
 
-def test_files_are_replaced_made_and_removed_together():
-    change()
-    made = {"x": False, "x/y": False, "x/y/c": b"c"}
-    assert contents() == {"a": b"new a", "b": b"new b", "mine": b"mine", **made}
+def test_a_folder_is_made_with_its_parents():
+    writing.write_folder("p/q", FILES)
+    made = {"p": False, "p/q": False, "p/q/a": b"new a", "p/q/x": False, "p/q/x/c": b"c"}
+    assert contents() == BEFORE | made
 
 
-@pytest.mark.parametrize("turn", range(5))
-def test_whichever_rename_fails_the_others_are_undone(monkeypatch, turn):
-    monkeypatch.setattr(writing, "IN_USE_SECONDS", 0)
-    refuse_renames(monkeypatch, {turn})
-    with pytest.raises(PermissionError):
-        change()
+def test_a_folder_that_exists_keeps_its_other_files():
+    writing.write_folder(".", FILES)
+    assert contents() == BEFORE | {"a": b"new a", "x": False, "x/c": b"c"}
+
+
+@pytest.mark.parametrize("target", [".", "p/q"])
+def test_a_folder_that_cannot_be_finished_changes_nothing(target):
+    def full():
+        yield b"half"
+        raise OSError(errno.ENOSPC, "No space left")
+
+    with pytest.raises(EigendashError, match="Free some space"):
+        writing.write_folder(target, FILES | {"b": full()})
     assert contents() == BEFORE
 
 

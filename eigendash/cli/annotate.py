@@ -23,7 +23,7 @@ from eigendash.gallery.match import Match
 from eigendash.progress import Progress
 from eigendash.sources.entries import Entry, about, entries, file_entry
 from eigendash.words import count
-from eigendash.writing import explain_write_errors, real_path, remove_drafts, safe_name, write_files
+from eigendash.writing import explain_write_errors, real_path, safe_name, write_folder
 
 BATCH = 16  # photos that are held in memory together
 JPEG_QUALITY = 92
@@ -65,11 +65,11 @@ def write_annotated(
     with explain_write_errors(folder), ExitStack() as archives, progress_bar() as progress:
         photos = _find_again(sources, by_file, encoding, archives)
         paths = _copy_paths(real_path(folder), list(photos))
-        remove_drafts(paths)
+        names = [str(path.relative_to(real_path(folder))) for path in paths]
         # The writer takes the copies one by one, so all are written or none, in bounded memory.
         copies = _draw_copies(photos, by_file, progress)
         with closing(copies):
-            write_files({path: itertools.islice(copies, 1) for path in paths})
+            write_folder(folder, {name: itertools.islice(copies, 1) for name in names})
 
     labels = dict.fromkeys(map(label, matches))
     print_notes(

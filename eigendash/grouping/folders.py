@@ -22,7 +22,7 @@ from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.decode import decode
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.words import unused_name
-from eigendash.writing import explain_write_errors, remove_drafts, safe_name, write_files
+from eigendash.writing import explain_write_errors, safe_name, write_folder
 
 # A portrait is large and loose enough that `load` takes it for a photo, and not for a cropped face.
 PORTRAIT_SIDE = 480  # pixels
@@ -83,9 +83,7 @@ def write_folders(
             files += stack.enter_context(open_files(source, options, LOCAL))
         order = _reading_order(found, files, list(copies))
         planned = {copies[face][0]: chunks(i, copies[face][1]) for i, face in enumerate(order, 1)}
-        with explain_write_errors(folder):
-            remove_drafts(planned)
-            write_files(planned)
+        write_folder(folder, {str(path.relative_to(folder)): planned[path] for path in planned})
 
 
 def _reading_order(found: PhotoFaces, files: Sequence[Entry], faces: list[int]) -> list[int]:
