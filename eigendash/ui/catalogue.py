@@ -93,7 +93,7 @@ def remember(key: str) -> None:
     """Note the data set in use, for `last_used`."""
     me = visitor.current()
     if me.last_used != key and not host.current().source:
-        gallery_folder.write_last_used(key)
+        gallery_folder.note("last-used", {key})
     me.last_used = key
 
 
@@ -102,9 +102,11 @@ def last_used() -> str:
 
     It is the one that the visitor used last, locally even before a restart, or else the default.
     """
-    saved = None if host.current().source else gallery_folder.read_last_used()
+    saved = set() if host.current().source else gallery_folder.recall("last-used")
     available = titles()
-    return next(key for key in (visitor.current().last_used, saved, *available) if key in available)
+    return next(
+        key for key in (visitor.current().last_used, *saved, *available) if key in available
+    )
 
 
 def choose(key: str) -> None:

@@ -13,6 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from cachetools import LRUCache, cached
 
+from eigendash.faces.limits import MB
 from eigendash.ui.hosting import host
 
 T = TypeVar("T")
@@ -43,8 +44,11 @@ class ResultCache:
         @cached(self._newest, key=lambda key, _: key, lock=self._lock)
         def look_up(key: _Key, compute: Callable[[], Any]) -> _Entry:
             self.drop()
-            result, owners = compute(), [owner() for owner in key.owners]
-            return _Entry(result, size_of(result, beyond=owners) + OVERHEAD)
+            result = compute()
+            # Searching a large gallery is slow, so it is done only where it can save much.
+            if (size := size_of(result)) > MB:
+                size = size_of(result, beyond=[owner() for owner in key.owners])
+            return _Entry(result, size + OVERHEAD)
 
         self._look_up = look_up
 

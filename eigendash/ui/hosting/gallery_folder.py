@@ -11,9 +11,6 @@ from eigendash.words import natural_key
 SUFFIX = ".eigendash"
 OWN = "own-"  # how the key of a visitor's own gallery begins
 
-_LAST_USED = "last-used"
-_DISMISSED = "dismissed"
-
 
 def files() -> dict[str, Path]:
     """Return the gallery files by the key of their data set, in the order of their names."""
@@ -35,31 +32,16 @@ def make(folder: Path) -> None:
         raise EigendashError(f"{folder} cannot be made ({error.strerror}).") from error
 
 
-def read_last_used() -> str | None:
-    """Return the key that `write_last_used` saved, if any."""
+def recall(name: str) -> set[str]:
+    """Return the keys that `note` saved under this name, if any."""
     if folder := host.current().folder:
         with suppress(OSError):
-            return (folder / _LAST_USED).read_text("ascii", errors="replace")
-    return None
-
-
-def read_dismissed() -> set[str]:
-    """Return the digests that `write_dismissed` saved."""
-    if folder := host.current().folder:
-        with suppress(OSError):
-            return set((folder / _DISMISSED).read_text("ascii", errors="ignore").split())
+            return set((folder / name).read_text("ascii", errors="ignore").split())
     return set()
 
 
-def write_dismissed(digests: set[str]) -> None:
-    """Save the digests of the suspicions about names that the user has dismissed."""
+def note(name: str, keys: set[str]) -> None:
+    """Save keys for the next start. Until the first gallery there is no folder for them."""
     if folder := host.current().folder:
         with suppress(OSError):
-            (folder / _DISMISSED).write_text("\n".join(sorted(digests)), "ascii")
-
-
-def write_last_used(key: str) -> None:
-    """Save the key of the data set in use. Until the first gallery there is no folder for it."""
-    if folder := host.current().folder:
-        with suppress(OSError):
-            (folder / _LAST_USED).write_text(key, "ascii")
+            (folder / name).write_text("\n".join(sorted(keys)), "ascii")

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 import streamlit as st
 
 from eigendash.errors import LimitError
-from eigendash.ui.hosting import cache, gallery_folder, host, internals, rooms
+from eigendash.ui.hosting import cache, host, internals, rooms
 from eigendash.ui.hosting.visitor_data import VisitorData
 
 GRACE = 180  # seconds for which a visitor who has lost their connection may come back
@@ -46,7 +46,7 @@ class Visitor:
     last_seen: float = field(default_factory=time.monotonic)
     last_used: str = ""
     invitation: str = ""
-    dismissed: set[str] = field(default_factory=gallery_folder.read_dismissed)
+    dismissed: set[str] = field(default_factory=set)
 
     @property
     def browser(self) -> str:

@@ -61,7 +61,7 @@ def _find(dataset: OpenDataset) -> tuple[dict[str, Suspicion], set[str]]:
     suspects = dataset.cached_slow(("suspects", method), gallery.suspects, "Checking the names")
     suspicions: list[Suspicion] = [*suspects.same_person, *suspects.misfiled]
     found = {_digest(dataset, each): each for each in suspicions}
-    dismissed = found.keys() & visitor.current().dismissed
+    dismissed = found.keys() & _dismissed()
     return {digest: each for digest, each in found.items() if digest not in dismissed}, dismissed
 
 
@@ -76,11 +76,15 @@ def _digest(dataset: OpenDataset, suspicion: Suspicion) -> str:
     return hashlib.sha256(ascii(subjects).encode()).hexdigest()[:16]
 
 
+def _dismissed() -> set[str]:
+    """Return the digests of the dismissed suspicions. Local tabs share them through a file."""
+    return visitor.current().dismissed | gallery_folder.recall("dismissed")
+
+
 def _set_dismissed(digests: set[str], dismissed: bool) -> None:
-    me = visitor.current()
-    known = me.dismissed | gallery_folder.read_dismissed()  # Another tab may have added some.
-    me.dismissed = known | digests if dismissed else known - digests
-    gallery_folder.write_dismissed(me.dismissed)
+    known = _dismissed() | digests if dismissed else _dismissed() - digests
+    visitor.current().dismissed = known
+    gallery_folder.note("dismissed", known)
 
 
 def _summary(found: dict[str, Suspicion]) -> str:
