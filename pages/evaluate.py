@@ -20,7 +20,7 @@ if len(dataset.faces.people) < 2:
     show.needs("An evaluation needs at least two named people. Name them on the Dataset page.")
 settings = evaluating.form(dataset)
 result = evaluating.run_with_progress(settings, dataset)
-best = result.best[0]
+best, python = result.best[0], settings.python(result)
 
 with st.container():
     for note in result.notes:
@@ -121,7 +121,11 @@ def one_setting(result: Identification) -> None:
         show.needs("None of these methods has this setting. Add fisherfaces above.")
     show.chart(evaluation.curves(curves), curves.title)
     downloads.table(curves.title, curves.table().to_dict("list"))
-    text.notice("Every point is measured on the same probes, and all else is as chosen above.")
+    text.notice(
+        f"The chart shows {', '.join(curves.accuracy)}. Every point is measured on the "
+        "same probes, and all else is as chosen above."
+    )
+    python.append(f"curves = result.against({setting!r})")
 
 
 def two_settings(result: Identification) -> None:
@@ -131,6 +135,7 @@ def two_settings(result: Identification) -> None:
         grid = settings.cached(dataset, "grid", partial(result.grid, progress=progress))
     show.chart(evaluation.grid(grid), grid.title)
     downloads.table(grid.title, grid.table().to_dict("list"))
+    python.append("grid = result.grid()")
     (components, discriminants), top = max(grid.accuracy.items(), key=lambda cell: cell[1].value)
     text.notice(
         f"Here {grid.method} is most accurate with {count(int(components), 'component')} and "
@@ -171,7 +176,7 @@ show.mathematics(
     differ, and not only on the number of trials.
     """,
     dataset.python(
-        *settings.python(result),
+        *python,
         show.print_line(f"100 * result[{best!r}].accuracy.value", 100 * accuracy, ".1f"),
     ),
 )

@@ -197,7 +197,7 @@ def _vary(
     result: "Identification", curves: bool, steps: dict[str, list[float]], progress: "Progress"
 ) -> dict[str, "Curves | Grid"]:
     """Return the curves and the grid that were asked for, by their names in the JSON."""
-    single = {"components": [], "photos": []} if curves else {}
+    single: dict[str, list[float]] = {"components": [], "photos": []} if curves else {}
     found: dict[str, Curves | Grid] = {}
     for setting, values in (single | steps if len(steps) == 1 else single).items():
         found[f"against_{setting}"] = curve = result.against(setting, values, progress=progress)

@@ -10,7 +10,12 @@ from eigendash.display import Displayable
 from eigendash.evaluation.statistics import Estimate
 from eigendash.evaluation.tables import as_lines
 
-TITLES = {"photos": "Photos enrolled", "drop": "Components dropped"}
+TITLES = {
+    "neighbors": "Neighbours",
+    "regularization": "Regularisation",
+    "photos": "Photos enrolled",
+    "drop": "Components dropped",
+}
 
 
 def title_of(setting: str) -> str:

@@ -15,8 +15,10 @@ from eigendash.evaluation.splits import Plan
 from eigendash.recognition.methods import BASELINE, Method
 from eigendash.recognition.projection import SAMPLE, is_augmented, is_widened
 from eigendash.recognition.subspace_model import most_components
-from eigendash.subspace.centred import Centred
 from eigendash.types import Array
+
+# float32 sums this many products of numbers up to 128 exactly. The factor would magnify any error.
+EXACT_PIXELS = 1024
 
 
 class Inputs:
@@ -41,8 +43,11 @@ class Inputs:
         from scipy.linalg.lapack import dpstrf  # It pivots, so it takes a matrix of any rank.
 
         images = self._pool.faces.images
-        rows = Centred.of(images.reshape(len(images), -1)).block()
-        factor, pivots, rank, _ = dpstrf(rows @ rows.T, lower=True)
+        rows, gram = images.reshape(len(images), -1), np.zeros((len(images), len(images)))
+        for start in range(0, rows.shape[1], EXACT_PIXELS):
+            block = np.subtract(rows[:, start : start + EXACT_PIXELS], 128, dtype=np.float32)
+            gram += block @ block.T
+        factor, pivots, rank, _ = dpstrf(gram, lower=True)
         return np.tril(factor)[np.argsort(pivots), None, : max(rank, 1)].astype(np.float32)
 
 

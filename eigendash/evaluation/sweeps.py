@@ -74,7 +74,7 @@ def vary_options(
     progress: Progress,
 ) -> dict[str, dict[Point, Estimate]]:
     """Return the accuracy at each combination of options, for each method that has them all."""
-    varied = {name: found for name, each in methods.items() if (found := _variants(each, steps))}
+    varied = {name: own for name, each in methods.items() if (own := _variants(each, steps))}
     pool, (splits, sample) = plan.pool, _without_strangers(plan)
     task = f"Varying the {' and '.join(steps)} of"
     job, inputs = Job(pool, task, len(splits) * len(varied), progress), Inputs(plan)

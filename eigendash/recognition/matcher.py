@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 
+from eigendash.errors import EigendashError
 from eigendash.faces.summary import spaced_indices
 from eigendash.recognition.features import unit
 from eigendash.recognition.methods import BASELINES, REGULARIZATION, Method
@@ -84,7 +85,7 @@ class Matcher:
         by_photo = self._against(probes, photos)
         if self.method.match == "mean":
             return self._against(probes, means), by_photo
-        if self.method.match == "subspace":
+        if self.method.match == "subspace" and self.weights.size:  # Identical photos span nothing.
             return -np.hypot(self._person_spaces.residuals(probes), residuals[:, None]), by_photo
         by_person = best_of_each(by_photo, self.owners)
         if self.method.neighbors > 1:
@@ -138,6 +139,11 @@ def _discriminant(method: Method, weights: Array, owners: Array) -> Array:
     """Return the map of centred weights that a method's linear discriminant analysis gives."""
     regularization = REGULARIZATION if method.regularization is None else method.regularization
     matrix = whitening(weights, owners, regularization)
+    if weights.size and not matrix.size:
+        raise EigendashError(
+            "Each person's photos are identical, so there is no scatter within people to divide "
+            "by. Add other photos, or give a regularization above 0."
+        )
     if regularization and method.discriminants is None:
         return matrix
     return matrix @ fisher_directions(weights @ matrix, owners)[1][: method.discriminants].T

@@ -68,6 +68,12 @@ def test_plain_fisherfaces_collapse_at_n_minus_c_components_and_regularised_ones
     assert accuracy(160, 0) < 0.5 < 0.8 < min(accuracy(40, 0), accuracy(160, 0.01))
 
 
+def test_plain_fisherfaces_refuse_people_who_do_not_vary(small):
+    copies = small.take([0, 0, 10, 10])
+    with pytest.raises(EigendashError, match="no scatter within people"):
+        FisherSpace.fit(copies, regularization=0)
+
+
 @pytest.mark.parametrize(("components", "kept"), [(2, 2), (40, 4)])
 def test_a_subspace_scores_the_error_of_each_persons_own_reconstruction(small, components, kept):
     enrolled, probes = halves(small, 6)

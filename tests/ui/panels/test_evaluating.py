@@ -124,6 +124,13 @@ def test_a_link_sets_the_options_of_both_methods(dashboard, capsys):
     assert not app.go("evaluate", nearest="subspace", evaluate_tab="By one setting").errors
 
 
+def test_on_digits_the_page_speaks_of_no_face(dashboard):
+    app = dashboard("evaluate", data="digits", protocol="k-fold", folds=2, methods=["fisherfaces"])
+    labels = [f"{box.label} {box.options}" for box in app.main.selectbox]
+    said = " ".join([app.words, *labels, *(tab.label for tab in app.tabs)])
+    assert "10 digits" in said and not re.findall(r"(?i)\b(?:faces?|photos?|person|people)\b", said)
+
+
 def thumbnails(faces):
     return faces[:, ::8, ::8].reshape(len(faces), -1) - 128.0
 
