@@ -2,9 +2,10 @@
 
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 from benchmarks import sets
@@ -47,11 +48,45 @@ def cut_off(photo: Grey, side: int, share: float) -> Grey:
     return parts[side]
 
 
-def held_out_lfw() -> Iterator[Row]:
-    """Count the faces found in photos of people whom the finder did not learn from."""
-    with zipfile.ZipFile(DATA / "lfw.zip") as archive:
+def photos_in(file: str, wanted: Callable[[str], bool] = bool) -> dict[str, Grey]:
+    with zipfile.ZipFile(DATA / file) as archive:
         names = sorted(name for name in archive.namelist() if name.endswith(".jpg"))
-        photos = [decode(archive.read(n)).grey for n in names if is_held_out(n.split("/")[-2])]
+        return {name: decode(archive.read(name)).grey for name in names if wanted(name)}
+
+
+def held_out_lfw() -> list[Grey]:
+    return list(photos_in("lfw.zip", lambda name: is_held_out(name.split("/")[-2])).values())
+
+
+def held_out_fairface() -> dict[str, Grey]:
+    return photos_in("fairface.zip", lambda name: int(name.removesuffix(".jpg")) % 5 == 0)
+
+
+def share_found(name: str, found: Collection[bool]) -> Row:
+    counts = f"{sum(found):,}", f"{len(found):,} photos", f"{100 * np.mean(found):.1f} %"
+    return Row(f"Faces found: {name}", *counts, "")
+
+
+def shows_a_face(photo: Grey) -> bool:
+    """Return whether an upright face is found that is a fifth as wide as the photo, or more."""
+    return any(abs(p.tilt) < 50 and p.size > min(photo.shape) / 5 for p in find_faces(photo))
+
+
+def by_group() -> Iterator[Row]:
+    """Count the faces found in each group, by the labels that the sets' makers gave."""
+    found = pd.Series({name: shows_a_face(photo) for name, photo in held_out_fairface().items()})
+    yield share_found("held-out FairFace", found)
+    labels = pd.read_csv(DATA / "fairface-groups.csv", index_col="file")
+    for column in labels:
+        for group, own in found.groupby(labels[column]):
+            yield share_found(f"held-out FairFace, {group}", own)
+    for name in ("children", "jaffe", "vggface2-women", "vggface2-men"):
+        yield share_found(name, [shows_a_face(p) for p in photos_in(f"{name}.zip").values()])
+
+
+def turned_and_cut() -> Iterator[Row]:
+    """Count the faces found in photos of people whom the finder did not learn from."""
+    photos = held_out_lfw()
     some = photos[::10]
     trials = {
         "as they are": [is_found(photo) for photo in photos],
@@ -63,12 +98,12 @@ def held_out_lfw() -> Iterator[Row]:
         found = [is_found(cut_off(photo, i % 4, share)) for i, photo in enumerate(some)]
         trials[f"with {100 * share:.0f} % of the face cut off"] = found
     for name, found in trials.items():
-        counts = f"{sum(found):,}", f"{len(found):,} photos", f"{100 * np.mean(found):.1f} %"
-        yield Row(f"Faces found: held-out LFW, {name}", *counts, "")
+        yield share_found(f"held-out LFW, {name}", found)
 
 
 def run() -> Iterator[Row]:
-    yield from held_out_lfw()
+    yield from turned_and_cut()
+    yield from by_group()
     for name, faces, photos, target in (
         ("Georgia Tech", sets.georgia_tech(), 748, "99 %"),
         ("Yale A", load(DATA / "yale-a.zip"), 156, "100 %"),

@@ -1,36 +1,37 @@
-"""Learn the weights that find and align faces, from four fifths of LFW's people and clutter.
+"""Learn the weights that find faces, from four fifths of LFW and of FairFace, and drawn clutter.
 
-    python -m scripts.train_finder PATH_TO_LFW
+    python -m scripts.train_finder PATH_TO_LFW PATH_TO_FAIRFACE
 
-The path is a ZIP of LFW's aligned photos, with a folder for each person. The script
-rewrites eigendash/detection/data/finder.npz.
+The paths are a ZIP of LFW's aligned photos, with a folder for each person, and one of FairFace's
+numbered photos at 128x128. The script rewrites eigendash/detection/data/finder.npz.
+
+The last steps of alignment, which were learned from LFW alone, settle how a face is framed. Saved
+galleries and the learned face space depend on that, so those steps are kept. `--reframe` learns
+them again too.
 """
 
-import sys
-import zipfile
-from collections import Counter
+import argparse
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 import numpy as np
 from numpy.random import Generator
-from PIL import Image
 
 from eigendash.detection.align import CLOSE, FINE, ROUGH, Stage
 from eigendash.detection.edges import CELL, DIRECTIONS
 from eigendash.detection.pose import Pose, turn
-from eigendash.detection.scan import FACE_SIZE, TILTS, WINDOW, filter_peaks
-from eigendash.detection.weights import WEIGHTS_FILE, Weights, affine, classify
+from eigendash.detection.scan import FACE_SIZE, TILTS, WINDOW, filter_peaks, octaves_of
+from eigendash.detection.weights import WEIGHTS_FILE, Weights, affine, bundled_weights, classify
 from eigendash.types import Array, Grey
-from scripts.finder.examples import EXAMPLE_POSE, SCENE_SIDE, face_example, faceless_scene
-from scripts.finder.labels import label
+from scripts.finder.examples import EXAMPLE_POSE, face_example
+from scripts.finder.labels import MEAN_POSE, label_poses, label_yaws
 from scripts.finder.models import displaced, fit_classifier, fit_filter, fit_steps
-from scripts.lfw_split import is_held_out
+from scripts.finder.photos import read_fairface, read_lfw, with_heads
+from scripts.finder.scenes import SCENE_SIDE, faceless_scene
 
-PHOTO_SIDE = 160
-PHOTOS_PER_PERSON = 10
-EXAMPLES = 60_000
-SCENES = 5000
+FAIRFACE_PHOTOS = 12_000  # more would crowd out LFW, whose faces come with their own heads
+EXAMPLES = 100_000
+SCENES = 6000
 MIN_PEAK = -2.5  # lower than in a real scan, which yields more false alarms to learn from
 # How far off an estimate may be at each stage: deviations of x, y, log size and rotation.
 SPREADS = {
@@ -38,36 +39,23 @@ SPREADS = {
     CLOSE: (0.035, 0.035, 0.07, 0.09),
     FINE: (0.02, 0.02, 0.04, 0.05),
 }
-HIDDEN_UNITS = {ROUGH: 48, CLOSE: 64, FINE: 64}
+HIDDEN_UNITS = {ROUGH: 64, CLOSE: 96, FINE: 96}
+FRAMING_STEPS = ("close_step", "fine_step")
 
 Place = tuple[Grey, Pose]
 
 
-def read_photos(path: Path) -> Grey:
-    """Return the central pixels of the first few photos of each person who is not held out."""
-    photos, counts = [], Counter[str]()
-    with zipfile.ZipFile(path) as archive:
-        for name in sorted(name for name in archive.namelist() if name.endswith(".jpg")):
-            person = PurePosixPath(name).parent.name
-            counts[person] += 1
-            if not is_held_out(person) and counts[person] <= PHOTOS_PER_PERSON:
-                grey = np.asarray(Image.open(archive.open(name)).convert("L"))
-                margin = (len(grey) - PHOTO_SIDE) // 2
-                photos.append(grey[margin : margin + PHOTO_SIDE, margin : margin + PHOTO_SIDE])
-    return np.array(photos)
-
-
-def make_examples(
-    photos: Grey, poses: list[Pose], yaws: Array, scenes: list[Grey], random: Generator
-) -> Grey:
+def make_examples(photos: Grey, poses: list[Pose], scenes: list[Grey], random: Generator) -> Grey:
     """Return examples of faces. Turned heads are rare, so they are drawn more."""
+    yaws = label_yaws(photos, poses, random)
     chances = 1 + np.minimum(yaws**2, 5) / 2
     chosen = random.choice(len(photos), EXAMPLES, p=chances / chances.sum())
     further = random.normal(0.025 * yaws[chosen].clip(-2, 2), 0.07)
+    behind, beside = (random.integers(len(some), size=EXAMPLES) for some in (scenes, photos))
     examples = np.array(
         [
-            face_example(photos[i], poses[i], float(yaw), scenes[i % len(scenes)], random)
-            for i, yaw in zip(chosen, further, strict=True)
+            face_example(photos[i], poses[i], float(yaw), scenes[j], photos[k], random)
+            for i, yaw, j, k in zip(chosen, further, behind, beside, strict=True)
         ]
     )
     examples[::2] = examples[::2, :, ::-1]
@@ -88,7 +76,7 @@ def train_scan(examples: Grey, scenes: list[Grey], random: Generator) -> dict[st
     for tilt, some in zip(
         TILTS, np.array_split(examples, [EXAMPLES // 4, EXAMPLES * 3 // 4]), strict=True
     ):
-        steps = random.uniform(-1, 1, (len(some), 4)) * (0.1, 0.1, 0.18, 0.25)
+        steps = random.uniform(-1, 1, (len(some), 4)) * (0.1, 0.1, 0.2, 0.25)
         guesses = displaced([EXAMPLE_POSE] * len(some), steps)
         faces.append(describe_windows(some, [pose @ Pose(0, turn(-tilt)) for pose in guesses]))
     spots = random.uniform(
@@ -106,7 +94,7 @@ def train_scan(examples: Grey, scenes: list[Grey], random: Generator) -> dict[st
 
 def hardest_windows(scenes: list[Grey], filters: Array, count: int) -> Array:
     """Return the features of the windows of each scene that the filters respond to most."""
-    peaks = (filter_peaks(scene, FACE_SIZE, filters, MIN_PEAK)[0] for scene in scenes)
+    peaks = (filter_peaks(octaves_of(scene), FACE_SIZE, filters, MIN_PEAK)[0] for scene in scenes)
     return np.concatenate([p[np.argsort(-affine(p, filters).max(axis=1))[:count]] for p in peaks])
 
 
@@ -114,42 +102,61 @@ def false_alarms(scenes: list[Grey], weights: Weights, count: int) -> list[Place
     """Return the most face-like places of each scene."""
     alarms = []
     for scene in scenes:
-        features, places = filter_peaks(scene, FACE_SIZE, weights["scan_filters"], MIN_PEAK)
+        features, places = filter_peaks(
+            octaves_of(scene), FACE_SIZE, weights["scan_filters"], MIN_PEAK
+        )
         best = np.argsort(-classify(features, weights, "scan"))[:count]
         alarms += [(scene, Pose(centre, axis)) for centre, axis in places[best].tolist()]
     return alarms
 
 
-def train_stages(examples: Grey, others: list[Place], random: Generator) -> dict[str, Array]:
-    """Fit each stage. The hardest false alarms move on to the next, as they would in a photo."""
-    weights = {}
+def train_stages(
+    examples: Grey, others: list[Place], kept: Weights, random: Generator
+) -> dict[str, Array]:
+    """Fit each stage, but for the steps that are `kept`.
+
+    The hardest false alarms move on to the next stage, as they would in a photo.
+    """
+    weights = dict(kept)
     for stage, spread in SPREADS.items():
         steps = random.normal(0, spread, (len(examples), 4))
         faces = stage.describe(examples, displaced([EXAMPLE_POSE] * len(examples), steps))
-        weights[f"{stage.name}_step"] = fit_steps(faces, steps, shrinkage=0.5)
+        if f"{stage.name}_step" not in kept:
+            weights[f"{stage.name}_step"] = fit_steps(faces, steps, shrinkage=0.5)
         greys, poses = zip(*others, strict=True)
         clutter = stage.describe(greys, poses)
         layers = fit_classifier(faces, clutter, HIDDEN_UNITS[stage], random)
         weights[f"{stage.name}_hidden"], weights[f"{stage.name}_score"] = layers
-        moved = stage.move(poses, clutter, weights)
-        hardest = np.argsort(-stage.score(clutter, weights))[: len(others) * 4 // 5]
-        others = [(greys[i], moved[i]) for i in hardest]
+        if stage is not FINE:
+            hardest = np.argsort(-stage.score(clutter, weights))[: len(others) * 3 // 5]
+            greys, poses = zip(*(others[i] for i in hardest), strict=True)
+            # Each step makes clutter look more like a face, so it takes two, as in a photo.
+            moved = stage.move(poses, clutter[hardest], weights)
+            moved = stage.move(moved, stage.describe(greys, moved), weights)
+            others = list(zip(greys, moved, strict=True))
     return weights
 
 
-def main(path: Path) -> None:
-    """Train on the LFW at this path, and write the weights."""
+def main(lfw: Path, fairface: Path, reframe: bool) -> None:
+    """Train on the photos at these paths, and write the weights."""
     random = np.random.default_rng(0)
-    photos = read_photos(path)
-    poses, yaws = label(photos, random)
+    heads = read_lfw(lfw)
+    crops = with_heads(read_fairface(fairface)[:FAIRFACE_PHOTOS], heads, random)
+    photos = np.concatenate([heads, crops])
+    poses = label_poses(heads, random) + [MEAN_POSE] * len(crops)
     scenes = [faceless_scene(photos, random) for _ in range(SCENES)]
-    examples = make_examples(photos, poses, yaws, scenes, random)
+    examples = make_examples(photos, poses, scenes, random)
     weights = train_scan(examples, scenes, random)
     # The scan has seen its own scenes, and makes its real mistakes on new ones.
-    scenes = [faceless_scene(photos, random) for _ in range(SCENES)]
-    weights |= train_stages(examples, false_alarms(scenes, weights, 24), random)
+    scenes = [faceless_scene(photos, random) for _ in range(2 * SCENES)]
+    kept = {} if reframe else {name: bundled_weights()[name] for name in FRAMING_STEPS}
+    weights |= train_stages(examples, false_alarms(scenes, weights, 24), kept, random)
     np.savez_compressed(WEIGHTS_FILE, **weights)
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    parser = argparse.ArgumentParser(description="Learn the weights that find faces.")
+    parser.add_argument("lfw", type=Path)
+    parser.add_argument("fairface", type=Path)
+    parser.add_argument("--reframe", action="store_true", help="learn the framing again too")
+    main(**vars(parser.parse_args()))

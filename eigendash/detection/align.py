@@ -40,12 +40,14 @@ class Stage:
 
     def describe(self, greys: Sequence[Grey] | Grey, poses: Sequence[Pose]) -> Array:
         """Return a row of features for each picture, from the patch under its pose."""
+        return _features(self.patches(greys, poses))
+
+    def patches(self, greys: Sequence[Grey] | Grey, poses: Sequence[Pose]) -> Grey:
+        """Return the patch of each picture that lies under its pose."""
         shape = self.side, self.side
-        patches = np.array(
+        return np.array(
             [cut(g, pose @ self._from_patch, shape) for g, pose in zip(greys, poses, strict=True)]
         )
-        batches = (patches[start : start + _BATCH] for start in range(0, len(patches), _BATCH))
-        return np.concatenate([gradient_histograms(b).reshape(len(b), -1) for b in batches])
 
     def move(self, poses: Sequence[Pose], features: Array, weights: Weights) -> list[Pose]:
         """Return each pose moved one step towards the face that its features show."""
@@ -107,13 +109,28 @@ def align(
     greys: Sequence[Grey] | Grey, poses: list[Pose], stages: Sequence[Stage]
 ) -> tuple[list[Pose], Array]:
     """Move each pose through the stages. Return the new poses, and the log-odds of a face there."""
-    weights = bundled_weights()
+    poses = settle(greys, poses, stages)
+    scores = []
+    for stage in (CLOSE, FINE):
+        patches = stage.patches(greys, poses)
+        # A face is as much a face in a mirror, while a chance likeness often is not.
+        features = _features(np.concatenate([patches, patches[:, :, ::-1]]))
+        scores.append(stage.score(features, bundled_weights()).reshape(2, -1))
+    return poses, np.mean(scores, axis=(0, 1))
+
+
+def settle(greys: Sequence[Grey] | Grey, poses: list[Pose], stages: Sequence[Stage]) -> list[Pose]:
+    """Return each pose after one step of each of the stages."""
     for stage in stages:
-        poses = stage.move(poses, stage.describe(greys, poses), weights)
-    scores = [stage.score(stage.describe(greys, poses), weights) for stage in (CLOSE, FINE)]
-    return poses, np.mean(scores, axis=0)
+        poses = stage.move(poses, stage.describe(greys, poses), bundled_weights())
+    return poses
 
 
 def as_poses(steps: Array) -> list[Pose]:
     """Convert rows of x, y, log scale and rotation in radians to poses."""
     return [Pose(complex(x, y), cmath.exp(complex(s, r))) for x, y, s, r in steps.tolist()]
+
+
+def _features(patches: Grey) -> Array:
+    batches = (patches[start : start + _BATCH] for start in range(0, len(patches), _BATCH))
+    return np.concatenate([gradient_histograms(b).reshape(len(b), -1) for b in batches])

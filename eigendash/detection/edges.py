@@ -34,13 +34,14 @@ def gradient_histograms(pictures: Array) -> Array:
     n, height, width = pictures.shape
     # OpenCV filters one picture at a time, so the stack goes through as one tall picture. Zeros
     # along each border keep its parts from running into each other.
-    light = cv2.LUT(pictures.reshape(-1, width), _GAMMA).reshape(pictures.shape)
-    gradients: Array = np.zeros((3, n, height, width), np.float32)
-    np.subtract(light[:, 1:-1, 2:], light[:, 1:-1, :-2], out=gradients[0, :, 1:-1, 1:-1])
-    np.subtract(light[:, 2:, 1:-1], light[:, :-2, 1:-1], out=gradients[1, :, 1:-1, 1:-1])
-    dx, dy, length = gradients = gradients.reshape(3, -1)
+    light = cv2.LUT(pictures.reshape(-1, width), _GAMMA).ravel()
+    dx, dy, length = gradients = np.empty((3, light.size), np.float32)
+    np.subtract(light[2:], light[:-2], out=dx[1:-1])
+    np.subtract(light[2 * width :], light[: -2 * width], out=dy[width:-width])
+    slopes = gradients[:2].reshape(2, n, height, width)
+    slopes[:, :, :: height - 1] = slopes[:, :, :, :: width - 1] = 0
     # cv2.magnitude rounds by where its arrays lie in memory, so its results would not repeat.
-    np.sqrt(dx * dx + dy * dy, out=length)
+    np.sqrt(np.einsum("ij,ij->j", gradients[:2], gradients[:2], out=length), out=length)
     halved = np.empty((DIRECTIONS, n * height // 2, width // 2), np.float32)
     rows = max(_PIXELS_PER_PASS // width // 2, 1)
     for top in range(0, halved.shape[1], rows):

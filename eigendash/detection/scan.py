@@ -1,5 +1,6 @@
 """A sliding-window scan of a whole picture for places that may hold a face."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -13,9 +14,9 @@ from eigendash.types import Array, Grey
 TILTS = (-24, 0, 24)  # degrees, one for each filter
 WINDOW = 8  # the side of the window, in cells
 FACE_SIZE = 26  # the size of a face in the window, in pixels
-_SCALE_STEP = 2 ** (1 / 3)
+_SCALE_STEP = 2**0.4
 _MARGIN = 3 * CELL  # lets the window hang over the picture's edge
-_MIN_FILTER_SCORE = -1.5
+_MIN_FILTER_SCORE = -1.0
 _PRIOR_SLOPE = 2.0
 _FAINTEST_DETAIL = 0.03  # as a share of the picture's strongest edge
 _REACH = 5  # cells around a region that its windows, and their normalisation, depend on
@@ -25,10 +26,25 @@ _WHOLE = (0, 0, 1, 1)
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
-def scan(grey: Grey, smallest: float, weights: Weights, min_score: float) -> list[Pose]:
+def octaves_of(grey: Grey) -> list[Grey]:
+    """Return the picture and copies of it, each half the size of the last."""
+    import cv2
+
+    octaves = [grey]
+    while min(octaves[-1].shape) >= FACE_SIZE:
+        octaves.append(cv2.resize(octaves[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
+    return octaves
+
+
+def octave_for(reduction: float, octaves: list[Grey]) -> int:
+    """Return the number of the smallest octave that is reduced by at most this factor."""
+    return min(int(math.log2(max(reduction, 1))), len(octaves) - 1)
+
+
+def scan(octaves: list[Grey], smallest: float, weights: Weights, min_score: float) -> list[Pose]:
     """Return the windows that the scan's classifier scores above `min_score`, best first."""
-    filters = weights["scan_filters"]
-    features, places = filter_peaks(grey, smallest, filters, _MIN_FILTER_SCORE, _detailed(grey))
+    grey, filters = octaves[0], weights["scan_filters"]
+    features, places = filter_peaks(octaves, smallest, filters, _MIN_FILTER_SCORE, _detailed(grey))
     scores = classify(features, weights, "scan") + size_prior(abs(places[:, 1]), grey)
     best = np.argsort(-scores)[: np.count_nonzero(scores > min_score)]
     return [Pose(centre, axis) for centre, axis in places[best].tolist()]
@@ -43,7 +59,7 @@ def size_prior(sizes: ArrayLike, grey: Grey) -> Array:
 
 
 def filter_peaks(
-    grey: Grey, smallest: float, filters: Array, min_score: float, region: Region = _WHOLE
+    octaves: list[Grey], smallest: float, filters: Array, min_score: float, region: Region = _WHOLE
 ) -> tuple[Array, Array]:
     """Find the local maxima of the linear filters' response that lie above `min_score`.
 
@@ -60,7 +76,7 @@ def filter_peaks(
 
     features = [np.empty((0, len(filters) - 1), np.float32)]
     peaks = [np.empty((0, 5), int)]  # the row, column and tilt of each, and its level's size
-    for level in _pyramid(grey, smallest):
+    for level in _pyramid(octaves, smallest):
         height, width = level.shape
         bottom, right = _MARGIN + -height % CELL, _MARGIN + -width % CELL
         padded = cv2.copyMakeBorder(level, _MARGIN, bottom, _MARGIN, right, cv2.BORDER_REPLICATE)
@@ -78,7 +94,7 @@ def filter_peaks(
         found[:, 0], found[:, 1], found[:, 3:] = rows + down[0], columns + across[0], level.shape
         found[:, 2] = scores[:, rows, columns].argmax(axis=0)
         peaks.append(found)
-    return np.concatenate(features), _places(np.concatenate(peaks), grey)
+    return np.concatenate(features), _places(np.concatenate(peaks), octaves[0])
 
 
 def _places(peaks: Array, grey: Grey) -> Array:
@@ -108,16 +124,14 @@ def _cell_span(shares: tuple[float, ...], length: int) -> tuple[int, int]:
     return max(start - _REACH, 0), stop + 1 + _REACH
 
 
-def _pyramid(grey: Array, smallest: float) -> Iterator[Array]:
+def _pyramid(octaves: list[Grey], smallest: float) -> Iterator[Array]:
     """Yield ever smaller copies, in which faces from `smallest` pixels up fit the window."""
     import cv2
 
-    level, scale = grey, FACE_SIZE / smallest
+    grey, scale = octaves[0], FACE_SIZE / smallest
     while min(grey.shape) * scale >= 0.6 * FACE_SIZE:
         size = round(grey.shape[1] * scale), round(grey.shape[0] * scale)
-        while level.shape[1] >= 2 * size[0]:
-            level = cv2.resize(level, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        yield cv2.resize(level, size)
+        yield cv2.resize(octaves[octave_for(1 / scale, octaves)], size)
         scale /= _SCALE_STEP
 
 

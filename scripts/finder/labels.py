@@ -18,14 +18,18 @@ MEAN_POSE = Pose(80.5 + 81.1j, 119.5)
 _NOSE = Stage("nose", 24, 68)
 
 
-def label(photos: Grey, random: np.random.Generator) -> tuple[list[Pose], Array]:
-    """Return each photo's pose, and how far its head is turned to the right in deviations."""
+def label_poses(photos: Grey, random: np.random.Generator) -> list[Pose]:
+    """Return the pose of the face in each of LFW's photos."""
     poses = _congeal(photos, [MEAN_POSE] * len(photos), CLOSE, (0.04, 0.04, 0.08, 0.08), random)
-    poses = _congeal(photos, poses, FINE, (0.025, 0.025, 0.05, 0.05), random)
+    return _congeal(photos, poses, FINE, (0.025, 0.025, 0.05, 0.05), random)
+
+
+def label_yaws(photos: Grey, poses: list[Pose], random: np.random.Generator) -> Array:
+    """Return how far each head is turned to the right, in deviations."""
     starts = [pose @ Pose(0.04j, 1) for pose in poses]
     noses = _congeal(photos, starts, _NOSE, (0.03, 0.03, 0, 0), random)
     yaws = np.array([(a.inverse() @ b).centre.real for a, b in zip(starts, noses, strict=True)])
-    return poses, (yaws - yaws.mean()) / yaws.std()
+    return (yaws - yaws.mean()) / yaws.std()
 
 
 def _congeal(
