@@ -5,6 +5,7 @@ from .errors import EigendashError as EigendashError
 from .evaluation import Budget as Budget
 from .evaluation import evaluate as evaluate
 from .faces.faceset import FaceSet as FaceSet
+from .gallery.copies import sort_photos as sort_photos
 from .gallery.gallery import Gallery as Gallery
 from .gallery.match import Match as Match
 from .grouping.api import group as group

@@ -24,7 +24,7 @@ from eigendash.sources.files import (
     open_files,
 )
 from eigendash.sources.naming import with_names
-from eigendash.sources.options import FRAMES, NAMES, LoadOptions
+from eigendash.sources.options import FRAMES, LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.names.check import Pairs
 from eigendash.sources.photos.subjects import (
@@ -35,7 +35,7 @@ from eigendash.sources.photos.subjects import (
 )
 from eigendash.sources.reframing import reframe
 
-__all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "NAMES", "LoadOptions", "Loader", "load"]
+__all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "LoadOptions", "Loader", "load"]
 
 
 def load(

@@ -9,6 +9,7 @@ import pytest
 
 import eigendash
 from eigendash.cli.main import main
+from eigendash.sources.photos.names.pattern import by_pattern
 from tests.photographs import jpeg
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -45,7 +46,7 @@ def home(att, tmp_path, monkeypatch):
     photograph("group.jpg", att.images[45], att.images[206])
 
 
-@pytest.mark.parametrize("page", ["commands.md", "evaluation.md", "notebooks.md"])
+@pytest.mark.parametrize("page", ["commands.md", "identifying.md", "evaluation.md", "notebooks.md"])
 def test_the_commands_succeed(page, capsys):
     for line in examples(page, "sh").splitlines():
         program, *arguments = shlex.split(line)
@@ -75,6 +76,20 @@ def test_each_line_for_an_assignment_gives_its_answer():
         written = Decimal(answer.replace(",", ""))
         last_digit = 10.0 ** written.as_tuple().exponent
         assert eval(line, names) == pytest.approx(float(written), abs=0.6 * last_digit), line
+
+
+def test_the_python_of_the_identifying_page_sorts_a_known_person():
+    exec(examples("identifying.md", "python"), {})
+    assert Path("by-person/s5/1.jpg").is_file() and Path("groups/s5/1.jpg").is_file()
+
+
+def test_each_pattern_of_the_manual_finds_what_it_promises():
+    rows = re.findall(
+        r"^\| `'(.*)'` \| `(.*)` \| ([^ ,]+)", (DOCS / "sources.md").read_text("utf-8"), re.M
+    )
+    assert len(rows) == 6
+    for pattern, path, name in rows:
+        assert by_pattern(pattern, [path]) == [name]
 
 
 def test_the_gallery_file_can_be_read_as_described(att, capsys):

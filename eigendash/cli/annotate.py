@@ -10,18 +10,18 @@ import itertools
 import os
 import re
 from collections import defaultdict
-from collections.abc import Collection, Generator, Mapping, Sequence
-from contextlib import ExitStack, closing
+from collections.abc import Generator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 from eigendash import cores
 from eigendash.cli.terminal import print_notes, progress_bar
-from eigendash.errors import EigendashError
 from eigendash.figures.annotation import annotated, label
 from eigendash.figures.fonts import font_for
+from eigendash.gallery.copies import reopened
 from eigendash.gallery.match import Match
 from eigendash.progress import Progress
-from eigendash.sources.entries import Entry, about, entries, file_entry
+from eigendash.sources.entries import Entry, about
 from eigendash.words import count
 from eigendash.writing import explain_write_errors, real_path, safe_name, write_folder
 
@@ -30,40 +30,21 @@ JPEG_QUALITY = 92
 _HASH_SIZE = 32
 
 
-def check_folder(folder: str) -> None:
-    """Refuse, before the long work, a folder that cannot be made or written to."""
-    path = real_path(folder)
-    nearest = next(place for place in (path, *path.parents) if os.path.exists(place))
-    if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
-        raise EigendashError(
-            f"{folder} cannot be written: {nearest} is not a folder that allows writing. "
-            "Choose another place."
-        )
-
-
-def write_annotated(
-    folder: str, sources: Sequence[str], matches: Sequence[Match], encoding: str | None = None
-) -> None:
+def write_annotated(folder: str, matches: Sequence[Match], encoding: str | None = None) -> None:
     """Write a JPEG copy of each photo that could be read, with its matches drawn on it.
 
-    Parameters
-    ----------
-    folder : str
-        Where to write. The copies keep the folders that tell their originals apart.
-    sources : sequence of str
-        The photos, folders and archives that were identified.
-    matches : sequence of Match
-        Their matches.
-    encoding : str, optional
-        The encoding of an old archive's file names.
+    The copies keep the folders that tell their originals apart.
     """
     by_file = defaultdict(list)
     for match in dict.fromkeys(matches):
         if match.verdict != "error":
             by_file[match.file].append(match)
 
-    with explain_write_errors(folder), ExitStack() as archives, progress_bar() as progress:
-        photos = _find_again(sources, by_file, encoding, archives)
+    with (
+        explain_write_errors(folder),
+        reopened(by_file, encoding) as photos,
+        progress_bar() as progress,
+    ):
         paths = _copy_paths(real_path(folder), list(photos))
         names = [str(path.relative_to(real_path(folder))) for path in paths]
         # The writer takes the copies one by one, so all are written or none, in bounded memory.
@@ -78,28 +59,8 @@ def write_annotated(
             for text in labels
             if not text.isascii() and font_for(text) is None
         ),
-        *(
-            f"{folder} lies in {source}. Move it, or its copies will be read as photos."
-            for source in sources
-            if real_path(folder).is_relative_to(real_path(source))
-        ),
         f"Wrote {count(len(paths), 'annotated photo')} to {folder}",
     )
-
-
-def _find_again(
-    sources: Sequence[str], files: Collection[str], encoding: str | None, archives: ExitStack
-) -> dict[str, Entry]:
-    """Return the entry of each of these files, by the name that a match gives it."""
-    found = {}
-    for source in sources:
-        if source in files:
-            found[source] = file_entry(Path(source))
-        elif any(file.startswith(source) for file in files):
-            inside = archives.enter_context(entries(source, encoding=encoding))
-            for entry in sorted(inside, key=lambda entry: entry.position):
-                found[os.path.join(source, entry.name)] = entry  # noqa: PTH118
-    return {file: entry for file, entry in found.items() if file in files}
 
 
 def _draw_copies(

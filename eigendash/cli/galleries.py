@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Exit, Option
 
+from eigendash.cli.folders import check_folder, warn_of_nesting
 from eigendash.cli.options import (
     AsCsv,
     AsJson,
@@ -26,6 +27,9 @@ from eigendash.recognition.methods import Method
 from eigendash.words import count
 
 if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from eigendash.gallery.match import Match
     from eigendash.loading import LoadOptions
 
 GalleryPath = Annotated[str, Argument(metavar="GALLERY", help="A gallery file.")]
@@ -115,15 +119,22 @@ def forget(
     path: GalleryPath, name: Name, photo: OnePhoto = None, method: OutsideMethod = None
 ) -> None:
     """Remove a person, or one photo of them, with all that was fitted from those faces."""
-    from eigendash.gallery.enrolment import positions
+    from eigendash.gallery.enrolment import copies_elsewhere, describe_copies, positions
     from eigendash.gallery.gallery import Gallery
 
+    copies = ""
+
     def remove(gallery: Gallery) -> Gallery:
-        return gallery.remove(positions(gallery.faces, name, photo))
+        nonlocal copies
+        own = positions(gallery.faces, name, photo)
+        others = copies_elsewhere(gallery.faces, own)
+        copies = describe_copies(gallery.faces, others, removed=photo is None)
+        return gallery.forget(name) if photo is None else gallery.remove(own)
 
     with progress_bar() as progress:
         faces = Gallery.update(path, remove, method=method, progress=progress).faces
     what = name if photo is None else f"{photo} of {name}"
+    print_notes(*filter(None, [copies]))
     print_result(f"Forgot {what}. {path} holds {describe_faces(faces)}.")
 
 
@@ -162,6 +173,14 @@ def identify(
         str | None,
         Option(metavar="FOLDER", help="Also write each photo there, with its boxes and names."),
     ] = None,
+    sort: Annotated[
+        str | None,
+        Option(
+            metavar="FOLDER",
+            help="Also copy each whole photo, with its dates, to a folder there for each known "
+            "person in it. Files that are there already stay as they are.",
+        ),
+    ] = None,
     method: OutsideMethod = None,
     encoding: Encoding = None,
 ) -> None:
@@ -171,10 +190,9 @@ def identify(
     from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 
     check_one_format(as_json, as_csv)
-    if annotate is not None:
-        from eigendash.cli.annotate import check_folder, write_annotated
-
-        check_folder(annotate)
+    for folder in (annotate, sort):
+        if folder is not None:
+            check_folder(folder)
     gallery = Gallery.load(path, method=method)
     if not len(gallery.faces):
         raise EigendashError(f"{path} is empty. Add somebody with `eigendash enroll`.")
@@ -191,7 +209,12 @@ def identify(
     else:
         print_result(*describe_matches(matches, strangers))
     if annotate is not None:
-        write_annotated(annotate, photos, matches, encoding=encoding)
+        from eigendash.cli.annotate import write_annotated
+
+        write_annotated(annotate, matches, encoding)
+    if sort is not None:
+        _sort(sort, matches, encoding)
+    print_notes(*warn_of_nesting(filter(None, (annotate, sort)), photos))
     if unread := [match.file for match in matches if match.verdict == "error"]:
         print_notes(f"{count(len(unread), 'file')} could not be read.")
         # A README that a folder merely contains is no failure, but a broken photo in it is.
@@ -223,6 +246,23 @@ def compare(
         print_json(json.dumps(comparison.record(), indent=2))
     else:
         print_result(f"{comparison.headline}.", comparison.message)
+
+
+def _sort(folder: str, matches: "Sequence[Match]", encoding: str | None) -> None:
+    from eigendash.gallery.copies import sort_photos
+
+    with progress_bar() as progress:
+        people = count(
+            len(sort_photos(matches, folder, encoding=encoding, progress=progress)), "folder"
+        )
+    read = {match.file for match in matches if match.verdict != "error"}
+    known = {match.file for match in matches if match.person}
+    print_notes(f"Sorted {count(len(known), 'photo')} into {people} in {folder}")
+    if left := len(read - known):
+        print_notes(
+            f"Photos with nobody known were not copied: {left:,}. "
+            "`eigendash group --gallery` sorts new people too."
+        )
 
 
 def _has_photo_extension(file: str) -> bool:

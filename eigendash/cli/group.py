@@ -3,11 +3,11 @@
 import json
 import shlex
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from eigendash.cli.folders import warn_of_nesting
 from eigendash.cli.options import (
     AsCsv,
     AsJson,
@@ -39,6 +39,10 @@ def group(
             "-o", "--output", metavar="FOLDER", help="Copy each group to a folder inside this one."
         ),
     ] = None,
+    path: Annotated[
+        str | None,
+        Option("--gallery", metavar="GALLERY", help="The people of this gallery come out by name."),
+    ] = None,
     as_json: AsJson = False,
     as_csv: AsCsv = False,
     method: Annotated[
@@ -51,16 +55,19 @@ def group(
     ] = None,
 ) -> None:
     """Sort every face in some photos by person."""
+    from eigendash.gallery.gallery import Gallery
     from eigendash.grouping import api
     from eigendash.grouping.folders import check_empty
-    from eigendash.grouping.result import COLUMNS
 
     check_one_format(as_json, as_csv)
     if output is not None:
         check_empty(output)
+    gallery = None if path is None else Gallery.load(path)
+    if path is not None and gallery and gallery.method.is_outside:
+        gallery = Gallery.load(path, method=method)
     with progress_bar() as progress:
         reading = {name: getattr(options, name) for name in READING}
-        grouping = api.group(source, method=method, progress=progress, **reading)
+        grouping = api.group(source, gallery=gallery, method=method, progress=progress, **reading)
         if output is not None:
             grouping.write_folders(output, progress=progress)
 
@@ -68,11 +75,13 @@ def group(
     if as_json:
         print_json(json.dumps(grouping.records(), indent=2))
     elif as_csv:
-        print_csv(csv_text(COLUMNS, grouping.rows()))
+        print_csv(csv_text(grouping.columns, grouping.rows()))
     else:
         print_result(*_describe_groups(grouping))
     if output is not None:
-        print_notes(*_describe_folders(grouping, source, output))
+        print_notes(
+            *_describe_folders(grouping, output, path), *warn_of_nesting([output], [source])
+        )
 
 
 def _describe_groups(grouping: "Grouping") -> list[str]:
@@ -80,7 +89,8 @@ def _describe_groups(grouping: "Grouping") -> list[str]:
         path if box is None else "{} (x={}, y={}, {}x{})".format(path, *box)
         for path, box in zip(grouping.paths, grouping.found.boxes, strict=True)
     ]
-    titled = {f"Group {number}": members for number, members in enumerate(grouping.groups, 1)}
+    names = {number: f", {name}" for number, name in (grouping.names or {}).items()}
+    titled = {f"Group {n}{names.get(n, '')}": faces for n, faces in enumerate(grouping.groups, 1)}
     lines = []
     for title, members in (titled | {"Alone": grouping.alone}).items():
         if members:
@@ -91,18 +101,19 @@ def _describe_groups(grouping: "Grouping") -> list[str]:
     return [*lines, grouping.summary]
 
 
-def _describe_folders(grouping: "Grouping", source: str, output: str) -> list[str]:
+def _describe_folders(grouping: "Grouping", output: str, gallery: str | None) -> list[str]:
     if not grouping.groups:
         return [f"Nobody was seen twice, so nothing was written to {output}."]
-    lines = [
-        f"Wrote {count(len(grouping.groups), 'folder')} to {output}. Rename each after its person, "
-        f"and run: eigendash fit {shlex.quote(output)} -o people.eigendash"
-    ]
+    wrote = f"Wrote {count(len(grouping.groups), 'folder')} to {output}."
+    if gallery is None:
+        command = shlex.join(["eigendash", "fit", output, "-o", "people.eigendash"])
+        lines = [f"{wrote} Rename each after its person, and run: {command}"]
+    else:
+        command = f"eigendash enroll {shlex.quote(gallery)} NAME FOLDER"
+        lines = [f"{wrote} To add one to the gallery, run: {command}"]
     if grouping.alone:
         lines.append(
             f"Faces that are alone were not copied: {len(grouping.alone):,}. "
             "`eigendash enroll` adds any that you know."
         )
-    if Path(output).resolve().is_relative_to(Path(source).resolve()):
-        lines.append(f"{output} lies in the source. Move it, or its copies will be read as photos.")
     return lines

@@ -21,7 +21,7 @@ from eigendash.gallery.match import NO_FACE
 from eigendash.gallery.probes import Probe
 from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
 from eigendash.types import Grey
-from eigendash.words import count, encodable, unused_name
+from eigendash.words import count, encodable, listed, unused_name
 
 _FILES_SHOWN = 10
 _COPY_NUMBER = re.compile(r" \(\d+\)(?=(\.\w+)?$)")
@@ -178,12 +178,35 @@ def _photo(faces: FaceSet, name: str, own: Sequence[int], file: str) -> int:
     found = found or [i for i in own if any(map(ends_alike, spellings[i]))]
     if len(found) == 1:
         return found[0]
-    listed = found or own
-    files = ", ".join(faces.files[i] for i in listed[:_FILES_SHOWN])
-    rest = f" and {len(listed) - _FILES_SHOWN:,} more" if len(listed) > _FILES_SHOWN else ""
+    choices = found or own
+    files = ", ".join(faces.files[i] for i in choices[:_FILES_SHOWN])
+    rest = f" and {len(choices) - _FILES_SHOWN:,} more" if len(choices) > _FILES_SHOWN else ""
     raise EigendashError(
         f"{name} has {count(len(found), 'photo')} named {file}. Choose one of {files}{rest}."
     )
+
+
+def copies_elsewhere(faces: FaceSet, which: Sequence[int]) -> list[int]:
+    """Return the positions of the other faces that are the same pictures as these."""
+    index, own = PictureIndex.of(faces), set(which)
+    pictures = [index.find(*pair) for pair in zip(faces.images, faces.surrounds, strict=True)]
+    theirs = {pictures[i] for i in own}
+    return [i for i, picture in enumerate(pictures) if picture in theirs and i not in own]
+
+
+def describe_copies(faces: FaceSet, copies: Sequence[int], *, removed: bool) -> str:
+    """Return a sentence on what became of the copies of removed faces, or "" if there are none."""
+    if not copies:
+        return ""
+    places = listed(f"{faces.files[i]} ({faces.labels[i] or 'no name'})" for i in copies)
+    fate = "were removed too" if removed else "stay in the gallery"
+    return f"Copies of the same picture {fate}: {places}."
+
+
+def traces(faces: FaceSet, name: str) -> list[int]:
+    """Return the positions of a person's faces, and of the same pictures under any other name."""
+    own = positions(faces, name)
+    return own + copies_elsewhere(faces, own)
 
 
 def without(faces: FaceSet, which: ArrayLike) -> FaceSet:

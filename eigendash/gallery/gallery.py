@@ -417,6 +417,8 @@ class Gallery(Displayable):
     def forget(self, name: str) -> "Gallery":
         """Return a new gallery without a person's faces, or anything fitted from them.
 
+        A picture of theirs that is also filed under another name goes too.
+
         Parameters
         ----------
         name : str
@@ -426,7 +428,7 @@ class Gallery(Displayable):
         -------
         Gallery
         """
-        return self.remove(enrolment.positions(self.faces, name))
+        return self.remove(enrolment.traces(self.faces, name))
 
     def remove(self, positions: ArrayLike) -> "Gallery":
         """Return a new gallery without some faces.

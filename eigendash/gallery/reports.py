@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 MATCH_COLUMNS = (
     *("file", "verdict", "person", "closest", "score"),
-    *("x", "y", "width", "height", "message"),
+    *("x", "y", "width", "height", "message", "likely"),
 )
 
 
@@ -20,7 +20,7 @@ def match_row(match: "Match") -> tuple[object, ...]:
     best = match.candidates[0] if match.candidates else None
     closest = (best.person, round(best.score, 6)) if best else (None, None)
     box = match.box or (None,) * 4
-    return (match.file, match.verdict, match.person, *closest, *box, match.message)
+    return (match.file, match.verdict, match.person, *closest, *box, match.message, match.likely)
 
 
 def matches_csv(matches: Iterable["Match"]) -> str:

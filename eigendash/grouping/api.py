@@ -9,7 +9,9 @@ from eigendash.detection.framing import Framer
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LOCAL, Limits
+from eigendash.gallery.gallery import Gallery
 from eigendash.grouping.clustering import cluster_faces
+from eigendash.grouping.known import with_known_people
 from eigendash.grouping.result import Grouping
 from eigendash.grouping.scale import common_likeness
 from eigendash.loading import Loader, LoadOptions
@@ -26,6 +28,7 @@ _BATCH = 256  # faces that are embedded between two reports of progress
 def group(
     source: Source | FaceSet,
     *,
+    gallery: Gallery | None = None,
     method: Callable[[Grey], Array] | Method | None = None,
     exclude: Sequence[str] = (),
     frame: str = "auto",
@@ -41,6 +44,8 @@ def group(
     ----------
     source : str, path, sequence of Upload or FaceSet
         Anything that `load` reads, or faces that are loaded already.
+    gallery : Gallery, optional
+        People who are known already. Each who is seen gets one group, which `names` gives.
     method : callable or Method, optional
         An embedding: a function from (n, height, width) uint8 faces to (n, d) numbers, which are
         compared by cosine. By default the learned face space is used.
@@ -62,12 +67,19 @@ def group(
             f"{chosen.name} learns from named faces, so it cannot group. Leave out the method, "
             "or give an embedding function."
         )
+    if gallery is not None:
+        if not isinstance(gallery, Gallery):
+            raise EigendashError("gallery must be a Gallery. Open a file with Gallery.load(path).")
+        gallery.prepare(progress)
     if isinstance(source, FaceSet):
-        return group_faces(PhotoFaces.of(source), chosen, progress)
-    options = LoadOptions(exclude, frame=frame, shape=shape, layout=layout, encoding=encoding)
-    loader = Loader(source, limits)
-    grouping = group_faces(loader.every_face(options, progress), chosen, progress)
-    return replace(grouping, source=source, options=options) if loader.found else grouping
+        grouping = group_faces(PhotoFaces.of(source), chosen, progress)
+    else:
+        options = LoadOptions(exclude, frame=frame, shape=shape, layout=layout, encoding=encoding)
+        # Faces that are framed as the gallery's need not be searched for again to be identified.
+        loader = Loader(source, limits, gallery.framer if gallery and frame == "auto" else None)
+        grouping = group_faces(loader.every_face(options, progress), chosen, progress)
+        grouping = replace(grouping, source=source if loader.found else None, options=options)
+    return with_known_people(grouping, gallery) if gallery else grouping
 
 
 def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) -> Grouping:

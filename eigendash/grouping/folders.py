@@ -1,8 +1,9 @@
 """Writing a folder of copies for each group, in the layout that `load` takes names from."""
 
 import io
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import lru_cache, partial
 from os import PathLike
 from pathlib import Path, PurePosixPath
@@ -15,6 +16,7 @@ from eigendash.detection.pose import Box
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL
 from eigendash.faces.photo import Photo
+from eigendash.gallery.copies import write_copies
 from eigendash.progress import Progress
 from eigendash.sources.entries import Entry, Source
 from eigendash.sources.files import open_files
@@ -22,7 +24,7 @@ from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.decode import decode
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.words import unused_name
-from eigendash.writing import explain_write_errors, safe_name, write_folder
+from eigendash.writing import explain_write_errors, safe_name
 
 # A portrait is large and loose enough that `load` takes it for a photo, and not for a cropped face.
 PORTRAIT_SIDE = 480  # pixels
@@ -45,55 +47,51 @@ def write_folders(
     found: PhotoFaces,
     source: Source | None,
     options: LoadOptions,
-    groups: Sequence[Sequence[int]],
+    groups: Mapping[str, Sequence[int]],
     folder: str | PathLike[str],
     progress: Progress,
 ) -> None:
-    """Write the folders `person 1`, `person 2` and so on, all of them or none."""
+    """Write each group to the folder that its key names, all of them or none."""
     check_empty(folder)
-    files: list[Entry] = []
-    read = lru_cache(1)(lambda photo: files[photo].read())
-    in_colour = lru_cache(1)(lambda photo: decode(read(photo), longest=LONGEST, colour=True))
-    faces_in_photo = np.bincount(found.photos)
-
-    def copy_of(face: int) -> tuple[str, Callable[[], bytes]]:
-        name, photo = PurePosixPath(found.faces.files[face]), int(found.photos[face])
-        if source is None:
-            picture = Image.fromarray(found.faces.picture(face))
-            return f"{name.stem}.png", partial(_encoded, picture, "PNG")
-        if faces_in_photo[photo] == 1:
-            return name.name, partial(read, photo)
-        return f"{name.stem}.jpg", lambda: _portrait(in_colour(photo), found, face)
-
-    copies: dict[int, tuple[Path, Callable[[], bytes]]] = {}
     repeats = {face for same in found.copies for face in same[1:]}
-    for number, group in enumerate(groups, 1):
-        person = Path(folder, f"person {number:0{len(str(len(groups)))}}")
+    homes = {face: home for home, group in groups.items() for face in group if face not in repeats}
+    with nullcontext(None) if source is None else open_files(source, options, LOCAL) as files:
+        copies = _from_pixels(found, homes) if files is None else _from_files(found, files, homes)
         taken: set[str] = set()
-        for face in (face for face in group if face not in repeats):
-            name, content = copy_of(face)
-            copies[face] = person / unused_name(safe_name(name), taken), content
-
-    def chunks(done: int, content: Callable[[], bytes]) -> Iterator[bytes]:
-        yield content()
-        progress("Writing copies", done, len(copies))
-
-    with ExitStack() as stack:
-        if source is not None:
-            files += stack.enter_context(open_files(source, options, LOCAL))
-        order = _reading_order(found, files, list(copies))
-        planned = {copies[face][0]: chunks(i, copies[face][1]) for i, face in enumerate(order, 1)}
-        write_folder(folder, {str(path.relative_to(folder)): planned[path] for path in planned})
+        named = [
+            (unused_name(f"{homes[i]}/{safe_name(c.name)}", taken), c) for i, c in sorted(copies)
+        ]
+        # An archive is read from its start to its end.
+        write_copies(folder, dict(sorted(named, key=lambda pair: pair[1].position)), progress)
 
 
-def _reading_order(found: PhotoFaces, files: Sequence[Entry], faces: list[int]) -> list[int]:
-    """Sort faces so that each photo is read once, and an archive from its start to its end."""
-    if not files:
-        return faces
+def _from_pixels(found: PhotoFaces, faces: Iterable[int]) -> Iterator[tuple[int, Entry]]:
+    for face in faces:
+        picture = Image.fromarray(found.faces.picture(face))
+        name = f"{PurePosixPath(found.faces.files[face]).stem}.png"
+        yield face, Entry(name, 0, partial(_encoded, picture, "PNG"))
+
+
+def _from_files(
+    found: PhotoFaces, files: Sequence[Entry], faces: Iterable[int]
+) -> Iterator[tuple[int, Entry]]:
+    """Yield each face's photo, or its portrait if the photo shows others too."""
     listed = {(photo, file.name) for photo, file in enumerate(files)}
     if not listed.issuperset(zip(found.photos, found.faces.files, strict=True)):
         raise EigendashError("Its files have changed since they were grouped. Group them again.")
-    return sorted(faces, key=lambda face: (files[int(found.photos[face])].position, face))
+    in_colour = lru_cache(1)(lambda file: decode(file.read(), longest=LONGEST, colour=True))
+    faces_in_photo = np.bincount(found.photos)
+
+    def portrait(file: Entry, face: int) -> bytes:
+        return _portrait(in_colour(file), found, face)
+
+    for face in faces:
+        file = files[int(found.photos[face])]
+        name = PurePosixPath(file.name)
+        if faces_in_photo[found.photos[face]] == 1:
+            yield face, replace(file, name=name.name)
+        else:
+            yield face, replace(file, name=f"{name.stem}.jpg", read=partial(portrait, file, face))
 
 
 def _portrait(photo: Photo, found: PhotoFaces, face: int) -> bytes:

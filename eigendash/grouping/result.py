@@ -19,7 +19,8 @@ from eigendash.sources.entries import Source
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.types import Array
-from eigendash.words import count
+from eigendash.words import count, unused_name
+from eigendash.writing import safe_name
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -40,6 +41,9 @@ class Grouping:
         The first has the number 1.
     alone : list of int
         The positions of the faces that are in no group.
+    names : dict of int to str, or None
+        The name of each group that is a person of the gallery, by its number. Such a group may
+        have a single face. None if no gallery was given.
     """
 
     found: PhotoFaces
@@ -47,6 +51,7 @@ class Grouping:
     alone: list[int]
     embeddings: Array = field(kw_only=True)
     likeness: Likeness = field(kw_only=True)
+    names: dict[int, str] | None = None
     source: Source | None = None  # It is None unless the faces came from photos' files.
     options: LoadOptions = field(default_factory=LoadOptions)
 
@@ -93,9 +98,19 @@ class Grouping:
         -------
         list of dict
             Each has the `file`, the `box` as [x, y, width, height] or None, and the `group`.
+            With a gallery it also has the `person`, or None.
         """
         each = zip(self.paths, self.found.boxes, self.numbers, strict=True)
-        return [{"file": f, "box": box and list(box), "group": group} for f, box, group in each]
+        records = [{"file": f, "box": box and list(box), "group": group} for f, box, group in each]
+        if self.names is not None:
+            for record, number in zip(records, self.numbers, strict=True):
+                record["person"] = self.names.get(number or 0)
+        return records
+
+    @property
+    def columns(self) -> tuple[str, ...]:
+        """The headings of `rows`."""
+        return COLUMNS if self.names is None else (*COLUMNS, "person")
 
     def rows(self) -> list[tuple[Any, ...]]:
         """Describe each face as `eigendash group --csv` does.
@@ -103,9 +118,10 @@ class Grouping:
         Returns
         -------
         list of tuple
-            The file, group, x, y, width and height of each face. None is an empty cell.
+            The cells of each face under `columns`. None is an empty cell.
         """
-        return [(r["file"], r["group"], *(r["box"] or [None] * 4)) for r in self.records()]
+        cells = (r | dict(zip(COLUMNS[2:], r["box"] or (), strict=False)) for r in self.records())
+        return [tuple(map(row.get, self.columns)) for row in cells]
 
     def to_frame(self) -> "pd.DataFrame":
         """Return the `rows` as a table.
@@ -116,7 +132,7 @@ class Grouping:
         """
         import pandas as pd
 
-        frame = pd.DataFrame(self.rows(), columns=list(COLUMNS))
+        frame = pd.DataFrame(self.rows(), columns=list(self.columns))
         return frame.astype(dict.fromkeys(COLUMNS[1:], "Int64"))
 
     def named(self, names: Mapping[int, str]) -> FaceSet:
@@ -150,8 +166,15 @@ class Grouping:
         Parameters
         ----------
         folder : str or path
-            A new or empty folder, which gets the folders `person 1`, `person 2` and so on.
+            A new or empty folder, which gets the folders `person 1`, `person 2` and so on, or
+            those of the `names`.
         progress : callable
             Called with a task's name, the steps done and the steps in all.
         """
-        write_folders(self.found, self.source, self.options, self.groups, folder, progress)
+        names, digits, taken = self.names or {}, len(str(len(self.groups))), set[str]()
+        # The gallery's people come first, since one of them may be called `person 1`.
+        folders = {
+            unused_name(safe_name(names.get(number, f"person {number:0{digits}}")), taken): group
+            for number, group in sorted(enumerate(self.groups, 1), key=lambda g: g[0] not in names)
+        }
+        write_folders(self.found, self.source, self.options, folders, folder, progress)

@@ -1,6 +1,6 @@
 """A user's corrections to a grouping: naming, merging and splitting groups, and dropping faces."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
@@ -9,6 +9,7 @@ from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
 from eigendash.grouping.clustering import likely_people, most_typical_first, split_in_two
+from eigendash.grouping.known import elected
 from eigendash.grouping.result import Grouping
 
 
@@ -154,8 +155,7 @@ class Sorting:
         )
         suggested = {}
         for group, resembled in zip(unnamed, likely, strict=True):
-            votes = Counter(recognised[face] for face in group.faces if recognised)
-            names = [name for name, n in votes.most_common() if name and 3 * n >= len(group.faces)]
+            names = elected([recognised[face] for face in group.faces if recognised])
             for name in [*names, *(person[named[i].number] for i in resembled)]:
                 apart = photos_of[name].isdisjoint(photos[list(group.faces)])
                 if apart and name not in group.refused:

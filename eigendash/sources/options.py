@@ -11,11 +11,10 @@ from eigendash.faces.limits import LARGEST_SIDE
 from eigendash.sources.archives import check_encoding
 from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.entries import Upload
-from eigendash.sources.photos.names.pattern import KEYWORDS, check_names
+from eigendash.sources.photos.names.pattern import check_names
 
 FRAMES = ("auto", "keep", "detect")
 CROPS = ("close",)
-NAMES = KEYWORDS
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from eigendash.detection.framing import Framed
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
+from eigendash.gallery.enrolment import copies_elsewhere, describe_copies
 from eigendash.gallery.gallery import Gallery
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import OpenDataset
@@ -65,8 +66,12 @@ def rename(dataset: OpenDataset, positions: Sequence[int], name: str) -> Done:
 
 def remove(dataset: OpenDataset, positions: Sequence[int]) -> Done:
     """Remove some or all of one person's photos."""
-    gallery, photos = dataset.source.remove(positions), describe(dataset, positions)
-    return _save(dataset, gallery, f"the removal of {photos}", f"Removed {photos}.")
+    faces, photos = dataset.faces, describe(dataset, positions)
+    copies = copies_elsewhere(faces, positions)
+    is_all = len(positions) == (faces.identities == faces.identities[positions[0]]).sum()
+    gallery = dataset.source.remove([*positions, *copies] if is_all else positions)
+    sentence = f"Removed {photos}. {describe_copies(faces, copies, removed=is_all)}"
+    return _save(dataset, gallery, f"the removal of {photos}", sentence.strip())
 
 
 def describe(dataset: OpenDataset, positions: Sequence[int]) -> str:

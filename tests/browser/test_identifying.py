@@ -6,7 +6,8 @@ from playwright.sync_api import expect
 from eigendash import Gallery, load
 from eigendash.sources.entries import Upload
 from tests.browser.driving import LOCAL, serving
-from tests.photographs import album, jpeg
+from tests.making import encoded
+from tests.photographs import album, jpeg, scene
 
 WIDTH = 900  # of a photo of two faces
 GRACE = (545, 160), (715, 335)  # a careless box about its second face
@@ -103,3 +104,12 @@ def test_a_face_is_picked_by_touch_on_compare_two(visit, server, group):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(tab.verdict).to_have_text("The same person")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollWidth <= main.clientWidth")
+
+
+def test_a_name_at_the_photos_edge_is_not_cut(visit, server, att):
+    corner = scene(att.images[44]).crop((0, 0, 350, 372))
+    page = visit(server).open("identify").upload(encoded(corner)).page
+    expect(page.locator(".box")).to_have_text(["Ada"])
+    photo, label = (page.locator(part).bounding_box() for part in (".photo", ".box span"))
+    for start, length in (("x", "width"), ("y", "height")):
+        assert -1 < label[start] - photo[start] < photo[length] - label[length] + 1

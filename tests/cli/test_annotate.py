@@ -12,7 +12,8 @@ import pytest
 from PIL import Image, ImageColor
 
 import eigendash
-from eigendash.cli.annotate import check_folder, write_annotated
+from eigendash.cli.annotate import write_annotated
+from eigendash.cli.folders import check_folder
 from eigendash.figures import annotation, colours
 from tests.photographs import jpeg, scene
 
@@ -28,7 +29,7 @@ def annotate(gallery, tmp_path, monkeypatch):
 
     def annotate(folder, *sources):
         matches = gallery.identify(sources)
-        write_annotated(folder, sources, matches)
+        write_annotated(folder, matches)
         return matches
 
     return annotate

@@ -292,3 +292,15 @@ def test_wildcards_that_no_shell_expanded_name_their_files(run, team, att):
     records = json.loads(run("identify", team, "p[1]*", "--json").out)
     assert [record["file"] for record in records] == files[:2]
     assert run("identify", team, "r*").status == 1
+
+
+def test_a_forgotten_picture_does_not_stay_under_another_name(run, att):
+    faces = FaceSet.from_arrays(att.images[[0, 1, 10, 0]], ["Ada", "Ada", "Bob", "Bob"])
+    for name in ("all", "one"):
+        Gallery(faces, "eigenfaces").save(name)
+    assert "removed too: face 4 (Bob)" in run("forget", "all", "Ada").err
+    assert np.array_equal(Gallery.load("all").faces.images, att.images[[10]])
+    assert (
+        "stay in the gallery: face 1 (Ada)" in run("forget", "one", "Bob", "--photo", "face 4").err
+    )
+    assert Gallery.load("one").faces.people == {"Ada": 2, "Bob": 1}

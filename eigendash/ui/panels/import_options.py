@@ -7,19 +7,16 @@ import streamlit as st
 
 from eigendash.errors import EigendashError
 from eigendash.figures import markup
-from eigendash.loading import FRAMES, LAYOUTS, NAMES, LoadOptions
+from eigendash.loading import FRAMES, LAYOUTS, LoadOptions
 from eigendash.ui.hosting.drafts import Draft
 from eigendash.ui.panels import reading_pictures
-from eigendash.ui.widgets import text
+from eigendash.ui.widgets import fields, text
 from eigendash.words import parse_size
 
 # An option's value in plain words. A layout joins several of them.
 _WORDS = {
     "keep": "Keep each photo whole",
     "detect": "Find and align the face",
-    "folders": "The folders",
-    "files": "The file names",
-    "none": "Nowhere",
     "rows": "A face in each row",
     "columns": "A face in each column",
     "turned": "column by column",
@@ -47,30 +44,35 @@ def offer_readings(draft: Draft) -> LoadOptions | None:
 def options_form(draft: Draft) -> LoadOptions | None:
     """Draw the options that the draft was read with, and return the new ones when they are sent."""
     now = draft.options
+
+    def field(label: str, option: str, value: object, example: str) -> str:
+        # The key holds the value in use, so that an option that is set elsewhere shows here.
+        shown = value if isinstance(value, str) else ""
+        key = f"option-{option}-{hash(shown)}"
+        return fields.text(label, key, shown, draft.typed, placeholder=example).strip()
+
     with (
         st.expander("Read it another way", expanded=bool(draft.problem) and not draft.readings),
-        st.form(f"options-{draft.id}", border=False),
+        fields.form("options"),
     ):
         with st.container(horizontal=True):
             detected = None if now.frame == "auto" else now.frame
-            frame = _option("Framing", FRAMES[1:], detected)
-            names = _option("Take names from", NAMES, now.names)
-            exclude = st.text_input("Leave out", " ".join(now.exclude), placeholder="*.bad")
+            frame = _option("Framing", FRAMES[1:], detected, draft)
+            names = field("Pattern of the names", "names", now.names, "*/{name}/*")
+            exclude = field("Leave out", "exclude", " ".join(now.exclude), "*.bad")
         with st.container(horizontal=True):
-            table = now.labels if isinstance(now.labels, str) else ""
-            labels = st.text_input("Table or column of names", table, placeholder="labels.csv")
-            encoding = st.text_input("Text encoding", now.encoding, placeholder="cp1252, gbk, ...")
-            layout = _option("Arrays: the layout", LAYOUTS, now.layout)
+            labels = field("Table or column of names", "labels", now.labels, "labels.csv")
+            encoding = field("Text encoding", "encoding", now.encoding, "cp1252, gbk, ...")
+            layout = _option("Arrays: the layout", LAYOUTS, now.layout, draft)
             size = now.shape and "{}x{}".format(*now.shape)
-            shape = st.text_input("Arrays: a face's width x height", size, placeholder="92x112")
-        if not st.form_submit_button("Read it again"):
+            shape = field("Arrays: a face's width x height", "shape", size, "92x112")
+        if not st.button("Read it again"):
             return None
-    labels, encoding, shape = ((typed or "").strip() for typed in (labels, encoding, shape))
     try:
-        return replace(
+        options = replace(
             now,
             exclude=tuple(exclude.split()),
-            names=names,
+            names=names or None,
             frame=frame or "auto",
             labels=labels or None,
             shape=parse_size(shape) if shape else None,
@@ -80,12 +82,17 @@ def options_form(draft: Draft) -> LoadOptions | None:
     except EigendashError as error:
         text.error(error)
         return None
+    for key in [key for key in draft.typed if key.startswith("option-")]:
+        del draft.typed[key]
+    return options
 
 
-def _option(label: str, choices: Sequence[str], current: str | None) -> str | None:
+def _option(label: str, choices: Sequence[str], current: str | None, draft: Draft) -> str | None:
     # A reading may have set a value that is not among the usual choices.
     offered = list(dict.fromkeys([None, *choices, current]))
-    return st.selectbox(label, offered, offered.index(current), format_func=_in_words)
+    return st.selectbox(
+        label, offered, offered.index(current), format_func=_in_words, key=f"{label}-{draft.id}"
+    )
 
 
 def _in_words(value: str | None) -> str:

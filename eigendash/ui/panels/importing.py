@@ -24,7 +24,7 @@ from eigendash.ui.hosting import address, host, resources, visitor
 from eigendash.ui.hosting.drafts import Draft, Naming
 from eigendash.ui.hosting.store import Store
 from eigendash.ui.hosting.uploaded import Uploaded
-from eigendash.ui.panels import changes, import_options
+from eigendash.ui.panels import changes, import_options, name_picker
 from eigendash.ui.panels.grouping import cards, joining
 from eigendash.ui.widgets import controls, fields, show, text, uploads, wording
 from eigendash.words import count
@@ -165,6 +165,8 @@ def _review(draft: Draft, dataset: OpenDataset) -> None:
             chosen = import_options.offer_readings(draft)
         elif draft.problem:
             text.error(draft.problem)
+    with st.container():
+        chosen = name_picker.draw(draft) or chosen
     if draft.naming:
         _review_groups(draft, draft.naming, dataset)
     elif draft.faces is not None:

@@ -82,3 +82,33 @@ def test_the_readings_of_an_array_are_shown_as_pictures(importer):
     assert importer.html.count('alt="Some of its faces') == len(buttons) > 1
     buttons[0].click()
     assert importer.run().session_state.visitor.data.draft.faces.images.shape == (6, 20, 24)
+
+
+def test_a_click_on_a_part_of_a_path_renames_at_once_without_reading_again(
+    importer, att, monkeypatch
+):
+    own = {"Ada_Byron": 40, "Bob_Day": 310}
+    files = {
+        f"{name}/take_{n}.jpg": jpeg(att.images[i + n]) for name, i in own.items() for n in (1, 2)
+    }
+    importer.upload("Photos, a ZIP", **files)
+    monkeypatch.setattr("eigendash.sources.photos.reading.decode", None)
+    importer.button_group(f"name-words-{importer.session_state.visitor.data.draft.id}").set_value(
+        [0]
+    )
+    assert list(people(importer.run())) == ["Ada", "Bob"]
+    assert importer.find("text_input", "Pattern").value == "{name}_*/*"
+    importer.button_group(f"name-level-{importer.session_state.visitor.data.draft.id}").set_value(
+        "{name}"
+    )
+    assert list(people(importer.run())) == ["take_1", "take_2"]
+    assert list(people(importer.type("Pattern", "*_{name}/*").click("Read it again"))) == [
+        "Byron",
+        "Day",
+    ]
+
+
+def test_an_uploaded_folder_of_camera_files_is_grouped_and_not_named_after_it(importer, att):
+    files = {f"Holidays/IMG_100{n}.jpg": jpeg(att.images[40 + n]) for n in range(3)}
+    draft = importer.upload("Photos, a ZIP", **files).session_state.visitor.data.draft
+    assert draft.naming and not draft.readings and draft.faces is None

@@ -13,7 +13,7 @@ import numpy as np
 from eigendash.faces.people import name_key, unify_spellings
 from eigendash.faces.summary import spaced_indices
 from eigendash.sources.photos.names import rule
-from eigendash.sources.photos.names.pattern import NAME, by_pattern, parts_of, pattern_for
+from eigendash.sources.photos.names.pattern import NAME, Part, by_pattern, parts_of, pattern_for
 from eigendash.types import Array
 
 _EXAMPLES = 3  # paths whose parts are tried as the name
@@ -118,7 +118,8 @@ class Paths:
         has_file_names = not rule.mostly(map(rule.is_cameras, rule.stems(examples)))
         yield from ("folders", "files")
         for file in examples:
-            depth, folders = file.count("/"), []
+            depth = file.count("/")
+            folders: list[Part] = []
             for level in range(len(self._holders), depth + has_file_names):
                 parts = [part for part in parts_of(file) if part.level == level][:_MOST_PARTS]
                 is_split = rule.is_nobodys(file.split("/")[level])  # It parts no people.

@@ -49,9 +49,10 @@ def by_rule(files: Sequence[str], own_folders: int = 0) -> list[str]:
     return [names.get(i, "") for i in range(len(files))]
 
 
-def naming_level(paths: Sequence[Sequence[str]]) -> int:
+def naming_level(paths: Sequence[list[str]]) -> int:
     """Return which folder of each path names the person. It lies past them all if none does."""
-    depth, counting = max(map(len, paths), default=0), []
+    depth = max(map(len, paths), default=0)
+    counting: list[int] = []
     for level in range(len(shared_folders(paths)), depth):
         folders = [path[level] for path in paths if len(path) > level]
         if counting and 2 * len(folders) <= len(paths):
@@ -103,11 +104,11 @@ def names_nobody(stem: str) -> bool:
     return stem.isdecimal() or is_cameras(stem) or bool(_TIME.search(stem))
 
 
-def shared_folders(paths: Collection[Sequence[str]]) -> list[str]:
+def shared_folders(paths: Collection[list[str]]) -> list[str]:
     """Return the leading folders that all these paths have in common."""
-    first, last = min(paths, default=()), max(paths, default=())
+    first, last = min(paths, default=[]), max(paths, default=[])
     depth = next((i for i, folder in enumerate(first) if folder != last[i]), len(first))
-    return list(first[:depth])
+    return first[:depth]
 
 
 def without_numbers(name: str) -> str:

@@ -11,6 +11,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.match import Match
 from eigendash.gallery.probes import Probe
 from eigendash.grouping.api import group_faces
+from eigendash.grouping.known import identify_each
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.ui import edits
 from eigendash.ui.dataset import OpenDataset
@@ -60,8 +61,7 @@ def recognise(dataset: OpenDataset, naming: Naming) -> list[str]:
     gallery, grouping = dataset.gallery(dataset.method), naming.sorting.grouping
 
     def guess() -> list[str]:
-        largest = [replace(probe, faces=probe.faces[:1]) for probe in gallery.read(grouping.faces)]
-        return [_best_guess(dataset, match) for match in gallery.match_probes(largest, top=1)]
+        return [_best_guess(dataset, match) for match in identify_each(gallery, grouping.faces)]
 
     return dataset.cached_slow("recognised", guess, "Looking for known people", naming.sorting)
 

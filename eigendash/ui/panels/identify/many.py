@@ -68,7 +68,6 @@ def _totals(matches: list[Match]) -> None:
 def _table(matches: list[Match]) -> None:
     rows = map(reports.match_row, matches)
     columns = dict(zip(reports.MATCH_COLUMNS, zip(*rows, strict=True), strict=True))
-    columns["likely"] = tuple(match.likely for match in matches)
     leading = {name: columns[name] for name in ("person", "verdict", "likely", "file")}
     # The table measures only its first rows, and only once, which would cut longer names.
     widths = {name: _as_wide_as([name, *columns[name]]) for name in ("person", "likely", "closest")}

@@ -30,6 +30,7 @@ class Picker {
     this.layer = root.querySelector(".boxes");
     this.tools = Object.fromEntries([...root.querySelectorAll("[name]")].map((tool) => [tool.name, tool]));
     const { add, apply, drop, reset, tilt } = this.tools;
+    new ResizeObserver(() => this.faces && this.draw()).observe(this.photo);
     this.photo.onpointerdown = (event) => this.drag(event);
     add.onclick = () => this.add(this.width / 2, this.height / 2, Math.min(this.width, this.height) / 3);
     apply.onclick = () => this.apply();
@@ -88,6 +89,7 @@ class Picker {
       });
       node.ariaPressed = face === this.chosen;
       node.classList.toggle("draft", Boolean(face.draft));
+      this.keepInside(node.firstChild);
     }
     const { apply, drop, reset, tilt } = this.tools;
     apply.hidden = !this.chosen?.draft;
@@ -95,6 +97,16 @@ class Picker {
     drop.disabled = tilt.disabled = !this.chosen;
     tilt.value = this.chosen?.angle ?? 0;
     tilt.nextElementSibling.textContent = `${tilt.value}°`;
+  }
+
+  // Shift a label that would be cut at the photo's edge. The shift is turned back with its box.
+  keepInside(label) {
+    label.style.translate = "";
+    const [frame, place] = [this.photo, label].map((node) => node.getBoundingClientRect());
+    const x = Math.max(frame.left - place.left, Math.min(frame.right - place.right, 0));
+    const y = Math.max(frame.top - place.top, Math.min(frame.bottom - place.bottom, 0));
+    const shift = new DOMMatrix().rotate(-label.parentElement.face.angle).transformPoint({ x, y });
+    label.style.translate = `${shift.x}px ${shift.y}px`;
   }
 
   add(x, y, side) {
