@@ -13,7 +13,7 @@ from eigendash.types import Array, Grey
 
 # Scores are log-odds. Each stage comes with the score that a candidate needs to go on.
 _STAGES = ((ROUGH, -4.0), (ROUGH, -3.0), (CLOSE, -3.5), (CLOSE, -2.0))
-_MIN_SCAN_SCORE = -3.5
+_MIN_SCAN_SCORE = -2.5
 _MAX_CANDIDATES = 2000  # bounds the time that a picture full of pattern can take
 _SAME_PLACE = 0.1  # in face sizes; alignment brings candidates this close to one pose
 _ONLY_FACE_SCORE = 2.5  # enough for the best face of a photo, since most photos have one
@@ -117,16 +117,18 @@ def _candidates(grey: Grey, smallest: float) -> list[Pose]:
         features = stage.describe([octaves[number] for number in numbers], reduced)
         scores = stage.score(features, weights) + size_prior([p.size for p in poses], grey)
         passed = np.argsort(-scores)[: np.count_nonzero(scores > min_score)]
-        poses = _without_duplicates(
-            stage.move([poses[i] for i in passed], features[passed], weights)
-        )
+        moved = stage.move([poses[i] for i in passed], features[passed], weights)
+        poses = _without_duplicates(moved, scores[passed])
     return poses
 
 
-def _without_duplicates(poses: list[Pose]) -> list[Pose]:
-    """Non-maximum suppression over poses that are sorted best first."""
+def _without_duplicates(poses: list[Pose], scores: Array) -> list[Pose]:
+    """Non-maximum suppression, best first. A sure face also suppresses all that overlaps it."""
     kept: list[Pose] = []
-    for pose in poses:
-        if all(pose.distance(other) > _SAME_PLACE for other in kept):
+    sure: list[Pose] = []
+    for pose, score in zip(poses, scores.tolist(), strict=True):
+        if not any(map(pose.overlaps, sure)) and all(pose.distance(p) > _SAME_PLACE for p in kept):
             kept.append(pose)
+            if score >= _SURE_SCORE:
+                sure.append(pose)
     return kept

@@ -16,7 +16,7 @@ WINDOW = 8  # the side of the window, in cells
 FACE_SIZE = 26  # the size of a face in the window, in pixels
 _SCALE_STEP = 2**0.4
 _MARGIN = 3 * CELL  # lets the window hang over the picture's edge
-_MIN_FILTER_SCORE = -1.0
+_MIN_FILTER_SCORE = -0.5
 _PRIOR_SLOPE = 2.0
 _FAINTEST_DETAIL = 0.03  # as a share of the picture's strongest edge
 _REACH = 5  # cells around a region that its windows, and their normalisation, depend on
@@ -30,7 +30,7 @@ def octaves_of(grey: Grey) -> list[Grey]:
     """Return the picture and copies of it, each half the size of the last."""
     import cv2
 
-    octaves = [grey]
+    octaves: list[Array] = [grey]
     while min(octaves[-1].shape) >= FACE_SIZE:
         octaves.append(cv2.resize(octaves[-1], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA))
     return octaves
