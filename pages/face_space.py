@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from eigendash.faces.summary import nearest, one_of_each, spaced_indices
-from eigendash.figures import colours, pictures, spectrum, tiles
+from eigendash.figures import colours, pictures, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.teaching.similarity import Similarities, between_people
 from eigendash.types import Array
@@ -172,29 +172,30 @@ def side_by_side() -> None:
     first = near[0] if face.position is None else face.position
     own_photos = [i for i in dataset.positions[faces.identities[first]] if i != first]
     if face.position is not None and own_photos:
-        title, alike = "The same person", own_photos[: COMPARED - 1]
+        title, alike = "the same person", own_photos[: COMPARED - 1]
     else:
-        title, alike = "The nearest faces", near
+        title, alike = "the nearest faces", near
     across = one_of_each(dataset.positions, first, COMPARED)[1:] if faces.people else []
     usual = across or spaced_indices(n, COMPARED)[1:].tolist()
     others = controls.faces(dataset, "Compare with", "unlike", usual, most=COMPARED)
-    groups = {title: (alike, colours.BLUE), "Compared": (others, colours.ORANGE)}
-    lines = {"Chosen": ({face.picture.title: own[:WEIGHTS_COMPARED]}, colours.PINK)}
-    shown = [replace(face.picture, note="chosen", accent=colours.PINK)]
-    for name, (positions, colour) in groups.items():
-        lines[name] = {f"face {i + 1:,}": weights[i, :WEIGHTS_COMPARED] for i in positions}, colour
-        shown += [numbered(i, colour) for i in positions]
+    shown = [
+        replace(face.picture, note="chosen", accent=colours.PINK),
+        *(numbered(i, colours.BLUE) for i in alike),
+        *(numbered(i, colours.ORANGE) for i in others),
+    ]
     apart = np.linalg.norm(weights[alike] - own, axis=1).mean()
     contrast = ""
     if others:
         contrast = (
-            f", and the orange ones {figure(np.linalg.norm(weights[others] - own, axis=1).mean())}"
+            f", and the dashed ones {figure(np.linalg.norm(weights[others] - own, axis=1).mean())}"
         )
     with top:
         show.row("The faces compared", shown, width=110)
-        show.chart(spectrum.profiles(lines, space.axis), "The first weights of each face")
+        leading = weights[:, :WEIGHTS_COMPARED]
+        live.profiles(own[:WEIGHTS_COMPARED], leading[alike], leading[others], space.axis)
         text.notice(
-            f"Each line is one face. Over all {count(k, 'weight')}, the blue ones lie "
+            f"Each line is one face, and the solid blue ones show {title}. Over all "
+            f"{count(k, 'weight')}, they lie "
             f"{figure(apart)} from the chosen face on average{contrast}."
         )
     show.mathematics(

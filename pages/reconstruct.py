@@ -2,7 +2,7 @@ import numpy as np
 import streamlit as st
 
 from eigendash.faces.summary import spaced_indices
-from eigendash.figures import distances, pictures, spectrum, tiles
+from eigendash.figures import pictures, spectrum, tiles
 from eigendash.figures.animation import eased
 from eigendash.figures.pictures import Picture
 from eigendash.subspace import reconstruction
@@ -203,36 +203,28 @@ def any_picture() -> None:
     top = st.container()
     picture, python = chosen_picture()
     all_weights, errors = weights_and_errors(picture.image)
+    usual = dataset.cached(
+        ("errors of faces", dataset.fit_key),
+        lambda: reconstruction.error_curve(
+            full, dataset.images[spaced_indices(len(faces), 50)], range(full.n_components + 1)
+        ),
+    )
     with top:
-        live.rebuild(dataset, picture, all_weights, errors)
+        live.rebuild(dataset, picture, all_weights, errors, usual)
         offer_gif(all_weights)
     rebuilt = space.reconstruct(all_weights[:k])
-    sample = dataset.images[spaced_indices(len(faces), 200)]
-    of_faces = dataset.cached(
-        ("errors of faces", dataset.fit_key, k), lambda: space.residual(sample) / pixels**0.5
-    )
     residual = tiles.signed(picture.image - rebuilt, colour=True, limit=128)
-    left, right = st.columns(2, gap="large", vertical_alignment="center")
-    with left:
-        parts = [
-            picture,
-            Picture(clipped(rebuilt), "In face space", f"from {count(k, 'weight')}"),
-            Picture(residual, "The residual", "what no weight can reach"),
-        ]
-        show.row("A picture in two parts", parts, "=+")
-    with right:
-        chart = distances.histograms(
-            {"Faces of the set": of_faces},
-            errors[k],
-            label="Error of the set's faces, RMS (grey levels)",
-            line="this one",
-        )
-        show.chart(chart, "The picture's error among those of the faces")
+    parts = [
+        picture,
+        Picture(clipped(rebuilt), "In face space", f"from {count(k, 'weight')}"),
+        Picture(residual, "The residual", "what no weight can reach"),
+    ]
+    show.row("A picture in two parts", parts, "=+")
     text.notice(
         f"Whatever goes in, a mixture of these faces comes out. The eigenfaces span {k:,} of the "
         f"{pixels:,} directions in which a picture can vary, and only those in which these faces "
         f"do. This picture's error is {errors[k]:.1f} grey levels, against "
-        f"{np.median(of_faces):.1f} for a typical one of the set. With all "
+        f"{usual[k]:.1f} for the faces that made them. With all "
         f"{count(full.n_components, 'eigenface')} it is {errors[-1]:.1f}. "
         "So a large distance from face space marks what does not belong."
     )

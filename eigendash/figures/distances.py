@@ -85,11 +85,7 @@ def candidates(match: Match) -> Figure:
 
 
 def histograms(
-    groups: Mapping[str, ArrayLike],
-    threshold: float | None = None,
-    *,
-    label: str = "Score",
-    line: str = "threshold",
+    groups: Mapping[str, ArrayLike], threshold: float | None = None, *, label: str = "Score"
 ) -> Figure:
     """Overlay the histograms of some groups of scores or distances.
 
@@ -101,8 +97,6 @@ def histograms(
         Where to draw a line.
     label : str, default="Score"
         The title of the horizontal axis.
-    line : str, default="threshold"
-        The label of the line.
 
     Returns
     -------
@@ -120,12 +114,11 @@ def histograms(
         )
         for (name, values), colour in zip(finite.items(), cycle(colours.SERIES))
     ]
-    on_left = threshold is not None and bool(2 * threshold > edges[0] + edges[-1])
     return chart(
         traces,
         axis(escaped(label, width=80)),
         axis("Share of the group (%)"),
         barmode="overlay",
         bargap=0.05,
-        shapes=[] if threshold is None else [rule("x", threshold, escaped(line), on_left=on_left)],
+        shapes=[] if threshold is None else [rule("x", threshold, "threshold")],
     )

@@ -1,7 +1,6 @@
 """Charts of a face space: its eigenvalues, its errors and a face's weights."""
 
 from collections.abc import Mapping, Sequence
-from itertools import cycle
 
 import numpy as np
 from plotly.graph_objects import Figure
@@ -135,27 +134,6 @@ def weights(space: FaceSpace, weights: Array | Mapping[str, Array]) -> Figure:
     ]
     few = {"dtick": 1} if len(traces[0]["x"]) <= 20 else {}
     return chart(traces, axis("Eigenface (number)", **few), axis(f"Weight ({unit})"), 300)
-
-
-def profiles(groups: Mapping[str, tuple[Mapping[str, Array], str]], axis_name: str) -> Figure:
-    """Draw each face's weights as a line. A group is its faces' weights by name, and a colour."""
-    traces = [
-        line(
-            _numbers(values),
-            values,
-            group,
-            colour,
-            dash,
-            legendgroup=group,
-            showlegend=not i,
-            hovertemplate=f"{escaped(name)}: %{{y:,.4r}}<extra></extra>",
-        )
-        for (group, (members, colour)), dash in zip(
-            groups.items(), cycle(("solid", "solid", "dot"))
-        )
-        for i, (name, values) in enumerate(members.items())
-    ]
-    return chart(traces, axis(f"{axis_name} (number)", dtick=1), axis("Weight"), 380)
 
 
 def _mark(k: int | None, most: int) -> list[Spec]:

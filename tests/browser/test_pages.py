@@ -124,8 +124,9 @@ def test_a_link_to_the_scatter_shows_the_same_part_of_it_on_a_phone(visit, hoste
     phone = visit(hosted, width=390)
     phone.page.goto(tab.page.url)
     expect(phone.page.get_by_label("Thumbnails")).not_to_be_checked()
-    coloured_pixels = """canvas => canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
-        .data.filter((red, i, all) => i % 4 === 0 && Math.abs(red - all[i + 2]) > 60).length"""
+    coloured_pixels = """canvas => canvas.getContext("2d")
+        .getImageData(0, 0, canvas.width, canvas.height).data
+        .filter((red, i, all) => i % 4 === 0 && Math.abs(red - all[i + 2]) > 60).length"""
     assert phone.page.locator("canvas.cloud").evaluate(coloured_pixels) > 1000
 
 

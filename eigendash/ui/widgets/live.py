@@ -33,10 +33,13 @@ MOST_THUMBNAILS = 400
 CAMERA = (1, 0, 0, 0.6, 0.35, 1)
 
 
-def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) -> None:
+def rebuild(
+    dataset: OpenDataset, face: Picture, weights: Array, errors: Array, usual: Array | None = None
+) -> None:
     """Show a face rebuilt from k of its `weights`, with a slider for the sidebar's k.
 
-    `errors` holds its reconstruction error with each number of eigenfaces, from none to all.
+    `errors` holds its reconstruction error with each number of eigenfaces, from none to all, and
+    `usual` any errors to compare them with.
     """
     space, k = dataset.full_space, dataset.space.n_components
     _face(
@@ -49,6 +52,7 @@ def rebuild(dataset: OpenDataset, face: Picture, weights: Array, errors: Array) 
         **send_eigenfaces(dataset),
         weights=weights.tolist(),
         errors=errors.tolist(),
+        usual=None if usual is None else usual.tolist(),
         colour=colours.BLUE,
     )
 
@@ -123,6 +127,17 @@ def axis(pixels: TwoPixels) -> float:
     )
     mount("angle", data)
     return angle
+
+
+def profiles(chosen: Array, alike: Array, others: Array, axis_name: str) -> None:
+    """Show the weights of a chosen face, and of two groups of faces, as lines in three colours."""
+    groups = [
+        {"lines": [chosen.tolist()], "colour": colours.PINK, "thickness": 4, "dash": []},
+        {"lines": alike.tolist(), "colour": colours.BLUE, "thickness": 2, "dash": []},
+        {"lines": others.tolist(), "colour": colours.ORANGE, "thickness": 2, "dash": [4, 4]},
+    ]
+    data = pack("profiles", [], saves=downloads.allowed(), groups=groups, axis_name=axis_name)
+    mount("profiles", data)
 
 
 def scatter(

@@ -49,7 +49,7 @@ export default function ({ data: bytes, parentElement, setTriggerValue }) {
   if (root.dataset.stamp !== data.stamp) {
     root.dataset.stamp = data.stamp;
     root.replaceChildren();
-    const builders = { axis, camera, direction, layers, mixer, modes, morph, rebuild, scatter, trueMorph };
+    const builders = { axis, camera, direction, layers, mixer, modes, morph, profiles, rebuild, scatter, trueMorph };
     root.redraw = builders[data.kind](root, data, root.setting);
   }
   root.redraw();

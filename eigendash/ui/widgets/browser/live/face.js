@@ -34,7 +34,7 @@ function layeredFace(root, data) {
 }
 
 function rebuild(root, data, setting) {
-  const { weights, errors, colour, batch_size: batchSize } = data;
+  const { weights, errors, usual, colour, batch_size: batchSize } = data;
   const { panel, paint, save } = layeredFace(root, data);
   const layerAt = (number) => [batches.get(`${data.batches} ${Math.floor(number / batchSize)}`), number % batchSize];
   const control = slider("Eigenfaces, k", 1, weights.length, 1, setting, 0, redraw);
@@ -54,7 +54,12 @@ function rebuild(root, data, setting) {
 
     const [right, bottom] = [panel.clientWidth - 8, 104];
     const chart = pen(curve, right + 8, bottom + 22);
-    const at = (i) => [8 + ((right - 8) * i) / weights.length, bottom - (96 * errors[i]) / (errors[0] || 1)];
+    const highest = Math.max(errors[0], usual?.[0] ?? 0) || 1;
+    const at = (i, of = errors) => [8 + ((right - 8) * i) / weights.length, bottom - (96 * of[i]) / highest];
+    if (usual) {
+      for (let i = 1; i < usual.length; i++) chart.line(at(i - 1, usual), at(i, usual), chart.ink, 1.5, 0.5);
+      chart.label(`In grey, the set's own faces: ${usual[k].toFixed(1)}`, [right, 8], "right");
+    }
     chart.line([8, bottom], [right, bottom], chart.ink, 1, 0.3);
     for (let i = 1; i < errors.length; i++) chart.line(at(i - 1), at(i), colour, 2, i > k ? 0.3 : 1);
     chart.dot(at(k), 5, colour);
