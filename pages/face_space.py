@@ -52,7 +52,10 @@ def the_map() -> None:
     own, python = weights_of(face)
     near, distances = nearest(weights, own, NEIGHBOURS, without=face.position)
     middle, deviations = weights[:, axes].mean(axis=0), weights[:, axes].std(axis=0) + 1e-9
-    photo = replace(face, position=None) if face.uploaded else None
+    photo = None
+    if face.uploaded:
+        yours = replace(face, position=None)
+        photo = yours.image, (space.project(yours)[axes] - middle) / deviations
     with plot:
         live.scatter(
             dataset,
@@ -60,7 +63,7 @@ def the_map() -> None:
             [f"{space.axis} {number + 1}" for number in axes],
             chosen=face.position,
             neighbours=near.tolist(),
-            photo=photo and (photo.image, (space.project(photo)[axes] - middle) / deviations),
+            photo=photo,
             on_pick=chosen_face.pick,
         )
 

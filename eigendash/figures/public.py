@@ -29,7 +29,7 @@ def for_notebooks(draw: Callable[..., Figure]) -> Callable[..., Figure]:
         if isinstance(faces := given.get("space"), FaceSet | np.ndarray):
             given["space"] = FaceSpace.fit(faces, affordable_components(np.asarray(faces)))
         for name, value in given.items():
-            kind = get_origin(draw.__annotations__[name]) or draw.__annotations__[name]
+            kind: Any = get_origin(draw.__annotations__[name]) or draw.__annotations__[name]
             is_ours = isinstance(kind, type) and kind.__module__.startswith("eigendash")
             if is_ours and not isinstance(value, kind):
                 raise EigendashError(

@@ -54,6 +54,8 @@ def settings(dataset: OpenDataset) -> OpenDataset:
             default=True,
             help="Without it, the pages show the plain SVD. Identify and Evaluate always do it.",
         )
+        if not center:
+            text.footnote("Variance is now measured about zero, and not about the mean face.")
         dataset = replace(dataset, standardize=standardize, center=center)
         components = controls.whole_number(
             slider.slider,

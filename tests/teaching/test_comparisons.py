@@ -3,6 +3,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.metrics.pairwise import cosine_similarity
 
+from eigendash import FaceSpace, Holdout, load
 from eigendash.teaching import factorisations, similarity
 
 
@@ -33,3 +34,11 @@ def test_ica_has_the_error_of_pca_and_nmf_no_less(att):
     assert (pca.error, ica.error) == pytest.approx((least, least), rel=1e-4)
     assert least < nmf.error < 1.2 * least
     assert nmf.patterns.min() >= 0 > ica.patterns.min()
+
+
+def test_held_out_errors_are_measured_in_colour_for_a_colour_space():
+    holdout = Holdout.of(load("london")[:8])
+    space = FaceSpace.fit(holdout.enrolled.color)
+    _, enrolled, probes = holdout.errors(space)
+    expected = np.sqrt(np.mean(space.residual(holdout.probes.color) ** 2) / space.mean.size)
+    assert (enrolled[-1], probes[-1]) == pytest.approx((0, expected), abs=0.05)

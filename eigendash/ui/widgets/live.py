@@ -91,6 +91,7 @@ def mixer(space: FaceSpace, face: Grey) -> tuple[list[float], float]:
         "Your mixture",
         **layers(np.concatenate([leading.eigenfaces * space.unit, detail[None]])),
         deviations=deviations.tolist(),
+        origin="Mean face" if space.is_centred else "Zero",
         face=(weights[:SLIDERS] / deviations).tolist(),
         detail=f"Chosen face’s detail, up to {k}" if k > SLIDERS else "",
     )

@@ -96,7 +96,7 @@ function mixer(root, data, setting) {
   panel.append(
     make("div", { class: "sliders" }, ...controls.map((control) => control.node), detail ? detailControl.node : ""),
     make("div", { class: "buttons" },
-      preset("Mean face", () => 0, 0),
+      preset(data.origin, () => 0, 0),
       preset("Chosen face", (i) => face[i] ?? 0, 100),
       preset("Random face", () => Math.max(-3, Math.min(3, normal())), 0),
       save),
