@@ -8,6 +8,7 @@ import streamlit as st
 
 from eigendash.loading import LoadOptions
 from eigendash.sources.photos.names.pattern import Part, parts_of, pattern_for
+from eigendash.sources.photos.names.rule import by_file_names
 from eigendash.ui.hosting.drafts import Draft
 from eigendash.ui.widgets import text
 
@@ -24,15 +25,20 @@ def draw(draft: Draft) -> LoadOptions | None:
     file, now = files[len(files) // 2], draft.options.names
     parts = parts_of(file)[-_MOST_PARTS:]
     levels = [list(run) for _, run in groupby(parts, lambda part: part.level)]
-    wholes = {pattern_for(file, run[0], run[-1]): file.split("/")[run[0].level] for run in levels}
-    labels = [f"{name} /" for name in wholes.values()]
-    labels[-1:] = [file.rpartition("/")[2]] if labels else []
+    wholes = {}
+    for run in levels:
+        name = file.split("/")[run[0].level]
+        is_folder = run[0].level < file.count("/")
+        # A file name loses its counter, unless nothing would be left.
+        has_name = not is_folder and by_file_names([file]) != [""]
+        pattern = "files" if has_name else pattern_for(file, run[0], run[-1])
+        wholes[pattern] = _label(name, len(wholes)) + " /" * is_folder
     with st.expander("Take the names from the paths") if draft.naming else st.container():
         whole = st.pills(
             QUESTION,
             list(wholes),
             default=now if now in wholes else None,
-            format_func=lambda pattern: text.literal_markdown(labels[list(wholes).index(pattern)]),
+            format_func=wholes.__getitem__,
             key=f"name-level-{draft.id}",
         )
         chosen = whole if whole and whole != now else None
@@ -53,7 +59,7 @@ def _choose_words(file: str, parts: Sequence[Part], now: str | None, key: str) -
         range(len(parts)),
         selection_mode="multi",
         default=current,
-        format_func=lambda i: text.literal_markdown(parts[i].text) + "\u200b" * i,
+        format_func=lambda i: _label(parts[i].text, i),
         key=key,
     )
     if not clicked or sorted(clicked) == current:
@@ -62,3 +68,8 @@ def _choose_words(file: str, parts: Sequence[Part], now: str | None, key: str) -
     if max(clicked) - min(clicked) >= len(clicked):
         clicked = [i for i in clicked if i not in current] or clicked[:1]
     return pattern_for(file, parts[min(clicked)], parts[max(clicked)])
+
+
+def _label(part: str, position: int) -> str:
+    """Streamlit tells options apart by their labels, so equal parts get invisible spaces."""
+    return text.literal_markdown(part) + "\u200b" * position

@@ -89,7 +89,7 @@ def test_a_click_on_a_part_of_a_path_renames_at_once_without_reading_again(
 ):
     own = {"Ada_Byron": 40, "Bob_Day": 310}
     files = {
-        f"{name}/take_{n}.jpg": jpeg(att.images[i + n]) for name, i in own.items() for n in (1, 2)
+        f"{name}/{name[0]}_{n}.jpg": jpeg(att.images[i + n]) for name, i in own.items() for n in (1, 2)
     }
     importer.upload("Photos, a ZIP", **files)
     monkeypatch.setattr("eigendash.sources.photos.reading.decode", None)
@@ -99,9 +99,9 @@ def test_a_click_on_a_part_of_a_path_renames_at_once_without_reading_again(
     assert list(people(importer.run())) == ["Ada", "Bob"]
     assert importer.find("text_input", "Pattern").value == "{name}_*/*"
     importer.button_group(f"name-level-{importer.session_state.visitor.data.draft.id}").set_value(
-        "{name}"
+        "files"
     )
-    assert list(people(importer.run())) == ["take_1", "take_2"]
+    assert list(people(importer.run())) == ["A", "B"]
     assert list(people(importer.type("Pattern", "*_{name}/*").click("Read it again"))) == [
         "Byron",
         "Day",
