@@ -106,7 +106,9 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
     try:
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
             read = None if by_face else _with_faces(draft, loader, progress)
-            grouping = None if read else _group(draft, loader, progress)
+            faces, grouping = read.faces if read else None, None
+            if faces is None or (loader.found and not faces.people):
+                read, grouping = None, _group(draft, faces, loader, progress)
         visitor.check_budget([read or draft, grouping], replacing=[before, source])
         naming = None if grouping is None else Naming.of(grouping, before.naming)
         data.draft = replace(read or draft, naming=naming)
@@ -128,7 +130,7 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
 
 
 def _with_faces(draft: Draft, loader: Loader, progress: Progress) -> Draft | None:
-    """Load the draft's source, or return None if it holds photos that name nobody."""
+    """Load the draft's source, or return None if each of its photos shows several people."""
     source, limits = draft.source, loader.limits
     try:
         faces = loader.load(draft.options, progress)
@@ -136,16 +138,17 @@ def _with_faces(draft: Draft, loader: Loader, progress: Progress) -> Draft | Non
         if error.code == "several_faces":
             return None
         raise
-    if not faces.people and loader.found:
-        return None
     file = Path(source) if isinstance(source, str) else source[0].data
     if container.is_gallery(file):
         draft = replace(draft, method=Gallery.load(file, limits=limits, fitted=False).method)
     return replace(draft, faces=faces)
 
 
-def _group(draft: Draft, loader: Loader, progress: Progress) -> Grouping:
+def _group(draft: Draft, unnamed: FaceSet | None, loader: Loader, progress: Progress) -> Grouping:
+    """Sort the faces by person. `unnamed` is what loading gave, which may explain why."""
     found = loader.every_face(draft.options, progress)
+    why = (note for note in (unnamed.notes if unnamed else ()) if note.code == "table")
+    found = replace(found, faces=replace(found.faces, notes=(*found.faces.notes, *why)))
     return group_faces(found, host.current().method or draft.method, progress)
 
 

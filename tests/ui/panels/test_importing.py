@@ -89,7 +89,9 @@ def test_a_click_on_a_part_of_a_path_renames_at_once_without_reading_again(
 ):
     own = {"Ada_Byron": 40, "Bob_Day": 310}
     files = {
-        f"{name}/{name[0]}_{n}.jpg": jpeg(att.images[i + n]) for name, i in own.items() for n in (1, 2)
+        f"{name}/{name[0]}_{n}.jpg": jpeg(att.images[i + n])
+        for name, i in own.items()
+        for n in (1, 2)
     }
     importer.upload("Photos, a ZIP", **files)
     monkeypatch.setattr("eigendash.sources.photos.reading.decode", None)
@@ -110,5 +112,7 @@ def test_a_click_on_a_part_of_a_path_renames_at_once_without_reading_again(
 
 def test_an_uploaded_folder_of_camera_files_is_grouped_and_not_named_after_it(importer, att):
     files = {f"Holidays/IMG_100{n}.jpg": jpeg(att.images[40 + n]) for n in range(3)}
+    files["Holidays/list.csv"] = b"place,day\nRome,Monday\n"
     draft = importer.upload("Photos, a ZIP", **files).session_state.visitor.data.draft
     assert draft.naming and not draft.readings and draft.faces is None
+    assert "No names come from" in importer.html

@@ -20,7 +20,7 @@ _EXAMPLES = 3  # paths whose parts are tried as the name
 _SAMPLE = 100  # paths that are enough to tell what the file names are like
 _MOST_PARTS = 6  # of one folder or file name
 _WIDTHS = range(2, 6)  # of a photo's number or code that follows a name without a separator
-_LEAST_NAMED = 0.9  # Another reading is offered only if it names this share of the photos.
+_MOST_UNNAMED = 0.1  # Another reading is not offered if it leaves a larger share without a name.
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +80,18 @@ class Paths:
 
     def other_namings(self) -> list[Naming]:
         """Return one naming for each way in which a part of the paths groups the photos."""
+        # Most options fail or repeat another, which a few paths show at little cost.
+        few = Paths([self.files[i] for i in spaced_indices(len(self.files), _SAMPLE)], self.title)
+        options: dict[tuple[str, ...], str] = {}
+        for naming in map(few.named_by, dict.fromkeys(self._options())):
+            if naming.labels.count("") <= _MOST_UNNAMED * len(few.files) and len(naming.people) > 1:
+                options.setdefault(tuple(naming.labels), naming.option)
         distinct: dict[bytes, Naming] = {}
-        for option in dict.fromkeys(self._options()):
-            naming = self.named_by(option)
-            is_complete = naming.labels.count("") <= (1 - _LEAST_NAMED) * len(self.files)
+        for naming in map(self.named_by, options.values()):
             is_serial = len(naming.people) == len(self.files) and rule.mostly(
                 rule.names_nobody(name.rpartition("/")[2]) for name in naming.people
             )
-            if is_complete and len(naming.people) > 1 and not is_serial:
+            if not is_serial:
                 distinct.setdefault(naming.groups.tobytes(), naming)
         return list(distinct.values())
 

@@ -26,7 +26,7 @@ _CAMERA = re.compile(
 )
 _COPY = re.compile(r"^copy of |( -)? copy( \(?\d+\)?)?$|(?<=[-_]\d) ?\(\d+\)$", re.IGNORECASE)
 _COUNTER = re.compile(
-    rf"(?<![-_.,# ])[-_.,# ]*(?:{_DATE}|\(\d+\)|(?<!\d)\d+)$"  # ada_2, ada (2), ada 2024-05-01
+    rf"(?<![-_.,# ])[-_.,# ]*(?:{_DATE}|\(\d+\)|(?<!\d)\d+[a-c]?)$"  # ada_2, ada (2), ada_2b
     rf"|^{_ANY_DATE}[-_ ]+(?=\D+$)"  # 20240501_ada
     r"|(?<=\d)\.[a-z]+$"  # subject01.happy
 )

@@ -37,6 +37,7 @@ def person_in(file):
         ("ada_1 copy 2.jpg", "ada"),
         ("Janet Frame_1.jpg", "Janet Frame"),
         ("Summer.jpg", "Summer"),
+        ("ada_2b.jpg", "ada"),
         ("ada.1.png", "ada"),
         ("Ada 2024-05-01.heic", "Ada"),
         ("Sam_0001.jpg", "Sam"),
