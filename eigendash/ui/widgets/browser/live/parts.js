@@ -11,7 +11,7 @@ function make(tag, properties = {}, ...children) {
   const node = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
     if (name.startsWith("on")) node[name] = value;
-    else node.setAttribute(name, value);
+    else node.setAttribute(name, name === "aria-label" || name === "alt" ? say(value) : value);
   }
   node.append(...children.map((child) => (typeof child === "string" ? say(child) : child))); // as text, never markup
   return node;
