@@ -118,17 +118,14 @@ def _candidates(grey: Grey, smallest: float) -> list[Pose]:
         scores = stage.score(features, weights) + size_prior([p.size for p in poses], grey)
         passed = np.argsort(-scores)[: np.count_nonzero(scores > min_score)]
         moved = stage.move([poses[i] for i in passed], features[passed], weights)
-        poses = _without_duplicates(moved, scores[passed])
+        poses = _without_duplicates(moved)
     return poses
 
 
-def _without_duplicates(poses: list[Pose], scores: Array) -> list[Pose]:
-    """Non-maximum suppression, best first. A sure face also suppresses all that overlaps it."""
+def _without_duplicates(poses: list[Pose]) -> list[Pose]:
+    """Non-maximum suppression over poses that are sorted best first."""
     kept: list[Pose] = []
-    sure: list[Pose] = []
-    for pose, score in zip(poses, scores.tolist(), strict=True):
-        if not any(map(pose.overlaps, sure)) and all(pose.distance(p) > _SAME_PLACE for p in kept):
+    for pose in poses:
+        if all(pose.distance(other) > _SAME_PLACE for other in kept):
             kept.append(pose)
-            if score >= _SURE_SCORE:
-                sure.append(pose)
     return kept
