@@ -117,7 +117,7 @@ def split_names(rows: pd.DataFrame, heading: str | None) -> list[str]:
     """Return each row's split. Among numbered splits, a stray word is an error."""
     if heading is None:
         return [""] * len(rows)
-    column = rows[heading]
+    column = rows[heading].str.normalize("NFKC")
     numbers = column.str.extract(r"^0*(\d+)(?:[.,]0*)?$", expand=False)
     if numbers.notna().mean() > 0.5:
         _check(column, numbers.notna(), "a split's number")

@@ -1,7 +1,6 @@
 """The names of an array's faces, from a label file."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -59,7 +58,7 @@ def names_from_file(
         variables = read_variables(stem_of(file.name), data, encoding, limits)
         if not (lists := lists_among(variables, len(faces))):
             raise wrong_count(max((v.size for v in variables.values()), default=0), len(faces))
-        heading, names = _picked(choice, lists, rows)
+        heading, names = choice.require(lists, rows)
         place = file.name if len(variables) == 1 else f"{file.name}, variable {heading}"
         return Labels(names, [Note(f"Names come from {place}.", "names")], [file.name])
 
@@ -67,7 +66,7 @@ def names_from_file(
     keys = {name: cells for name, cells in columns.items() if 2 * len(set(cells)) > len(cells)}
     for key in sorted(keys, key=lambda name: not lists_pictures(keys[name])):
         if keyed := _keyed_on(key, keys[key], tables):
-            heading, names = _picked(choice, keyed.columns, keyed.keys)
+            heading, names = choice.require(keyed.columns, keyed.keys)
             joined = join([(keyed, names)], keys[key])
             fact = f"Names come from {place_of(keyed.table, heading)}, joined on {key}."
             return replace(joined, notes=[Note(fact, "names"), *joined.notes])
@@ -82,7 +81,7 @@ def names_from_file(
     column, order = choice.column, ""
     if not find_heading(listed, column):
         column, _, order = column.partition(" by ")
-    heading, names = _picked(replace(choice, column=column), listed, rows)
+    heading, names = replace(choice, column=column).require(listed, rows)
     place = place_of(table, heading) if len(listed) > 1 else str(table)
     if not order:
         _check_order(names, listed, faces, choice.spell(heading))
@@ -91,12 +90,6 @@ def names_from_file(
             raise replace(choice, column=order).not_found(list(listed))
         names, place = _sorted_by(listed[key], names), f"{place}, in the order of its {key}"
     return Labels(names, [Note(f"Names come from {place}.", "names")], [file.name])
-
-
-def _picked(choice: LabelChoice, columns: Columns, rows: Sequence[str]) -> tuple[str, list[str]]:
-    if not (picked := choice.pick(columns, rows)):
-        raise choice.not_found(list(columns))
-    return picked
 
 
 def _keyed_on(heading: str, keys: list[str], tables: list[Table]) -> KeyedTable | None:

@@ -17,9 +17,12 @@ def without_colour(array: Array, shape: tuple[int, int] | None, limits: Limits) 
     array = array.reshape(len(array), *([side for side in array.shape[1:] if side > 1] or [1]))
     if array.ndim == 2:
         channels = _channels_of_rows(array, shape and math.prod(shape))
+        if channels is None and _has_long_smooth_columns(array):
+            channels = _channels_of_rows(array.T, shape and math.prod(shape))
+            channels = None if channels is None else channels.swapaxes(0, 1)
     else:
         axes = [i for i in range(array.ndim - 1, 0, -1) if array.shape[i] in (3, 4)]
-        moved = (np.moveaxis(array, axis, -1) for axis in axes if array.ndim > 3)
+        moved = (np.moveaxis(array, axis, -1) for axis in axes if array.ndim > 3 or axis == 2)
         channels = next(filter(_share_edges, moved), None)
     if channels is None:
         return array
@@ -40,6 +43,13 @@ def _channels_of_rows(rows: Array, pixels: int | None) -> Array | None:
     triples = rows.reshape(len(rows), -1, 3)
     to_pixel, to_channel = (np.abs(np.diff(_sample(triples), axis=i)).mean() for i in (1, 2))
     return triples if pixels or to_pixel < 0.8 * to_channel or to_channel == 0 < to_pixel else None
+
+
+def _has_long_smooth_columns(array: Array) -> bool:
+    """Return whether values differ less down the columns than along the rows, as pixels would."""
+    corner = array[:_SHORTEST_COLOUR_ROW, :50].astype(np.float64)
+    down, across = (np.abs(np.diff(corner, axis=axis)).sum() for axis in (0, 1))
+    return len(array) >= _SHORTEST_COLOUR_ROW and down < across
 
 
 def _share_edges(channels: Array) -> bool:

@@ -72,8 +72,10 @@ def names_in(columns: Columns, heading: str) -> list[str] | None:
         return None
     cells = zip(*(tidy_labels(columns[part]) for part in parts if part), strict=True)
     names = tidy_labels(map(" ".join, cells))
-    number = _headed([other for other in columns if other not in parts], _PERSON_NUMBER)
-    return _told_apart(names, tidy_labels(columns[number])) if number and is_text(names) else names
+    others = [other for other in columns if other not in parts and not heads_other_things(other)]
+    if is_text(names) and (number := _headed(others, _PERSON_NUMBER)):
+        return _told_apart(names, tidy_labels(columns[number]), number)
+    return names
 
 
 def find_heading(columns: Iterable[str], typed: str) -> str | None:
@@ -137,8 +139,11 @@ def _able_to_name(columns: Columns) -> Columns:
         if any(cells)
         and not lists_pictures(cells)
         and not any(map(_FRACTION.fullmatch, set(cells)))
-        and (is_called_labels(heading) or not is_serial(cells))
+        and (not is_serial(cells) or (is_called_labels(heading) and "id" not in words_of(heading)))
     }
+    headed = [cells for heading, cells in tidy.items() if heads_labels(heading)]
+    if headed and not any(map(any, headed)):  # the names are yet to be filled in
+        return {}
     if any(heads_labels(heading) and not is_serial(cells) for heading, cells in able.items()):
         able = {heading: cells for heading, cells in able.items() if not is_serial(cells)}
     return {h: c for h, c in able.items() if len(set(c)) > 1 or heads_labels(h)} or able
@@ -148,12 +153,17 @@ def _headed(headings: Iterable[str], pattern: re.Pattern[str]) -> str | None:
     return next((h for h in headings if pattern.fullmatch(" ".join(words_of(h)))), None)
 
 
-def _told_apart(names: list[str], numbers: list[str]) -> list[str]:
-    """Add each person's number to a name that several people share."""
+def _told_apart(names: list[str], numbers: list[str], heading: str) -> list[str]:
+    """Add each person's number to a name that several people share.
+
+    Numbers that never repeat may count the photos instead, unless this is a list of people: most
+    rows have a name of their own, and the heading says whose number it is, as `Student ID` does.
+    """
     people = set(zip(names, numbers, strict=True))
-    if not len(people) == len(set(numbers)) < len(numbers):  # they do not number people
-        return names
     bearers = Counter(name for name, _ in people)
+    is_roll = 2 * [*bearers.values()].count(1) >= len(names) and len(words_of(heading)) > 1
+    if len(people) > len(set(numbers)) or (len(people) == len(names) and not is_roll):
+        return names
     return [
         f"{name} ({number})" if name and bearers[name] > 1 else name
         for name, number in zip(names, numbers, strict=True)

@@ -1,10 +1,11 @@
 """The two cues to how an array holds its pictures: smoothness, and whether faces show upright."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from PIL import Image
 
 from eigendash.detection.detect import find_faces
-from eigendash.faces.scale import GreyScale
 from eigendash.types import Array
 
 _SEARCHED_SIDES = (48, 128)  # the least and the most pixels along a picture's longer side
@@ -23,16 +24,15 @@ def roughness(images: Array) -> float:
     return float(steps / spread) if spread else np.inf
 
 
-def share_with_a_face(images: Array) -> float:
-    """Return the share of these pictures in which the detector finds one upright face."""
+def faces_seen(images: Array) -> Iterator[bool]:
+    """Yield whether the detector finds one upright face in each of these pictures."""
     height, width = images.shape[1:]
     scale = np.clip(2 * max(height, width), *_SEARCHED_SIDES) / max(height, width)
     size = max(round(width * scale), 1), max(round(height * scale), 1)
-    found = 0
-    for image in GreyScale.of(images).grey_levels(images):
-        picture = np.pad(np.asarray(Image.fromarray(image).resize(size)), _BORDER, "edge")
-        found += len(find_faces(picture, upright=True)) == 1
-    return found / len(images)
+    for image in images.astype(np.float32):
+        grey = np.uint8(255 * (image - image.min()) / (np.ptp(image) or 1))
+        picture = np.pad(np.asarray(Image.fromarray(grey).resize(size)), _BORDER, "edge")
+        yield len(find_faces(picture, upright=True)) == 1
 
 
 def period(profile: Array, lengths: list[int]) -> int:

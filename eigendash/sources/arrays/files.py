@@ -16,7 +16,7 @@ from eigendash.sources.arrays.array_labels import face_names, names_from_file
 from eigendash.sources.arrays.colour import without_colour
 from eigendash.sources.arrays.columns import lists_pictures, names_question
 from eigendash.sources.arrays.content import BINARY_SUFFIXES, Content, read_content
-from eigendash.sources.arrays.cues import share_with_a_face
+from eigendash.sources.arrays.cues import faces_seen
 from eigendash.sources.arrays.headings import is_called_labels, labels_of
 from eigendash.sources.arrays.labels import LabelChoice, Labels
 from eigendash.sources.arrays.layout import Layout, Shape, choose_layout
@@ -72,7 +72,7 @@ def load_arrays(
     pixels = without_colour(finite_numbers(content.table.pixels), shape, limits)
     chosen = choose_layout(pixels, shape, layout, from_matlab=content.is_matlab)
     images, notes = _grey_levels(chosen, content.table.place, limits)
-    if shape and not layout and share_with_a_face(chosen.sample().swapaxes(1, 2)) > 0.5:
+    if shape and not layout and all(faces_seen(chosen.sample(3).swapaxes(1, 2))):
         hint = f"--shape gives the width first, as in {shape[1]}x{shape[0]}."
         notes.append(Note("At this shape the faces lie on their side.", "layout", hint))
     labels = Labels(None, [])

@@ -3,6 +3,7 @@
 import re
 
 _LABELS = re.compile(r"(\w*name|label|target|person|people|who|identity|gnd)s?")
+_CLASSES = re.compile(r"class|subjects?|ids?")
 _FILES = {"file", "filename", "filenames", "path", "image", "img", "photo", "picture"}
 # What a table may say about a person or a photo, which is never taken for a name.
 _TRAITS = {
@@ -33,13 +34,14 @@ def is_known_heading(heading: str) -> bool:
     return heads_labels(heading) or heads_other_things(heading)
 
 
-def is_called_labels(stem: str) -> bool:
-    """Return whether a file or variable is named as labels. It may have more words than a column.
+def heads_classes(heading: str) -> bool:
+    """Return whether a heading may be of labels, or else of a school's classes or subjects."""
+    return any(map(_CLASSES.fullmatch, words_of(heading))) and not heads_other_things(heading)
 
-    As a heading, `y` may be a coordinate, and `class` or `subject` may be those of a school.
-    """
-    words = set(words_of(stem))
-    return heads_labels(stem) or bool(words & {"y", "class", "subject", "subjects"})
+
+def is_called_labels(stem: str) -> bool:
+    """Return whether a file or variable is named as labels. Unlike a column, it may be `y`."""
+    return heads_labels(stem) or heads_classes(stem) or "y" in words_of(stem)
 
 
 def labels_of(pixels: str, stems: list[str]) -> list[str]:
@@ -48,6 +50,6 @@ def labels_of(pixels: str, stems: list[str]) -> list[str]:
     shared = {}
     for stem in filter(is_called_labels, stems):
         words = {word for word in words_of(stem) if not is_called_labels(word)}
-        if words <= own | {"face", "faces", "image", "images", "data", "id"}:
+        if words <= own | {"face", "faces", "image", "images", "data"}:
             shared[stem] = len(words & own)
     return [stem for stem in shared if shared[stem] == max(shared.values())]

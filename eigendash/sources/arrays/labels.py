@@ -88,6 +88,12 @@ class LabelChoice:
         names = names_in(columns, heading) if heading else None
         return (heading, names) if heading and names else None
 
+    def require(self, columns: Columns, rows: Sequence[str]) -> tuple[str, list[str]]:
+        """Return what `pick` does, from a table that must name people."""
+        if not (picked := self.pick(columns, rows)):
+            raise self.not_found(list(columns))
+        return picked
+
     def not_found(self, headings: Sequence[str]) -> EigendashError:
         """Return the error for a choice that gave no names, where there are these columns."""
         known = f" The columns are {listed(headings)}." if headings else ""
@@ -100,13 +106,17 @@ class LabelChoice:
 
 @dataclass(frozen=True)
 class KeyedTable:
-    """A table with a key in each row of the column `heading`, and the faces that each may mean."""
+    """The rows of a table whose key, in the column `heading`, refers to any faces.
+
+    `faces` has the faces that each key may mean, and `unused` the keys of the other rows.
+    """
 
     table: Table
     heading: str
     keys: list[str]
     faces: list[list[int]]
     columns: Columns
+    unused: list[str]
 
     @classmethod
     def of(cls, table: Table, index: KeyIndex) -> Self | None:
@@ -122,11 +132,14 @@ class KeyedTable:
         if not 1 < cells.shape[1] <= MOST_COLUMNS or not (found := find_keys(cells, find)):
             return None
         rows, (heading,) = found
-        columns = columns_of(rows)
+        faces = list(map(find, rows[heading]))
+        is_used = [bool(each) for each in faces]
+        unused = [key for key, used in zip(rows[heading], is_used, strict=True) if key and not used]
+        columns = columns_of(rows.loc[is_used])
         keys = columns.pop(heading)
         if 2 * len(set(keys)) <= len(keys) and not lists_pictures(keys):
             return None  # these are labels, which happen to equal the stems of files
-        return cls(table, heading, keys, list(map(find, keys)), columns)
+        return cls(table, heading, keys, [*filter(None, faces)], columns, unused)
 
 
 def columns_of(rows: "pd.DataFrame") -> Columns:
@@ -152,7 +165,6 @@ def join(tables: Sequence[tuple[KeyedTable, list[str]]], keys: Sequence[str]) ->
     Keys that are missing on either side get a note. A key with two names or two faces is refused.
     """
     rows: dict[int, list[str]] = {}
-    unused = []
     for table, names in tables:
         for key, faces, name in zip(table.keys, table.faces, names, strict=True):
             if len(faces) > 1:
@@ -161,10 +173,7 @@ def join(tables: Sequence[tuple[KeyedTable, list[str]]], keys: Sequence[str]) ->
                     f"{listed(keys[face] for face in faces)}. Give each face a key of its own, "
                     "such as its whole path."
                 )
-            if faces:
-                rows.setdefault(faces[0], []).append(name)
-            elif key:
-                unused.append(key)
+            rows.setdefault(faces[0], []).append(name)
     for face, names in rows.items():
         if len(names) > 1 and len(different := sorted(set(tidy_labels(names)) - {""})) > 1:
             raise EigendashError(
@@ -176,7 +185,9 @@ def join(tables: Sequence[tuple[KeyedTable, list[str]]], keys: Sequence[str]) ->
         "Left unnamed, being missing from the label table": (
             key for face, key in enumerate(keys) if face not in rows
         ),
-        "Listed in the label table, but missing from the source": unused,
+        "Listed in the label table, but missing from the source": (
+            key for table, _ in tables for key in table.unused
+        ),
         "Repeated in the label table": (keys[face] for face in rows if len(rows[face]) > 1),
     }
     notes = [

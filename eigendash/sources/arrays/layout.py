@@ -9,7 +9,7 @@ import numpy as np
 from eigendash.errors import AmbiguousError, Reading
 from eigendash.faces.limits import LARGEST_SIDE
 from eigendash.faces.scale import GreyScale
-from eigendash.sources.arrays.cues import period, roughness, share_with_a_face
+from eigendash.sources.arrays.cues import faces_seen, period, roughness
 from eigendash.types import Array
 
 # Each face is a row or a column of the array (its first or its last axes, if there are more).
@@ -24,7 +24,6 @@ _SMALLEST_SIDE = 8  # of a face whose shape is not stated
 FEWEST_PIXELS = _SMALLEST_SIDE**2
 _ROUGHEST_PICTURE = 2.0
 _AS_SMOOTH = 1.12  # a layout is plausible if it is at most this much rougher than the smoothest
-_SAMPLE = 12
 _SOME_FACES = 0.15  # a larger share of the sample than the detector finds by mistake
 _MOST_READINGS = 4
 _OPTIONS_HINT = "Give --layout and --shape WIDTHxHEIGHT."
@@ -60,9 +59,9 @@ class Layout:
         """Return the upright faces, of shape (n, height, width)."""
         return self._upright(self.stored.reshape(-1, *self.stored.shape[2:]))
 
-    def sample(self) -> Array:
+    def sample(self, count: int = 12) -> Array:
         """Return a few of the upright faces, evenly spaced."""
-        chosen = np.linspace(0, len(self) - 1, min(len(self), _SAMPLE)).astype(int)
+        chosen = np.linspace(0, len(self) - 1, min(len(self), count)).astype(int)
         return self._upright(self.stored[np.divmod(chosen, self.stored.shape[1])])
 
     def _upright(self, stack: Array) -> Array:
@@ -90,13 +89,14 @@ def choose_layout(
             code="layout",
             hint=_OPTIONS_HINT,
         )
-    if len(layouts) == 1:
+    if len(layouts) == 1 or (shape and name):
         return layouts[0]
-    shares = {}
-    for layout in layouts:
-        shares[str(layout)] = share_with_a_face(layout.sample())
-        if shares[str(layout)] > 0.5:
+    for layout in layouts:  # a glance at a few pictures settles most sets
+        if all(faces_seen(layout.sample(3))):
             return layout
+    shares = {str(layout): np.mean([*faces_seen(layout.sample())]) for layout in layouts}
+    if shares[str(best := max(layouts, key=lambda layout: shares[str(layout)]))] > 0.5:
+        return best
     first = layouts[0]
     is_stack = first.stored.shape[2:] == array.shape[-2:] and array.ndim > 2
     is_square = len(set(first.shape)) == 1 and roughness(first.sample()) < _ROUGHEST_PICTURE
@@ -125,13 +125,9 @@ def _plausible(array: Array, shape: Shape | None, name: str | None) -> list[Layo
         if ways := [way for way in ways if _fits(way, shape, array)]:
             value = roughness(stored.sample())
             rough += [(value, way) for way in ways]
-    # Of layouts that the options cannot tell apart, such as a class first or last, one is kept.
-    smoothest: dict[str, tuple[float, Layout]] = {}
-    for value, layout in sorted(rough, key=lambda pair: pair[0]):
-        smoothest.setdefault(str(layout), (value, layout))
     least = min((value for value, _ in rough), default=math.inf)
-    layouts = [layout for value, layout in smoothest.values() if value <= _AS_SMOOTH * least]
-    layouts.sort(key=lambda layout: LAYOUTS.index(layout.name))
+    rough.sort(key=lambda pair: (LAYOUTS.index(pair[1].name), pair[0]))
+    layouts = [layout for value, layout in rough if value <= _AS_SMOOTH * least]
     if array.ndim == 2 and name in (None, "sheet"):
         whole = roughness(array[None, :LARGEST_SIDE, :LARGEST_SIDE])
         if name or whole < min(least, 1):  # the array is itself a picture
@@ -158,11 +154,21 @@ def _stored_ways(array: Array) -> Iterator[Layout]:
 
 
 def _with_and_without_classes(rows: Array) -> Iterator[tuple[Array, Array | None]]:
-    """Yield the rows, and then the rows without a first or a last column of whole numbers."""
+    """Yield the rows, and then the rows without the outer column that may hold their classes.
+
+    That column has whole numbers, and is the less like its neighbour if both do.
+    """
     yield rows, None
-    for pixels, edge in ((rows[..., 1:], rows[..., 0]), (rows[..., :-1], rows[..., -1])):
-        if len(rows) == 1 and not (edge % 1).any():
-            yield pixels, edge[0]
+    if len(rows) == 1 and rows.shape[2] > 2:
+        ends = rows[0][:, [0, 1, -1, -2]].astype(float).reshape(-1, 2, 2)
+        steps = np.abs(np.diff(ends)).mean(axis=(0, 2))
+        first, last = np.where((ends[..., 0] % 1).any(axis=0), -1, steps)
+        if max(first, last) >= 0:
+            yield (
+                (rows[..., 1:], rows[0, :, 0])
+                if first >= last
+                else (rows[..., :-1], rows[0, :, -1])
+            )
 
 
 def _sheets(picture: Array, shape: Shape | None, *, is_asked: bool) -> list[Layout]:
@@ -199,7 +205,7 @@ def _fits(layout: Layout, shape: Shape | None, array: Array) -> bool:
 def _question(size: str, choices: list[Layout]) -> AmbiguousError:
     readings = []
     for each in choices:
-        sample = each.sample()[::3]
+        sample = each.sample(4)
         pictures = tuple(GreyScale.of(sample).grey_levels(sample))
         options = {"layout": each.name, "shape": each.shape}
         readings.append(Reading(f"{len(each):,} faces in {each}", options, pictures=pictures))

@@ -7,7 +7,7 @@ from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.faces.report import Note
 from eigendash.sources.arrays.columns import Columns, is_text, lists_pictures, names_question
-from eigendash.sources.arrays.headings import heads_labels, is_called_labels
+from eigendash.sources.arrays.headings import heads_classes, heads_labels, is_called_labels
 from eigendash.sources.arrays.keys import KeyIndex
 from eigendash.sources.arrays.label_lists import list_for
 from eigendash.sources.arrays.labels import (
@@ -67,7 +67,10 @@ def names_from_tables(
     if choice and not named:
         raise choice.not_found(headings)
     labels = _joined(named, files, choice) if named else Labels(None, [])
-    notes = [Note(f"No names come from {what}. {why}", "table") for what, why in unused.items()]
+    hint = "--labels FILE:COLUMN chooses a column."
+    notes = [
+        Note(f"No names come from {what}. {why}", "table", hint) for what, why in unused.items()
+    ]
     noted = [*unused, *(table.file for table in tables if str(table) in unused)]
     return Labels(labels.names, [*labels.notes, *notes[:5]], [*labels.tables, *noted])
 
@@ -106,12 +109,17 @@ def _candidates(keyed: KeyedTable, choice: LabelChoice) -> Columns:
         columns = {keyed.heading: keyed.keys} | columns  # the photos are named after the people
     if choice or _is_labels(keyed.table.file):
         return columns
+    # A table that nobody chose must say that it names people, or else look like a list of them.
     is_prose = not is_table(keyed.table.file)
-    return {
+    likely = {
         heading: cells
         for heading, cells in columns.items()
-        if heads_labels(heading) or (is_text(cells) and not is_prose)
+        if heads_labels(heading) or heads_classes(heading) or (is_text(cells) and not is_prose)
     }
+    fewest = 2 if len(columns) == 1 else 3  # with fewer values, a column is a flag or a kind
+    return (
+        likely if any(heads_labels(h) or len(set(c)) >= fewest for h, c in likely.items()) else {}
+    )
 
 
 def _joined(named: _Named, files: Sequence[str], choice: LabelChoice) -> Labels:
@@ -129,12 +137,8 @@ def _joined(named: _Named, files: Sequence[str], choice: LabelChoice) -> Labels:
             choices.append((place, ":".join(filter(None, parts)), given))
         fact = "Several tables give the same photos different names."
         raise names_question(fact, choices[:5], files) from error
-    note = Note(f"Names come from {'; '.join(list(named)[:3])}{_more(len(named) - 3)}.", "names")
+    note = Note(f"Names come from {listed(named)}.", "names")
     return replace(labels, notes=[note, *labels.notes])
-
-
-def _more(count: int) -> str:
-    return f"; and {count:,} more" if count > 0 else ""
 
 
 def _in_order(tables: list[Table], files: Sequence[str], choice: LabelChoice) -> Labels:
@@ -145,7 +149,5 @@ def _in_order(tables: list[Table], files: Sequence[str], choice: LabelChoice) ->
             f"None of its columns lists the photos. Add one of their paths, such as {files[0]}."
         )
     table, columns = list_for(tables, len(files))
-    if not (picked := choice.pick(columns, files)):
-        raise choice.not_found(list(columns))
     note = Note(f"Names come from {table}, in the order of the photos' paths.", "names")
-    return Labels(picked[1], [note], [table.file])
+    return Labels(choice.require(columns, files)[1], [note], [table.file])

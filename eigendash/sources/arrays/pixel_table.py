@@ -21,10 +21,11 @@ from eigendash.words import listed
 if TYPE_CHECKING:
     import pandas as pd
 
-_TOP_ROWS = 24  # the titles and the header must lie within these, with some faces
+_TOP_ROWS = 16  # the titles and the header must lie within these, with some faces
 _SAMPLED_ROWS = 5
 _NUMBER = re.compile(r"[-+]?(\d+[.,]?\d*|[.,]\d+)([eE][-+]?\d+)?")
 _SPACED_PIXELS = re.compile(r"[\[\s]*([-+.\deE]+[,\s]+){60}")
+_DIGITS = re.compile(r"\d{1,9}")
 _LIST_MARKS = str.maketrans("[],\n", "    ")
 _NO_TABLE = "It holds no table of pixel values. Give each face a row of numbers."
 
@@ -54,7 +55,7 @@ def read_pixel_table(sheets: Sequence[Table]) -> PixelTable:
             f"Several of its sheets may hold faces: {listed(alike)}. Put them on one sheet, or "
             "hide those that are not meant."
         )
-    spaced = [i for i, cell in enumerate(sample.iloc[0]) if _SPACED_PIXELS.match(cell)][:1]
+    spaced = [i for i, cell in enumerate(sample.to_numpy()[0]) if _is_spaced(cell)][:1]
     inside = spaced or _pixel_columns(header, sample.to_numpy().T.tolist())
     beside = sorted(set(range(len(header))) - set(inside))
     if not inside:
@@ -82,7 +83,7 @@ def read_pixel_table(sheets: Sequence[Table]) -> PixelTable:
     columns = {headings[i]: column for i, column in others if any(column)}
     over = [header[i] for i in inside] if any(header) and not spaced else []
     if len(set(over)) == len(over) and len(set(map(_pattern, over))) == 1:
-        numbers = [list(map(int, re.findall(r"\d{1,9}", heading))) for heading in over]
+        numbers = [list(map(int, _DIGITS.findall(heading))) for heading in over]
         if numbers != sorted(numbers):  # tools sort `pixel10` before `pixel2`
             pixels = pixels[:, sorted(range(len(over)), key=numbers.__getitem__)]
         over = []
@@ -109,7 +110,12 @@ def _holds_pixels(cells: Sequence[str]) -> bool:
     numbers = [cell for cell in cells if _NUMBER.fullmatch(cell)]
     is_header = len(numbers) > 8 and _counts_up(numbers[2:-2])  # pandas heads columns 0, 1, 2...
     is_numeric = 2 * len(numbers) > len(cells) and not is_header
-    return is_numeric or any(map(_SPACED_PIXELS.match, cells))
+    return is_numeric or any(map(_is_spaced, cells))
+
+
+def _is_spaced(cell: str) -> bool:
+    """Return whether one cell holds all of a face's pixels."""
+    return len(cell) > FEWEST_PIXELS and bool(_SPACED_PIXELS.match(cell))
 
 
 def _counts_up(cells: Sequence[str]) -> bool:
@@ -118,7 +124,7 @@ def _counts_up(cells: Sequence[str]) -> bool:
 
 
 def _pattern(heading: str) -> str:
-    return re.sub(r"\d+", "0", heading)
+    return _DIGITS.sub("0", heading)
 
 
 def _pixel_columns(header: list[str], columns: list[list[str]]) -> list[int]:

@@ -14,6 +14,8 @@ from importlib import import_module
 from pathlib import PurePosixPath
 from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
+
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
 from eigendash.sources.arrays.headings import is_known_heading
@@ -122,7 +124,8 @@ class Table:
                     rows[number] = [*map(str.strip, row), *[""] * (self.width - len(row))]
                 if len(rows) == count:
                     break
-        return pd.DataFrame(list(rows.values()), list(rows), dtype=object)
+        cells = np.array([row[: self.width] for row in rows.values()], object)
+        return pd.DataFrame(cells, list(rows), dtype=object)
 
     def chunks(self, first: int, size: int = 0, **options: Any) -> Iterator["pd.DataFrame"]:
         """Yield the rows from line `first` on, `size` at a time or as many as the memory allows.

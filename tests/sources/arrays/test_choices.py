@@ -7,6 +7,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
+from sklearn.datasets import load_digits
 
 import eigendash
 from eigendash import EigendashError
@@ -19,6 +20,7 @@ PHOTOS = photos(*FILES)
 NAMES = ["Ada", "Bob", "Cleo", "Dev"]
 SURNAMES = ["Wu", "Wu", "Koch", "Meier"]
 FULL = [f"{given} {family}" for given, family in zip(NAMES, SURNAMES, strict=True)]
+TWO_WUS = ["Wu (5)", "Wu (6)", "Koch", "Meier"]
 CLASSES = ["7a", "7b"] * 2
 IMAGES = np.stack([resized(face, 23, 28) for face in FACES[:120:2]])
 BY_PERSON = IMAGES.reshape(12, 5, 28, 23)
@@ -61,6 +63,9 @@ def answers(files, **options):
         ({"No": [1, 2, 3, 4], "Élève": NAMES, "Classe": "7a"}, NAMES, "column Élève"),
         ({"Class": CLASSES, "Student name": NAMES}, NAMES, "column Student name"),
         ({"Surname": SURNAMES, "First name": NAMES}, FULL, "columns First name and Surname"),
+        ({"Name": SURNAMES, "Pupil ID": [5, 6, 7, 8]}, TWO_WUS, "column Name"),
+        ({"Name": SURNAMES, "id": [5, 6, 7, 8]}, SURNAMES, "column Name"),
+        ({"subject": [7, 7, 8, 9]}, [*"7789"], "column subject"),
     ],
 )
 def test_the_one_column_that_can_name_people_does_and_is_noted(columns, names, place):
@@ -106,6 +111,8 @@ def test_a_list_of_the_people_that_photos_are_named_after_does_not_rename_them()
     [
         ("list.csv", b"Student,Class\nAda,7a\n", "None of its columns lists the photos"),
         ("list.csv", class_list(x=[1, 2, 1, 2], y=[3, 3, 4, 4]), "names people: x, y"),
+        ("list.csv", class_list(age=9, blurred=[True, False] * 2), "names people: age, blurred"),
+        ("list.csv", class_list(name="", group=CLASSES), "names people: name, group"),
         ("list.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
         ("list.csv", b"", "empty"),
     ],
@@ -161,7 +168,8 @@ def test_three_photos_of_each_person_are_not_taken_for_colour():
     three = sent({"a.npy": npy(BY_PERSON[:, :3].transpose(2, 3, 1, 0))})
     assert list(three.people.values()) == [3] * 12
     colour = np.stack([IMAGES, IMAGES * 0.8, IMAGES * 0.6]).transpose(2, 3, 0, 1)
-    assert difference(sent({"a.npy": npy(colour)}).images, IMAGES * 0.837) < 0.5
+    for array in (colour, colour.reshape(-1, 60, order="F")):
+        assert difference(sent({"a.npy": npy(array)}).images, IMAGES * 0.837) < 0.5
 
 
 @pytest.mark.parametrize("options", [{}, {"shape": (32, 30)}])
@@ -171,6 +179,12 @@ def test_961_columns_may_be_a_class_and_32_by_30_pixels(options):
     faces = sent({"a.npy": npy(table)}, **options)
     assert np.array_equal(faces.images, images)
     assert faces.people == {"0": 30, "1": 30}
+
+
+def test_a_blank_corner_is_not_taken_for_the_class_column():
+    digits = load_digits()
+    faces = sent({"a.npy": npy(np.c_[digits.data, digits.target][:100])})
+    assert faces.labels.tolist() == list(map(str, digits.target[:100]))
 
 
 def test_a_picture_is_cut_into_tiles_on_request():
