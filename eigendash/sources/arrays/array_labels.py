@@ -1,7 +1,9 @@
-"""The names of an array's faces, from a label file."""
+"""The names of an array's faces, from a label file or from what comes with the pixels."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
@@ -17,8 +19,8 @@ from eigendash.sources.arrays.columns import (
     names_question,
     tidy_labels,
 )
-from eigendash.sources.arrays.content import lists_among
-from eigendash.sources.arrays.headings import words_of
+from eigendash.sources.arrays.content import BINARY_SUFFIXES, Content, lists_among
+from eigendash.sources.arrays.headings import labels_of, words_of
 from eigendash.sources.arrays.keys import KeyIndex
 from eigendash.sources.arrays.label_lists import list_for, wrong_count
 from eigendash.sources.arrays.labels import (
@@ -29,11 +31,12 @@ from eigendash.sources.arrays.labels import (
     label_tables,
     place_of,
 )
-from eigendash.sources.arrays.table import Table, stem_of
+from eigendash.sources.arrays.layout import Layout
+from eigendash.sources.arrays.table import Table, is_table, stem_of
 from eigendash.sources.arrays.variables import is_array_file, read_variables
-from eigendash.sources.entries import Entry
+from eigendash.sources.entries import Entry, about, file_entry
 from eigendash.types import Grey
-from eigendash.words import natural_key
+from eigendash.words import listed, natural_key
 
 _COMPARED_FACES = 500
 
@@ -43,7 +46,68 @@ def face_names(count: int) -> list[str]:
     return [f"face {i + 1}" for i in range(count)]
 
 
-def names_from_file(
+def name_faces(
+    content: Content,
+    layout: Layout,
+    faces: Grey,
+    others: Sequence[Entry],
+    path: Path | None,
+    choice: LabelChoice,
+    encoding: str | None,
+    limits: Limits,
+) -> Labels:
+    """Look in the source's label table, then with the pixels, and then in a file beside them."""
+    columns = content.columns(layout)
+    rows = face_names(len(faces))
+    tables = {entry.name: entry for entry in others if entry.name not in content.files.values()}
+    file = choice.file
+    if not file and not (choice.column and choice.pick(columns, rows)):
+        file = _label_file(tables, content.name, choice)
+    if not file:
+        if picked := choice.pick(columns if choice else content.own(columns), rows):
+            note = Note(f"Names come from {content.place_of(picked[0])}.", "names")
+            return Labels(picked[1], [note], content.files_of(columns))
+        file = _label_file(_beside(path), stem_of(path.name), choice) if path else None
+    small = [entry for entry in tables.values() if entry.size < faces.size / 4]
+    if not file and len(small) == 1 and is_table(small[0].name):
+        file = small[0]
+    if file:
+        with about(file.name):
+            choice = replace(choice, file=file)
+            labels = _names_from_file(file, choice, columns, faces, encoding, limits)
+        return replace(labels, tables=[*labels.tables, *content.files_of(columns)])
+    if choice:
+        raise choice.not_found(list(columns))
+    content.check_labels(len(faces))
+    why = f", because none of {listed(columns)} seems to name people" if columns else ""
+    note = Note(f"Nobody is named{why}.", "names", "--labels takes a file or a column of names.")
+    return Labels(None, [*content.notes(), note])
+
+
+def _beside(path: Path) -> dict[str, Entry]:
+    """Return the tables and array files in the same folder as a file, by their paths."""
+    return {
+        str(other): file_entry(other)
+        for other in sorted(path.parent.iterdir())
+        if other != path
+        and (is_table(other.name) or other.name.lower().endswith((*BINARY_SUFFIXES, ".txt")))
+    }
+
+
+def _label_file(files: dict[str, Entry], pixels: str, choice: LabelChoice) -> Entry | None:
+    """Return the one of these files that is named as the labels of the stem `pixels`, if any."""
+    stems = labels_of(pixels, [stem_of(file.name) for file in files.values()])
+    likely = [name for name, file in files.items() if stem_of(file.name) in stems]
+    if len(likely) > 1:
+        fact = (
+            f"{' and '.join(files[name].name for name in likely[:5])} could each hold its labels."
+        )
+        values = [f"{name}:{choice.column}".removesuffix(":") for name in likely[:5]]
+        raise names_question(fact, [(n, v, []) for n, v in zip(likely, values, strict=False)], [])
+    return files[likely[0]] if likely else None
+
+
+def _names_from_file(
     file: Entry,
     choice: LabelChoice,
     columns: Columns,
@@ -71,24 +135,24 @@ def names_from_file(
             fact = f"Names come from {place_of(keyed.table, heading)}, joined on {key}."
             return replace(joined, notes=[Note(fact, "names"), *joined.notes])
 
-    table, listed = list_for(tables, len(faces))
-    own, other = (next(filter(lists_pictures, side.values()), None) for side in (keys, listed))
+    table, lists = list_for(tables, len(faces))
+    own, other = (next(filter(lists_pictures, side.values()), None) for side in (keys, lists))
     if own and other:
         raise EigendashError(
             f"It lists files such as {other[0]}, but the faces have keys such as {own[0]}. "
             "Give both the same keys."
         )
     column, order = choice.column, ""
-    if not find_heading(listed, column):
+    if not find_heading(lists, column):
         column, _, order = column.partition(" by ")
-    heading, names = replace(choice, column=column).require(listed, rows)
-    place = place_of(table, heading) if len(listed) > 1 else str(table)
+    heading, names = replace(choice, column=column).require(lists, rows)
+    place = place_of(table, heading) if len(lists) > 1 else str(table)
     if not order:
-        _check_order(names, listed, faces, choice.spell(heading))
+        _check_order(names, lists, faces, choice.spell(heading))
     elif order != "row":
-        if not (key := find_heading(listed, order) or ""):
-            raise replace(choice, column=order).not_found(list(listed))
-        names, place = _sorted_by(listed[key], names), f"{place}, in the order of its {key}"
+        if not (key := find_heading(lists, order) or ""):
+            raise replace(choice, column=order).not_found(list(lists))
+        names, place = _sorted_by(lists[key], names), f"{place}, in the order of its {key}"
     return Labels(names, [Note(f"Names come from {place}.", "names")], [file.name])
 
 

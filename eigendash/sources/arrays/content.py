@@ -102,7 +102,8 @@ def read_content(
 ) -> Content:
     """Read a table of pixels, a picture, or the largest array of a NumPy or MATLAB file."""
     name = stem_of(file.name)
-    variables, files = {}, {}
+    variables: dict[str, Array] = {}
+    files: dict[str, str] = {}
     for other in [e for e in others if e.name.lower().endswith(".npy")][:MOST_COLUMNS]:
         if other.size < file.size / 2 or is_called_labels(stem_of(other.name)):
             with suppress(EigendashError):  # if it is named as the labels, it is read again

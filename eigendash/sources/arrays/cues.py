@@ -8,7 +8,7 @@ from PIL import Image
 from eigendash.detection.detect import find_faces
 from eigendash.types import Array
 
-_SEARCHED_SIDES = (48, 128)  # the least and the most pixels along a picture's longer side
+_SMALLEST_SEARCHED = 48  # pixels along a picture's longer side
 _BORDER = 12  # the detector needs some room around a tight crop
 
 
@@ -24,10 +24,10 @@ def roughness(images: Array) -> float:
     return float(steps / spread) if spread else np.inf
 
 
-def faces_seen(images: Array) -> Iterator[bool]:
-    """Yield whether the detector finds one upright face in each of these pictures."""
+def faces_seen(images: Array, longest: int = 128) -> Iterator[bool]:
+    """Yield whether the detector finds one upright face in each picture, at most this long."""
     height, width = images.shape[1:]
-    scale = np.clip(2 * max(height, width), *_SEARCHED_SIDES) / max(height, width)
+    scale = np.clip(2 * max(height, width), _SMALLEST_SEARCHED, longest) / max(height, width)
     size = max(round(width * scale), 1), max(round(height * scale), 1)
     for image in images.astype(np.float32):
         grey = np.uint8(255 * (image - image.min()) / (np.ptp(image) or 1))

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,19 +11,19 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import Limits
 from eigendash.faces.report import Note, Skipped
 from eigendash.faces.scale import GreyScale, finite_numbers
-from eigendash.sources.arrays.array_labels import face_names, names_from_file
+from eigendash.sources.arrays.array_labels import face_names, name_faces
 from eigendash.sources.arrays.colour import without_colour
-from eigendash.sources.arrays.columns import lists_pictures, names_question
-from eigendash.sources.arrays.content import BINARY_SUFFIXES, Content, read_content
+from eigendash.sources.arrays.columns import lists_pictures
+from eigendash.sources.arrays.content import BINARY_SUFFIXES, read_content
 from eigendash.sources.arrays.cues import faces_seen
-from eigendash.sources.arrays.headings import is_called_labels, labels_of
+from eigendash.sources.arrays.headings import is_called_labels
 from eigendash.sources.arrays.labels import LabelChoice, Labels
 from eigendash.sources.arrays.layout import Layout, Shape, choose_layout
 from eigendash.sources.arrays.table import is_table, stem_of
 from eigendash.sources.arrays.variables import is_array_file
-from eigendash.sources.entries import Entry, about, file_entry
+from eigendash.sources.entries import Entry
 from eigendash.types import Grey
-from eigendash.words import count, listed
+from eigendash.words import count
 
 _PLAIN_TEXT = (".txt", ".dat")  # these hold pixels only in a source that has nothing else
 _MOST_PREVIEWS = 5
@@ -77,7 +76,7 @@ def load_arrays(
         notes.append(Note("At this shape the faces lie on their side.", "layout", hint))
     labels = Labels(None, [])
     if choice is not None:
-        labels = _names(content, chosen, images, others, path, choice, encoding, limits)
+        labels = name_faces(content, chosen, images, others, path, choice, encoding, limits)
     reason = f"The faces come from {content.table.place}."
     unused = [entry.name for entry in others if entry.name not in labels.tables]
     unused += content.other_pictures(images[0].size)
@@ -96,67 +95,6 @@ def _pixel_file_rank(entry: Entry) -> tuple[bool, int, bool]:
     # scikit-learn's sets hold the same pixels flat in `data`, and with their shape in `images`.
     is_images = stem == "images"
     return not is_called_labels(stem) or entry.size > _LARGEST_LABEL_FILE, entry.size, is_images
-
-
-def _names(
-    content: Content,
-    layout: Layout,
-    faces: Grey,
-    others: Sequence[Entry],
-    path: Path | None,
-    choice: LabelChoice,
-    encoding: str | None,
-    limits: Limits,
-) -> Labels:
-    """Look in the source's label table, then with the pixels, and then in a file beside them."""
-    columns = content.columns(layout)
-    rows = face_names(len(faces))
-    tables = {entry.name: entry for entry in others if entry.name not in content.files.values()}
-    file = choice.file
-    if not file and not (choice.column and choice.pick(columns, rows)):
-        file = _label_file(tables, content.name, choice)
-    if not file:
-        if picked := choice.pick(columns if choice else content.own(columns), rows):
-            note = Note(f"Names come from {content.place_of(picked[0])}.", "names")
-            return Labels(picked[1], [note], content.files_of(columns))
-        file = _label_file(_beside(path), stem_of(path.name), choice) if path else None
-    small = [entry for entry in tables.values() if entry.size < faces.size / 4]
-    if not file and len(small) == 1 and is_table(small[0].name):
-        file = small[0]
-    if file:
-        with about(file.name):
-            choice = replace(choice, file=file)
-            labels = names_from_file(file, choice, columns, faces, encoding, limits)
-        return replace(labels, tables=[*labels.tables, *content.files_of(columns)])
-    if choice:
-        raise choice.not_found(list(columns))
-    content.check_labels(len(faces))
-    why = f", because none of {listed(columns)} seems to name people" if columns else ""
-    note = Note(f"Nobody is named{why}.", "names", "--labels takes a file or a column of names.")
-    return Labels(None, [*content.notes(), note])
-
-
-def _beside(path: Path) -> dict[str, Entry]:
-    """Return the tables and array files in the same folder as a file, by their paths."""
-    return {
-        str(other): file_entry(other)
-        for other in sorted(path.parent.iterdir())
-        if other != path
-        and (is_table(other.name) or other.name.lower().endswith((*BINARY_SUFFIXES, ".txt")))
-    }
-
-
-def _label_file(files: dict[str, Entry], pixels: str, choice: LabelChoice) -> Entry | None:
-    """Return the one of these files that is named as the labels of the stem `pixels`, if any."""
-    stems = labels_of(pixels, [stem_of(file.name) for file in files.values()])
-    likely = [name for name, file in files.items() if stem_of(file.name) in stems]
-    if len(likely) > 1:
-        fact = (
-            f"{' and '.join(files[name].name for name in likely[:5])} could each hold its labels."
-        )
-        values = [f"{name}:{choice.column}".removesuffix(":") for name in likely[:5]]
-        raise names_question(fact, [(n, v, []) for n, v in zip(likely, values, strict=False)], [])
-    return files[likely[0]] if likely else None
 
 
 def _grey_levels(layout: Layout, place: str, limits: Limits) -> tuple[Grey, list[Note]]:

@@ -31,7 +31,7 @@ _OPTIONS_HINT = "Give --layout and --shape WIDTHxHEIGHT."
 Shape = tuple[int, int]  # a width and a height
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Layout:
     """One way to read an array as faces, named by one of LAYOUTS.
 
@@ -92,28 +92,32 @@ def choose_layout(
     if len(layouts) == 1 or (shape and name):
         return layouts[0]
     for layout in layouts:  # a glance at a few pictures settles most sets
-        if all(faces_seen(layout.sample(3))):
+        if all(faces_seen(layout.sample(3), longest=48)):
             return layout
-    shares = {str(layout): np.mean([*faces_seen(layout.sample())]) for layout in layouts}
-    if shares[str(best := max(layouts, key=lambda layout: shares[str(layout)]))] > 0.5:
+    shares = {layout: float(np.mean([*faces_seen(layout.sample())])) for layout in layouts}
+    first, best = layouts[0], max(layouts, key=shares.__getitem__)
+    if shares[best] > 0.5:
         return best
-    first = layouts[0]
-    is_stack = first.stored.shape[2:] == array.shape[-2:] and array.ndim > 2
-    is_square = len(set(first.shape)) == 1 and roughness(first.sample()) < _ROUGHEST_PICTURE
-    is_as_numpy = first.name == "rows" and (is_stack or is_square) and not from_matlab
-    is_settled = is_as_numpy or (shape and not from_matlab)
-    if is_settled and max(shares.values()) - shares[str(first)] < _SOME_FACES:
+    is_usual = not from_matlab and (shape or _is_as_numpy_stores_it(first, array))
+    if is_usual and shares[best] - shares[first] < _SOME_FACES:
         return first
     # MATLAB flattens a picture column by column, and so do most who keep a face in each column.
     is_turned = array.ndim == 2 and (from_matlab or first.name == "columns")
 
     def rank(layout: Layout) -> tuple[float, float, bool]:
         rough = 0 if layout.name == "sheet" else round(roughness(layout.sample()), 3)
-        return -shares[str(layout)], rough, ("turned" in layout.name) != is_turned
+        return -shares[layout], rough, ("turned" in layout.name) != is_turned
 
     # Pictures are rarely stored upside down, so that is offered only on some evidence.
-    likely = [each for each in layouts if "flipped" not in each.name or shares[str(each)]]
+    likely = [layout for layout in layouts if "flipped" not in layout.name or shares[layout]]
     raise _question(size, sorted(likely or layouts, key=rank)[:_MOST_READINGS])
+
+
+def _is_as_numpy_stores_it(layout: Layout, array: Array) -> bool:
+    """Return whether a layout reads a stack of pictures, or square ones in rows as in MNIST."""
+    is_stack = array.ndim > 2 and layout.stored.shape[2:] == array.shape[-2:]
+    is_square = len(set(layout.shape)) == 1 and roughness(layout.sample()) < _ROUGHEST_PICTURE
+    return layout.name == "rows" and (is_stack or is_square)
 
 
 def _plausible(array: Array, shape: Shape | None, name: str | None) -> list[Layout]:
@@ -163,12 +167,10 @@ def _with_and_without_classes(rows: Array) -> Iterator[tuple[Array, Array | None
         ends = rows[0][:, [0, 1, -1, -2]].astype(float).reshape(-1, 2, 2)
         steps = np.abs(np.diff(ends)).mean(axis=(0, 2))
         first, last = np.where((ends[..., 0] % 1).any(axis=0), -1, steps)
-        if max(first, last) >= 0:
-            yield (
-                (rows[..., 1:], rows[0, :, 0])
-                if first >= last
-                else (rows[..., :-1], rows[0, :, -1])
-            )
+        if first >= max(last, 0):
+            yield rows[..., 1:], rows[0, :, 0]
+        elif last >= 0:
+            yield rows[..., :-1], rows[0, :, -1]
 
 
 def _sheets(picture: Array, shape: Shape | None, *, is_asked: bool) -> list[Layout]:
