@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.grouping.piles import ADA, GRACE, STRANGER, snapshots
@@ -81,3 +83,13 @@ def test_a_face_that_cannot_join_the_gallery_is_named_with_the_reason(importer, 
     said = app.type("Name of group 1", "Zoe").run().click("Add them to this gallery").said
     assert said.startswith("Enrolled 1 face of Zoe. Left out IMG_0001.jpg: This picture is")
     assert "enrolled already as Ada" in said
+
+
+def test_the_table_of_matches_widens_for_a_name_that_is_enrolled_later(dashboard, att):
+    app = dashboard("dataset").bring_faces(att.take([0, 1, 10, 11]))
+    app.go("identify", identify_tab="Many photos")
+    app.upload("Photos, or a ZIP", a=jpeg(att.images[GRACE]))
+    app.type("Name of group 1", "Grace Brewster Hopper").run().click("Enrol the named faces")
+    (table,) = app.dataframe
+    assert table.value.iloc[0, 0] == "Grace Brewster Hopper"
+    assert json.loads(table.proto.columns)["person"]["width"] > 150  # what Chromium needs for it
