@@ -134,7 +134,7 @@ def _plausible(array: Array, shape: Shape | None, name: str | None) -> list[Layo
     layouts = [layout for value, layout in rough if value <= _AS_SMOOTH * least]
     if array.ndim == 2 and name in (None, "sheet"):
         whole = roughness(array[None, :LARGEST_SIDE, :LARGEST_SIDE])
-        if name or whole < min(least, 1):  # the array is itself a picture
+        if name or _AS_SMOOTH * whole < min(least, 1):  # the array is itself a picture
             layouts = [*_sheets(array, shape, is_asked=bool(name)), *layouts]
     return layouts
 
