@@ -37,7 +37,7 @@ st.navigation(pages).run()
 """
 PAGES = (
     *("Dataset", "Mean Faces", "PCA by Hand", "Eigenfaces", "Variance Explained"),
-    *("Face Space", "Reconstruct", "Identify", "Evaluate"),
+    *("Face Space", "Reconstruct", "Shape and Texture", "Identify", "Evaluate"),
 )
 READING = 5000  # milliseconds that a visitor spends on the first page
 # From the next click or key until the script has ended and the page has stopped changing.

@@ -23,7 +23,7 @@ dataset = shell.page(
     "Shape and Texture", "What happens if every face is first warped to one shape?", faces=2
 )
 faces, model = dataset.faces, appearance.model_of(dataset)
-SMILE, TWO_GROUPS, RANDOM_FACES = "London’s smile", "Between two groups", 12
+SMILE, TWO_GROUPS, RANDOM_FACES = "London’s smile", "Between two groups", 18
 
 
 def mean_of(groups: tuple[Group, ...], aligned: bool = True) -> Array:
@@ -56,7 +56,7 @@ def sharp_mean() -> None:
             f"{sharpness(mean):.1f}. Each face has its features in slightly different places, so "
             "a mean of pixels smears them. A warp puts them all in one place."
         )
-        if dataset.key != "london" and not wording.shows_digits():
+        if not faces.has_color and not wording.shows_digits():
             text.footnote("For colour, choose the London faces in the sidebar.")
     text.heading("Some of the faces, as they are averaged")
     shown = []
@@ -163,7 +163,7 @@ def against_eigenfaces() -> None:
     with top:
         for name, each in rebuilt.items():
             row = [Picture(x, count(k, "weight"), name) for k, x in zip(counts, each, strict=True)]
-            show.row(name, [*row, subject.picture], width=140)
+            show.row(name, [*row, subject.picture], width=130)
         text.notice(
             f"With {count(most, 'weight')}, shape and texture give an error of {ours[-1]:.1f} grey "
             f"levels and a sharpness of {sharpness(last[0]):.1f}. Plain eigenfaces give "

@@ -41,12 +41,13 @@ class Subject:
 
 def model_of(dataset: OpenDataset) -> AppearanceModel:
     """Return the data set's appearance model, showing the progress of its fit."""
-    with show.progress() as progress:
-        return dataset.cached_slow(
-            "appearance",
-            lambda: AppearanceModel.fit(dataset.faces, sample=SAMPLE, progress=progress),
-            "Taking the faces apart",
-        )
+
+    def fit() -> AppearanceModel:
+        with show.working("Matching each face to the mean"):
+            return AppearanceModel.fit(dataset.faces, sample=SAMPLE)
+
+    with st.container():  # what follows keeps its place, whether or not a bar was drawn
+        return dataset.cached_slow("appearance", fit, "Finding shapes and textures")
 
 
 def python(dataset: OpenDataset, *lines: str) -> str:
@@ -114,7 +115,9 @@ def londons_smile(model: AppearanceModel) -> Appearance:
     london = OpenDataset.of("london", published.store("london"))
 
     def learn() -> tuple[Appearance, Array]:
-        source = AppearanceModel.fit(london.faces)
+        with show.working("Matching London's faces to their mean"):
+            source = AppearanceModel.fit(london.faces, n_components=1)  # only its means are needed
         return source.direction(np.s_[1::2], np.s_[::2]), source.mean
 
-    return model.borrow(*london.cached_slow("smile", learn, "Learning a smile from London"))
+    with st.container():
+        return model.borrow(*london.cached_slow("smile", learn, "Learning a smile"))

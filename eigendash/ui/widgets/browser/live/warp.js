@@ -1,6 +1,8 @@
 // Faces that are warped while a slider moves. This follows appearance/warping.py. A flow holds a
 // displacement across and down for each point of a coarse grid, as a share of the longer side.
 
+const MESH_SIDE = 440;
+
 // Adds `weight` times the picture, warped by the flow, to `sum`. All three are {values, rows, columns}.
 function addWarped(sum, picture, flow, weight) {
   const { values, rows, columns } = picture;
@@ -87,7 +89,7 @@ function faceScreen({ width, height, sharp }, caption) {
 function warpedFaces(root, data) {
   const screens = data.captions.map((caption) => faceScreen(data, caption));
   const panel = make("div", { class: "panel" });
-  root.append(make("div", { class: screens.length > 2 ? "faces" : "faces large" }, ...screens.map(({ node }) => node)), panel);
+  root.append(make("div", { class: screens.length > 2 ? "faces warped" : "faces large" }, ...screens.map(({ node }) => node)), panel);
   const stack = (values, rows, columns, count) => Array.from({ length: count }, (_, i) => {
     const size = values.length / count;
     return { values: values.subarray(i * size, (i + 1) * size), rows, columns };
@@ -141,6 +143,9 @@ function direction(root, data, setting) {
 // of standard deviations for each mode.
 function modes(root, data, setting) {
   const { screens: [mesh, flat, whole], panel, drawing } = warpedFaces(root, data);
+  // The mesh needs more pixels than a small face has.
+  const fine = make("canvas", { width: MESH_SIDE, height: Math.ceil((MESH_SIDE * data.height) / data.width), class: "face", role: "img", "aria-label": data.captions[0] });
+  mesh.canvas.replaceWith(fine);
   const half = setting.numbers.length / 2;
   const columns = ["Shape", "Texture"].map((name, side) => [
     slider(`Own ${name.toLowerCase()}`, 0, 200, 5, setting, side * half, redraw),
@@ -156,7 +161,8 @@ function modes(root, data, setting) {
       const added = weighted([1 - share, mean], ...textureModes.map((mode, i) => [ofTexture[i + 1], mode]));
       whole.show(blended(shape, [share, face, own], [1, added]));
       flat.show(addWarped(added, face, atPixels(own, face), share));
-      drawMesh(mesh.canvas, shape, blended(shape, [1, mean]), mesh.show, data.colour);
+      mesh.show(blended(shape, [1, mean]));
+      drawMesh(fine, shape, mesh.canvas, data);
     });
   }
   const reset = settingButton("Reset", setting, (numbers) => numbers.map((_, i) => (i % half ? 0 : 100)), redraw);
@@ -168,15 +174,15 @@ function modes(root, data, setting) {
 }
 
 // Shows a shape as the mean face in that shape, under a square mesh that is bent with it.
-function drawMesh(canvas, { values, rows, columns }, face, show, colour) {
-  show(face);
+function drawMesh(canvas, { values, rows, columns }, face, { colour, sharp }) {
   const [context, { width, height }] = [canvas.getContext("2d"), canvas];
   const longer = Math.max(width, height);
   const at = (row, column) => [
     ((column + 0.5) * width) / columns + longer * values[2 * (row * columns + column)],
     ((row + 0.5) * height) / rows + longer * values[2 * (row * columns + column) + 1],
   ];
-  Object.assign(context, { strokeStyle: colour, lineWidth: longer / 224 });
+  Object.assign(context, { strokeStyle: colour, lineWidth: 1.5, imageSmoothingEnabled: !sharp });
+  context.drawImage(face, 0, 0, width, height);
   context.beginPath();
   for (let row = 1; row < rows; row += 4) for (let i = 0; i < columns; i++) context[i ? "lineTo" : "moveTo"](...at(row, i));
   for (let column = 1; column < columns; column += 4) for (let i = 0; i < rows; i++) context[i ? "lineTo" : "moveTo"](...at(i, column));
