@@ -286,8 +286,7 @@ def add_direction() -> None:
 
 
 def random_faces() -> None:
-    top = st.container()
-    with st.columns(2, gap="large")[0]:
+    with st.columns(4)[0]:
         draw = controls.whole_number(st.number_input, "Draw", "draw", most=9999)
     first = (draw - 1) * RANDOM_FACES
     shown = dataset.cached(
@@ -297,13 +296,12 @@ def random_faces() -> None:
         ],
     )
     change = rms(shown[0].image, model.mean)
-    with top:
-        show.pictures("Random faces", shown, width=170)
-        text.notice(
-            f"None of these is a photo. Each is drawn from "
-            f"{count(model.joint_space.n_components, 'random weight')}, and the first differs from "
-            f"the mean face by {change:.1f} grey levels (RMS). Change the draw for others."
-        )
+    show.pictures("Random faces", shown, width=170)
+    text.notice(
+        f"None of these is a photo. Each is drawn from "
+        f"{count(model.joint_space.n_components, 'random weight')}, and the first differs from "
+        f"the mean face by {change:.1f} grey levels (RMS). Change the draw for others."
+    )
     show.mathematics(
         r"""
         Each weight on the joint components of shape and texture is drawn from a normal

@@ -20,6 +20,7 @@ from eigendash.types import Array
 
 GRID = 56  # points along the longer side of a flow
 _FACES_PER_EIGENFACE = 10  # with more eigenfaces, a projection would have the face's own shape
+_FACES_PER_MODE = 2  # the modes of fewer faces would not serve a new one
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class Round:
 
     side: int  # pixels along the longer side of the pictures
     eigenfaces: int  # in the projection that a face is matched to
-    modes: int | None  # of the collection's shapes, to which the flow is then confined
+    modes: int  # of the collection's shapes, to which the flow is then confined; 0 leaves it free
     steps: int
     window: float
     smoothing: float
@@ -47,17 +48,13 @@ class Round:
         options = {"window": self.window, "smoothing": self.smoothing}
         return refine(flow, source, target, steps=self.steps, **options)
 
-    def settle(self, flows: Array, shapes: FaceSpace) -> Array:
-        """Confine flows to this round's modes, and centre them so that the mean does not drift."""
-        return (shapes.reconstruct(shapes.project(flows)) if self.modes else flows) - shapes.mean
-
 
 # The early rounds allow only what many faces do, so that one odd fringe cannot drag the brows.
 ROUNDS = (
     Round(side=28, eigenfaces=0, modes=10, steps=3, window=4, smoothing=1),
     Round(side=56, eigenfaces=0, modes=20, steps=3, window=5, smoothing=1.5),
     Round(side=56, eigenfaces=2, modes=40, steps=3, window=3, smoothing=1),
-    Round(side=112, eigenfaces=4, modes=None, steps=2, window=2.5, smoothing=1.1),
+    Round(side=112, eigenfaces=4, modes=0, steps=2, window=2.5, smoothing=1.1),
 )
 _NO_FLOW = np.zeros((1, 1, 2), np.float32)
 
@@ -79,10 +76,10 @@ class Correspondence:
                 side, sources = now.side, each(now.features, pictures)
                 flows = each(now.start, flows, sources)
             rank = min(now.eigenfaces, count // _FACES_PER_EIGENFACE)
-            looks = FaceSpace.fit(each(warp, sources, flows), max(rank, 1)).truncate(rank)
+            looks = _space(each(warp, sources, flows), rank)
             flows = each(now.match, flows, sources, [looks] * count)
-            shapes = FaceSpace.fit(flows, now.modes or 1)
-            flows = now.settle(flows, shapes)
+            shapes = _space(flows, now.modes if count >= _FACES_PER_MODE * now.modes else 0)
+            flows = _settled(flows, shapes)
             spaces.append((looks, shapes))
         return cls(tuple(spaces)), flows
 
@@ -91,8 +88,19 @@ class Correspondence:
         flow = _NO_FLOW
         for now, (looks, shapes) in zip(ROUNDS, self.spaces, strict=True):
             source = now.features(picture)
-            flow = now.settle(now.match(now.start(flow, source), source, looks), shapes)
+            flow = _settled(now.match(now.start(flow, source), source, looks), shapes)
         return flow
+
+
+def _space(stack: Array, n_components: int) -> FaceSpace:
+    """Return the PCA of a stack, which is only its mean if no components are wanted."""
+    return FaceSpace.fit(stack, max(n_components, 1)).truncate(n_components)
+
+
+def _settled(flows: Array, shapes: FaceSpace) -> Array:
+    """Confine flows to any modes of `shapes`, and centre them so that the mean does not drift."""
+    confined = shapes.reconstruct(shapes.project(flows)) if shapes.n_components else flows
+    return confined - shapes.mean
 
 
 def each(function: Callable[..., Array], *columns: Sequence[object] | Array) -> Array:

@@ -122,3 +122,9 @@ def test_mistakes_are_named(model, att):
     ):
         with pytest.raises(EigendashError, match=message):
             mistake()
+
+
+def test_a_model_of_three_faces_still_aligns_new_ones(london):
+    few, new = AppearanceModel.fit(london[:6:2]), london.color[100:200:4]
+    textures = [few.split(face).texture for face in new]
+    assert sharpness(np.mean(textures, axis=0)) > 2 * sharpness(new.mean(axis=0))
