@@ -116,3 +116,10 @@ def test_an_uploaded_folder_of_camera_files_is_grouped_and_not_named_after_it(im
     draft = importer.upload("Photos, a ZIP", **files).session_state.visitor.data.draft
     assert draft.naming and not draft.readings and draft.faces is None
     assert "No names come from" in importer.html
+
+
+def test_a_table_that_names_nobody_is_remarked_on_above_the_groups(importer, att):
+    pile = {f"IMG_100{i}.jpg": jpeg(att.images[i]) for i in (1, 2)}
+    importer.upload("Photos, a ZIP", **pile, **{"list.csv": b"Student,Class\nAda,7a\n"})
+    assert importer.session_state.visitor.data.draft.naming
+    assert "No names come from list.csv" in importer.html
