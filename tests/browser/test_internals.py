@@ -157,8 +157,10 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
 
 
 def test_files_wait_for_room_or_are_refused_before_they_take_any(visit, server):
+    held(server, IMPATIENT="1")
+    wait_until_held(server, visitors=0)
+    held(server, EIGENDASH_VISITORS_MB="2", IMPATIENT="")
     tab = visit(server).open("identify", identify_tab="Many photos")
-    held(server, EIGENDASH_VISITORS_MB="2")
     send(tab, [bytes(1_200_000), *(bytes([fill]) * 400_000 for fill in range(4))])
     sees(tab, "Uploaded: IMG_1.jpg, IMG_2.jpg, IMG_3.jpg, IMG_4.jpg")
     sees(tab, "IMG_0.jpg was not used. This server has no room")
