@@ -137,6 +137,7 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     teacher.click("Remove them and their photos")
     assert "Ada" not in sees(grace, "the teacher has removed you").text
     wait_until_held(server, people=["Ada"], downloads=0)
+    grace.click("Remove my photos")  # the one that she brought to Identify
 
     ada.page.close()  # her session still holds the page that she had open
     teacher.page.evaluate("sessionStorage.clear()")  # as in a new tab
