@@ -16,7 +16,6 @@ from eigendash.ui.panels import changes, editing
 from eigendash.ui.widgets import downloads, show, text, wording
 
 ICON = Path(__file__).with_name("icon.svg")
-STYLE = Path(__file__).with_name("style.css")
 UNEXPECTED = "Something went wrong in eigendash itself. Your photos are as they were."
 
 _dataset: ContextVar[OpenDataset | None] = ContextVar("dataset", default=None)
@@ -24,7 +23,6 @@ _dataset: ContextVar[OpenDataset | None] = ContextVar("dataset", default=None)
 
 def run(draw_page: Callable[[], None]) -> None:
     """Make any requested change, draw the sidebar, and call `draw_page`."""
-    st.html(STYLE)
     st.logo(ICON, size="large")
     with address.synchronised(), _messages():
         with st.container(key="saving"):

@@ -70,6 +70,8 @@ def test_selfies_that_are_slow_lost_or_too_large_take_no_others_with_them(visit,
     expect(page.locator(".chooser li")).to_have_count(0)
 
     network.is_mended = False
+    choose(ada, photo("slow one.jpg", 46))
+    ada.click("Cancel").page.get_by_text("one.jpg was not used. You cancelled it.").wait_for()
     choose(ada, photo("slow again.jpg", 45))
     page.get_by_text("slow again.jpg: Sending").wait_for()
     page.reload()

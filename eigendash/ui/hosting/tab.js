@@ -1,5 +1,5 @@
 // Draws nothing. It tells the server this tab's key, and the room's key if a join link was opened.
-// It also mends, once for the tab, how Streamlit keeps the history and the theme.
+// Once for the tab, it also adds our style sheet, and mends how Streamlit keeps history and theme.
 
 function newKey() {
   const bytes = crypto.getRandomValues(new Uint8Array(16));
@@ -54,12 +54,21 @@ function saveThemeForEveryPage(pages) {
   };
 }
 
+function addStyle(textContent) {
+  document.getElementById("ed-style")?.remove();
+  document.body.append(Object.assign(document.createElement("style"), { id: "ed-style", textContent }));
+}
+
+// `data` comes only until the server knows this tab.
 export default function ({ data, setStateValue }) {
-  keepOneHistoryEntryAPage();
-  saveThemeForEveryPage(data.pages);
+  if (data) {
+    addStyle(data.style);
+    keepOneHistoryEntryAPage();
+    saveThemeForEveryPage(data.pages);
+  }
   const report = () => {
     const room = takeRoomKey();
-    if (room || !data.known) setStateValue("report", { visitor: visitorKey(), room, at: Date.now() });
+    if (room || data) setStateValue("report", { visitor: visitorKey(), room, at: Date.now() });
   };
   report();
   // A link that is opened in this tab may change nothing but the fragment, which reloads nothing.

@@ -9,7 +9,10 @@ from eigendash.ui import APP
 from eigendash.ui.hosting import host, internals, network, visitor
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
-_PAGES = [script.stem for script in APP.parent.glob("pages/*.py")]
+_SETUP = {  # what a tab needs only once, so that no later run pays for it
+    "pages": [script.stem for script in APP.parent.glob("pages/*.py")],
+    "style": (Path(__file__).parents[1] / "style.css").read_text("utf-8"),
+}
 _VISITOR_KEY = re.compile(r"[0-9a-f]{64}")
 
 
@@ -23,7 +26,7 @@ def recognise() -> None:
     state = st.session_state
     component = st.components.v2.component("eigendash_tab", js=_SCRIPT)
     with st.container(key="unseen-tab"):
-        data = {"known": "tab_report" in state, "pages": _PAGES}
+        data = None if "tab_report" in state else _SETUP
         answer = component(key="tab", data=data, on_report_change=lambda: None)
     match report := answer.get("report"):
         case {"visitor": str(key), "room": str(room)} if _VISITOR_KEY.fullmatch(key):

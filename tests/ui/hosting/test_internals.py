@@ -5,8 +5,10 @@ import re
 import sys
 
 import pytest
+import streamlit as st
 from starlette.formparsers import MultiPartParser
 from streamlit.runtime import Runtime
+from streamlit.testing.v1.util import patch_config_options
 
 from eigendash import EigendashError
 from eigendash.progress import silent
@@ -50,3 +52,17 @@ def test_the_command_does_not_start_on_a_mismatch(monkeypatch, owner, name):
     monkeypatch.delattr(owner, name)
     with pytest.raises(EigendashError, match=name):
         server.prepare(Host(), "127.0.0.1", 0, silent)
+
+
+def test_the_command_follows_streamlits_pings_and_certificate(monkeypatch, tmp_path):
+    monkeypatch.setattr(os, "environ", os.environ.copy())
+    monkeypatch.setattr("uvicorn.run", lambda app, **options: options)
+    monkeypatch.setattr(st, "App", lambda *_, **__: None)
+    file = tmp_path / "both.pem"
+    ssl = {"server.sslCertFile": str(file), "server.sslKeyFile": str(file)}
+    with patch_config_options(ssl | {"server.websocketPingInterval": 120}):
+        with pytest.raises(EigendashError, match=r"both\.pem"):
+            server.prepare(Host(), "127.0.0.1", 0, silent)
+        file.touch()
+        options = server.prepare(Host(), "127.0.0.1", 0, silent)()
+    assert (options["ws_ping_timeout"], options["ssl_certfile"]) == (120, str(file))

@@ -18,18 +18,19 @@ def following() -> Iterator[None]:
     """Draw a page inside this block, and it is drawn again when the visitor's room changes."""
     me, state = visitor.current(), st.session_state
     room = me.room
-    with st.container(key="selfies"):
-        member.add_arrived(room)
-    seen = _watched_state()
     if state.get("was_in_room") and not room:
         text.announce_later(
             "The room has ended, or the teacher has removed you. Your name and photos are gone "
             "from it."
         )
     state.was_in_room = room is not None
-    with st.container(key="unseen-room"):
-        if room or me.invitation:
-            _rerun_on_change(seen)
+    if room or me.invitation:
+        with st.container():
+            member.add_arrived(room)
+        with st.container(key="unseen-room"):
+            _rerun_on_change(_watched_state())
+    else:
+        member.add_arrived(None)
     if room:
         room.last_used = time.monotonic()
     yield

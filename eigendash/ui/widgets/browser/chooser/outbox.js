@@ -36,6 +36,7 @@ class Outbox {
   cancel(box) {
     for (const file of this.files.filter((file) => file.box === box && isPending(file))) {
       file.refusal = "You cancelled it.";
+      file.request?.abort();
     }
   }
 
@@ -103,8 +104,9 @@ class Outbox {
     const [body, about] = [new FormData(), [id, box, name, file.file.size, sent]];
     body.append("piece", new Blob([piece]), encodeURIComponent(JSON.stringify(about)));
     const headers = { "X-Xsrftoken": document.cookie.match(/\b_streamlit_xsrf=([^;]*)/)?.[1] ?? "" };
-    const signal = AbortSignal.timeout?.(PATIENCE);
-    const answer = await fetch(this.address, { method: "PUT", body, headers, signal });
+    const request = (file.request = new AbortController());
+    setTimeout(() => request.abort(), PATIENCE);
+    const answer = await fetch(this.address, { method: "PUT", body, headers, signal: request.signal });
     const { ok, status } = answer;
     if (ok) {
       file.sent += piece.byteLength;
