@@ -21,6 +21,9 @@ from tests.ui.views import VIEWS
 
 CLASS, VISITS = 30, 300
 PATIENCE = 900_000  # milliseconds: thirty browsers share the server's cores
+# The tabs share a browser for its cache of scripts. With this, each counts as a browser of its own.
+OWN_BROWSER = """sessionStorage["eigendash-visitor"] ??=
+    crypto.getRandomValues(new Uint8Array(64)).reduce((key, n) => key + (n % 10), "")"""
 
 
 def megabytes(server: Server, kind: str) -> float:
@@ -50,7 +53,8 @@ async def visit(page: Page, url: str, titles: list[str], photo: bytes) -> bool:
 
 async def visit_together(browser: Browser, url: str, photos: list[bytes], titles: list[str]) -> int:
     """Make one visit for each photo, all at once, and return how many failed."""
-    context = await browser.new_context()  # one cache of scripts; each tab is a visitor of its own
+    context = await browser.new_context()
+    await context.add_init_script(OWN_BROWSER)
     pages = [await context.new_page() for _ in photos]
     visits = (visit(page, url, titles, photo) for page, photo in zip(pages, photos, strict=True))
     failures = (await asyncio.gather(*visits)).count(False)

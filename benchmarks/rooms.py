@@ -17,7 +17,7 @@ from PIL import Image
 from playwright.async_api import BrowserContext, Page, async_playwright, expect
 
 from benchmarks import sets
-from benchmarks.classroom import CLASS, PATIENCE, megabytes
+from benchmarks.classroom import CLASS, OWN_BROWSER, PATIENCE, megabytes
 from benchmarks.harness import Row, duration, seconds, show
 from eigendash import FaceSpace, Gallery, load
 from eigendash.detection.framing import Framed
@@ -64,12 +64,12 @@ async def open_page(context: BrowserContext, url: str) -> Page:
 async def upload(page: Page, photos: list[Path], result: str) -> float:
     """Return the seconds from the end of the upload until the selector `result` is on show."""
     ended = []
-    page.on("requestfinished", lambda sent: sent.method == "PUT" and ended.append(sent.timing))
+    page.on("response", lambda got: got.request.method == "PUT" and ended.append(time.time()))
     await page.locator("input[type=file]:not([webkitdirectory])").first.set_input_files(photos)
     await page.locator(result).or_(page.get_by_test_id("stAlertContentError")).first.wait_for()
     shown = time.time()
     await settle(page)
-    return shown - max(timing["startTime"] + timing["responseEnd"] for timing in ended) / 1000
+    return shown - max(ended)
 
 
 async def browse_and_identify(page: Page, name: str, photo: Path) -> bool:
@@ -132,7 +132,8 @@ async def lesson(
 ) -> list[Row]:
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=find_browser())
-        context = await browser.new_context()  # one cache of scripts; each tab is its own visitor
+        context = await browser.new_context()
+        await context.add_init_script(OWN_BROWSER)
         context.set_default_timeout(PATIENCE)
         pages, waits = zip(*await arrive(context, server.url, photos), strict=True)
         probes = [paths[3] for paths in photos.values()]

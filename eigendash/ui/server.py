@@ -7,7 +7,7 @@ from pathlib import Path
 from eigendash.errors import EigendashError
 from eigendash.progress import Progress
 from eigendash.ui import APP
-from eigendash.ui.hosting import host
+from eigendash.ui.hosting import host, inbox
 
 
 def prepare(settings: host.Host, address: str, port: int, progress: Progress) -> Callable[[], None]:
@@ -16,6 +16,8 @@ def prepare(settings: host.Host, address: str, port: int, progress: Progress) ->
     Returns a function that serves on `address` and `port` until it is interrupted.
     """
     host.launch_as(settings)
+    if settings.local:
+        os.environ["STREAMLIT_SERVER_MAX_UPLOAD_SIZE"] = str(inbox.LOCAL_PIECE_MB)
     os.environ["STREAMLIT_SERVER_ADDRESS"] = address
     os.environ["STREAMLIT_SERVER_PORT"] = str(port)
     os.environ.setdefault("STREAMLIT_LOGGER_LEVEL", "error")

@@ -27,7 +27,7 @@ def test_own_photos_from_upload_to_camera_to_restart(playwright, visit, att, tmp
         browser.close()
 
     with serving(LOCAL, tmp_path) as server:
-        tab = visit(server).open("identify").upload(jpeg(att.images[311]))
+        tab = visit(server).open("identify").upload(jpeg(att.images[311]) + bytes(20_000_000))
         expect(tab.page.get_by_role("combobox", name="Data set")).to_have_value("album")
         expect(tab.verdict).to_have_text("Zoe")
         assert "album" not in tab.page.url

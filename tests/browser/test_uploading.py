@@ -92,3 +92,12 @@ def test_a_file_that_is_chosen_while_the_socket_is_cut_is_sent_later(visit, host
     page.evaluate("asleep = false")
     page.get_by_text("Uploaded: me.jpg").wait_for()
     expect(tab.verdict).to_have_text("s7")
+
+    drop = """chooser => {
+        const dataTransfer = new DataTransfer();
+        dataTransfer.items.add(new File(["text"], "notes.txt"));
+        chooser.dispatchEvent(new DragEvent("drop", {dataTransfer}));
+    }"""
+    page.locator(".chooser").evaluate(drop)
+    page.get_by_text("notes.txt was not used").wait_for()
+    expect(tab.verdict).to_have_count(0)

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 from eigendash.sources.entries import Upload
 
 PIECE_BYTES = 500_000  # so few that no web server writes a request to its disk
+LOCAL_PIECE_MB = 16  # more is quicker, where the disk is the user's own
 OVERHEAD = 1000  # bytes that a file takes beyond its content, so that empty files count too
 
 

@@ -73,7 +73,7 @@ def inputs(
         "mostBytes": most,
         "tooLarge": f"The upload is larger than the limit of {most / MB:,g} MB. {remedy}.",
         "address": internals.upload_address(),
-        "pieceBytes": inbox.PIECE_BYTES,
+        "pieceBytes": inbox.LOCAL_PIECE_MB * MB if host.current().local else inbox.PIECE_BYTES,
         "receipt": st.session_state.get(f"{key}-receipt"),
     }
     components.mount("chooser", key, data, report=partial(_take_report, slot, many, key))

@@ -56,9 +56,9 @@ def joining_form(room: rooms.Room) -> None:
             f"you remove them or the room ends, which is within {rooms.LIFETIME_HOURS} hours."
         )
         fields.text("Your name", f"{key}-name", max_chars=rooms.LONGEST_NAME)
+        st.checkbox("I agree", key=f"{key}-agreed")
         if not me.room:
             _ask_whose_device()
-        st.checkbox("I agree", key=f"{key}-agreed")
         st.button("Join", type="primary", width="stretch", on_click=actions.attempt, args=(join,))
 
 

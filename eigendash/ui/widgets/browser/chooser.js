@@ -80,17 +80,17 @@ class Chooser {
 
   draw(files) {
     if (!this.root.isConnected || this.data.disabled) this.camera.close();
-    // In a long list, the files that are still on their way matter most.
-    const listed = files.length > MOST_LISTED ? files.filter(isPending) : files;
+    const pending = files.filter(isPending);
+    const listed = pending.length ? files.filter((file) => !file.whole) : files;
     const lines = listed.slice(0, MOST_LISTED).map((file) => `${file.name}: ${status(file)}`);
-    if (files.length > MOST_LISTED) lines.unshift(`${listed.length} of ${files.length} files are left`);
+    if (listed.length > MOST_LISTED) lines.push(`${pending.length} of ${files.length} files are left.`);
     const list = this.find("ul");
     if (list.textContent !== lines.join("")) {
       const item = (textContent) => Object.assign(document.createElement("li"), { textContent });
       list.replaceChildren(...lines.map(item));
     }
     this.find(".sending").hidden = !files.length;
-    this.find("[name=cancel]").hidden = !files.some(isPending);
+    this.find("[name=cancel]").hidden = !pending.length;
   }
 }
 
@@ -121,6 +121,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   if (chooser.root.parentNode !== parentElement) {
     parentElement.querySelector(".chooser")?.remove();
     parentElement.append(chooser.root);
+    chooser.camera.resume();
   }
   outbox.hear(data);
 }

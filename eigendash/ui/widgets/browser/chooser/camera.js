@@ -13,12 +13,17 @@ class Camera {
       const stream = await navigator.mediaDevices.getUserMedia({ video });
       this.close();
       this.video.srcObject = stream;
-      this.video.autoplay = true;
       this.panel.hidden = false;
+      this.resume();
     } catch {
       this.problem.textContent = "The camera cannot be opened. Allow it for this page, or choose a file.";
       this.problem.hidden = false;
     }
+  }
+
+  // A browser pauses a video that has left the page for a moment.
+  resume() {
+    if (!this.panel.hidden) this.video.play().catch(() => {});
   }
 
   close() {
