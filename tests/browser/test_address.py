@@ -30,7 +30,7 @@ def test_every_choice_is_restored(visit, hosted):
     tab.click("3D", role="radio")  # this click also commits the number, so the two changes race
 
     slide(tab.go("PCA by Hand"), "Turn the axis", "70")
-    slide(tab.go("Eigenpictures"), "Eigenface 2", "-1.5")
+    slide(tab.go("Eigenpictures"), "Eigenpicture 2", "-1.5")
     choose_set(tab.go("Reconstruct"), "AT&T faces")
     slide(tab, "Eigenfaces, k", "100")
     expect_sliders(tab, Components="100")
@@ -39,7 +39,7 @@ def test_every_choice_is_restored(visit, hosted):
     assert page.evaluate("history.length") == entries + 3
 
     page.go_back()
-    expect_sliders(tab, Eigenface_2="-1.5", Components="40")
+    expect_sliders(tab, Eigenpicture_2="-1.5", Components="40")
     expect(page.get_by_text("The handwritten digits are by")).to_be_visible()
     page.go_back()
     expect_sliders(tab, Turn="70")

@@ -23,7 +23,7 @@ def test_own_photos_from_upload_to_camera_to_restart(playwright, visit, att, tmp
         tab.page.wait_for_function("video => video.currentTime > 0.3", arg=video)
         expect(tab.click("Take a photo").verdict).to_have_text("Unknown")
         tab.page.get_by_label("Name", exact=True).fill("Zoe")
-        tab.click("Enrol 1 face").page.get_by_text("Enrolled 1 face under").wait_for()
+        tab.click("Enrol 1 face").page.get_by_text("Enrolled 1 face").wait_for()
         browser.close()
 
     with serving(LOCAL, tmp_path) as server:
