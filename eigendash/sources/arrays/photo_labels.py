@@ -7,7 +7,12 @@ from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.faces.report import Note
 from eigendash.sources.arrays.columns import Columns, is_text, lists_pictures, names_question
-from eigendash.sources.arrays.headings import heads_classes, heads_labels, is_called_labels
+from eigendash.sources.arrays.headings import (
+    heads_classes,
+    heads_labels,
+    heads_other_things,
+    is_called_labels,
+)
 from eigendash.sources.arrays.keys import KeyIndex
 from eigendash.sources.arrays.label_lists import list_for
 from eigendash.sources.arrays.labels import (
@@ -107,14 +112,15 @@ def _candidates(keyed: KeyedTable, choice: LabelChoice) -> Columns:
     columns = keyed.columns
     if not any(map(str.isdigit, "".join(keyed.keys))) and not lists_pictures(keyed.keys):
         columns = {keyed.heading: keyed.keys} | columns  # the photos are named after the people
-    if choice or _is_labels(keyed.table.file):
+    if choice or (len(columns) == 1 and _is_labels(keyed.table.file)):
         return columns
     # A table that nobody chose must say that it names people, or else look like a list of them.
-    is_prose = not is_table(keyed.table.file)
+    is_prose = not is_table(keyed.table.file) and not _is_labels(keyed.table.file)
     likely = {
         heading: cells
         for heading, cells in columns.items()
-        if heads_labels(heading) or heads_classes(heading) or (is_text(cells) and not is_prose)
+        if (heads_labels(heading) or heads_classes(heading) or (is_text(cells) and not is_prose))
+        and not heads_other_things(heading)
     }
     fewest = 2 if len(columns) == 1 else 3  # with fewer values, a column is a flag or a kind
     return (

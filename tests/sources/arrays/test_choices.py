@@ -111,7 +111,7 @@ def test_a_list_of_the_people_that_photos_are_named_after_does_not_rename_them()
     [
         ("list.csv", b"Student,Class\nAda,7a\n", "None of its columns lists the photos"),
         ("list.csv", class_list(x=[1, 2, 1, 2], y=[3, 3, 4, 4]), "names people: x, y"),
-        ("list.csv", class_list(age=9, blurred=[True, False] * 2), "names people: age, blurred"),
+        ("labels.csv", class_list(pose=[*"abcd"], dim=[True, False] * 2), "people: pose, dim"),
         ("list.csv", class_list(name="", group=CLASSES), "names people: name, group"),
         ("list.xls", b"\xd0\xcf\x11\xe0", "Save it as .xlsx"),
         ("list.csv", b"", "empty"),
