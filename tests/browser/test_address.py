@@ -63,6 +63,12 @@ def test_a_link_holds_only_its_own_page_and_the_theme_holds_on_all(visit, hosted
     page, app = tab.page, tab.page.get_by_test_id("stApp")
     assert tab.go("Class Room").page.url == f"{hosted.url}/room?k=7"
     expect_sliders(tab.go("PCA by Hand"), Turn="70")
+    # This is the order in which a busy browser applies a change of page.
+    left = page.url
+    page.locator("h1").click()
+    page.evaluate("for (const url of ['?k=7', 'room?k=7']) history.pushState({}, '', url)")
+    page.go_back()
+    assert tab.settled().page.url == left
     page.get_by_test_id("stMainMenu").click()
     tab.click("Dark", role="menuitemradio")
     expect(app).to_have_css("color-scheme", "dark")

@@ -38,9 +38,14 @@ function takeRoomKey() {
 
 // Streamlit adds an entry whenever the address changes. With one, Back leads to the previous page.
 function keepOneHistoryEntryAPage() {
+  let lastClicked = new URL(location);
+  addEventListener("click", () => (lastClicked = new URL(location)), { capture: true });
+  const isThisPage = (url) => new URL(url, location).pathname === location.pathname;
   history.pushState = (state, title, url) => {
-    const samePage = new URL(url, location).pathname === location.pathname;
-    History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+    if (isThisPage(url)) return history.replaceState(state, title, url);
+    // The next page's query can arrive before its path does, and must not stay in this entry.
+    if (isThisPage(lastClicked)) history.replaceState(state, title, lastClicked);
+    History.prototype.pushState.call(history, state, title, url);
   };
 }
 
