@@ -24,7 +24,7 @@ PAGES = [
 
 st.set_page_config(page_icon=shell.ICON, layout="wide")
 guards.install()
-wording.follow(address.read("data"))
+wording.follow(address.read_early("data"))
 pages = [
     st.Page(
         f"pages/{stem}.py",

@@ -32,6 +32,11 @@ def read(key: str) -> str | None:
     return _values().get(key)
 
 
+def read_early(key: str) -> str | None:
+    """Return the text under `key` before `synchronised` has followed any Back or Forward."""
+    return st.query_params.get(key) if internals.moved_in_history() else read(key)
+
+
 def write(key: str, value: object) -> None:
     """Put a value under `key`, or remove the key if it is None. It must not be users' text."""
     _used().add(key)
