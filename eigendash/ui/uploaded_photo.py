@@ -1,10 +1,14 @@
 """One uploaded photo, and the faces that were found on it or marked by hand."""
 
+import io
 import secrets
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 from typing import Self
+
+import numpy as np
+from PIL import Image
 
 from eigendash.detection.framing import Framed, Framer
 from eigendash.detection.pose import Box
@@ -27,8 +31,8 @@ class UploadedPhoto:
     ----------
     file : str
         The name that it was uploaded under.
-    decoded : Photo
-        Its pixels, from which a face is cut by hand.
+    pixels, colour_jpeg : Photo, bytes
+        Its pixels. A large photo's colour is compressed, so that a class's photos fit in a server.
     preview : str
         A small picture of it, as a data URL.
     found : tuple of Framed
@@ -44,7 +48,8 @@ class UploadedPhoto:
     """
 
     file: str
-    decoded: Photo
+    pixels: Photo
+    colour_jpeg: bytes
     preview: str
     found: tuple[Framed, ...]
     framing: Hashable = None
@@ -65,7 +70,18 @@ class UploadedPhoto:
             raise EigendashError(read.error, code=read.code)
         preview = tiles.shrunk(photo.picture, PREVIEW)
         url = tiles.data_url(preview, exact=False)
-        return cls(upload.name, photo, url, read.faces)
+        colour = io.BytesIO()
+        if photo.colour is not None and max(photo.grey.shape) > PREVIEW:
+            Image.fromarray(photo.colour).save(colour, "JPEG", quality=90)
+            photo = replace(photo, colour=None)
+        return cls(upload.name, photo, colour.getvalue(), url, read.faces)
+
+    @property
+    def decoded(self) -> Photo:
+        """The photo with its colour, from which a face is cut by hand."""
+        if not self.colour_jpeg:
+            return self.pixels
+        return replace(self.pixels, colour=np.asarray(Image.open(io.BytesIO(self.colour_jpeg))))
 
     @property
     def face(self) -> Framed | None:

@@ -1,12 +1,18 @@
+import io
 from dataclasses import replace
 
+import numpy as np
 import pytest
+from PIL import Image
 
+from eigendash import load
 from eigendash.detection.framing import Framer
 from eigendash.errors import LimitError
 from eigendash.faces.limits import HOSTED
 from eigendash.sources.entries import Upload
 from eigendash.sources.photos.decode import decode
+from eigendash.ui.hosting.cache import size_of
+from eigendash.ui.hosting.host import Host
 from eigendash.ui.uploaded_photo import UploadedPhoto
 from tests.photographs import jpeg
 
@@ -30,3 +36,11 @@ def test_faces_keep_their_numbers_and_none_is_marked_twice(att):
     assert (list(photo.faces), photo.chosen) == ([1, 2], 1)
     photo.reset()
     assert not photo.is_corrected
+
+
+def test_thirty_colour_photos_from_phones_fit_in_a_hosted_server():
+    portrait, file = load("london").picture(0), io.BytesIO()
+    Image.fromarray(portrait).resize((1500, 2000)).save(file, "JPEG")
+    photo = UploadedPhoto.read(Upload("me.jpg", file.getvalue()), Framer.detecting(), HOSTED)
+    assert 30 * size_of(photo) < Host().visitors_bytes
+    assert np.abs(photo.decoded.colour - np.asarray(Image.open(file), int)).mean() < 2

@@ -37,7 +37,7 @@ def draw(
     data = {
         "url": photo.preview,
         "file": photo.file,
-        "size": photo.decoded.size,
+        "size": photo.pixels.size,
         "faces": boxes,
         "chosen": photo.chosen,
         "corrected": photo.is_corrected,

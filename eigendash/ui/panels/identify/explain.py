@@ -176,7 +176,7 @@ def _face_map(chosen: ChosenProbe, _: IdentifySettings) -> None:
 
     def search() -> tuple[facemap.FaceMap, list[Picture]]:
         if photo:
-            scene = tiles.shrunk(photo.decoded.grey, SCENE)
+            scene = tiles.shrunk(photo.pixels.grey, SCENE)
         else:
             scene = experiments.in_a_scene(chosen.framed.image)
         with resources.few_at_a_time():
