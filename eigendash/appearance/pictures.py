@@ -14,8 +14,8 @@ LONGEST = 256  # pixels; larger faces are reduced to this
 
 def frame_of(faces: FaceSet) -> tuple[int, ...]:
     """Return the shape of the pictures that a model of these faces works on."""
-    portraits = [portrait.shape for portrait in faces.portraits if portrait is not None]
-    frame = max(portraits) if faces.has_color else faces.shape
+    largest = faces.portraits.largest
+    frame = (*largest, 3) if largest and faces.has_color else faces.shape
     return *with_longer_side(frame, min(LONGEST, max(frame[:2]))), *frame[2:]
 
 

@@ -14,6 +14,7 @@ from eigendash.detection.pose import Box, Pose, Shape, cut, turn
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.photo import Photo
+from eigendash.faces.portraits import in_color
 from eigendash.types import Array, Colour, Grey, read_only
 
 LONGEST = 1600  # pixels; faces keep enough detail in a photo whose longer side is reduced to this
@@ -51,6 +52,25 @@ class Framed:
     surround: Grey | None = None
     angle: float = 0
     portrait: Colour | None = None
+
+    @property
+    def picture(self) -> Array:
+        """The best picture of the face: its portrait if it has one, and else its image."""
+        return self.image if self.portrait is None else self.portrait
+
+    def color_at(self, shape: Shape) -> Colour:
+        """Return the face in RGB at a given size. Without a portrait it stays grey.
+
+        Parameters
+        ----------
+        shape : (int, int)
+            The height and width.
+
+        Returns
+        -------
+        ndarray of uint8, shape (height, width, 3)
+        """
+        return in_color(self.picture, shape)
 
 
 @dataclass(frozen=True, eq=False)
@@ -127,7 +147,9 @@ class Framer:
             return [self.whole(photo)]
         return [self._cut(photo, pose, among=poses) for pose in poses]
 
-    def frame_box(self, photo: Photo, box: Box, angle: float = 0, *, align: bool = False) -> Framed:
+    def frame_box(
+        self, photo: Photo, box: Box, angle: float = 0, *, align: bool = False, alone: bool = False
+    ) -> Framed:
         """Cut out the face in a box that was placed by hand.
 
         Parameters
@@ -141,6 +163,9 @@ class Framer:
         align : bool, default=False
             Whether to align the face as a found one is. If no face is made out near the box, the
             box is used as it is.
+        alone : bool, default=False
+            Whether the photo is known to show nobody else. Otherwise it is searched for other
+            faces, which are covered in the surround and the portrait.
 
         Returns
         -------
@@ -157,7 +182,9 @@ class Framer:
         drawn = Pose(complex(x + width / 2, y + height / 2), (width + height) / 2 * turn(angle))
         start = drawn.scaled(1 / _enlargement(photo))
         pose = refine_poses([photo.grey], start, rough=True)[0] if align else start
-        return self._cut(photo, pose, box if pose == start else None)
+        found = [] if alone else poses_in(photo)
+        others = [other for other in found if abs(other.centre - pose.centre) > pose.size / 2]
+        return self._cut(photo, pose, box if pose == start else None, others)
 
     def whole(self, photo: Photo) -> Framed:
         """Take a photo that came cropped as the face.

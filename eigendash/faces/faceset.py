@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from eigendash.display import Displayable
 from eigendash.errors import EigendashError
+from eigendash.faces.portraits import Portraits, in_color
 from eigendash.faces.report import Note, Skipped
 from eigendash.faces.scale import GreyScale
 from eigendash.types import Array, Colour, Grey, read_only
@@ -42,7 +43,7 @@ class FaceSet(Displayable):
         What was decided while loading, as sentences.
     scaled_from : (int, int), optional
         The height and width that cropped faces had before they were scaled to another size.
-    portraits : tuple of ndarray or None
+    portraits : sequence of ndarray or None
         Each face from a colour photo in RGB, and None for the others. A portrait is framed like
         its image, and may have more pixels.
     """
@@ -55,14 +56,14 @@ class FaceSet(Displayable):
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[Note, ...] = ()
     scaled_from: tuple[int, int] | None = None
-    portraits: tuple[Colour | None, ...] = ()
+    portraits: Portraits = Portraits(())  # noqa: RUF009
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "images", read_only(np.ascontiguousarray(self.images)))
         object.__setattr__(self, "labels", _texts(self.labels))
         object.__setattr__(self, "files", _texts(self.files))
         object.__setattr__(self, "surrounds", self.surrounds or (None,) * len(self))
-        object.__setattr__(self, "portraits", self.portraits or (None,) * len(self))
+        object.__setattr__(self, "portraits", Portraits.of(self.portraits or (None,) * len(self)))
         object.__setattr__(self, "notes", tuple(map(Note.of, self.notes)))
         for name in ("labels", "files", "surrounds", "portraits"):
             if (count := len(getattr(self, name))) != len(self):
@@ -115,7 +116,7 @@ class FaceSet(Displayable):
     @property
     def has_color(self) -> bool:
         """Whether at least half of the faces have a colour portrait."""
-        return 2 * sum(portrait is not None for portrait in self.portraits) >= max(len(self), 1)
+        return 2 * len(self.portraits.present) >= max(len(self), 1)
 
     @cached_property
     def color(self) -> Colour | None:
@@ -124,19 +125,24 @@ class FaceSet(Displayable):
         They are framed like `images`, at the size of the largest portrait. A grey face among them
         is enlarged and stays grey.
         """
-        from PIL import Image
+        largest = self.portraits.largest
+        return self.color_at(largest) if largest and self.has_color else None
 
-        if not self.has_color:
-            return None
-        height, width, _ = max(p.shape for p in self.portraits if p is not None)
-        stack = np.empty((len(self), height, width, 3), np.uint8)
+    def color_at(self, shape: tuple[int, ...]) -> Colour:
+        """Return the faces in RGB at a given size. A face without a portrait stays grey.
+
+        Parameters
+        ----------
+        shape : (int, int)
+            The height and width.
+
+        Returns
+        -------
+        ndarray of uint8, shape (n, height, width, 3)
+        """
+        stack = np.empty((len(self), *shape[:2], 3), np.uint8)
         for position in range(len(self)):
-            picture = self.picture(position)
-            if picture.shape != stack.shape[1:]:
-                picture = np.asarray(
-                    Image.fromarray(picture).convert("RGB").resize((width, height))
-                )
-            stack[position] = picture
+            stack[position] = in_color(self.picture(position), shape)
         return read_only(stack)
 
     def picture(self, position: int) -> Array:
@@ -178,7 +184,7 @@ class FaceSet(Displayable):
         """
         framing = [self.images.shape, self.frame, self.scaled_from]
         described = [*framing, self.labels.tolist(), self.files.tolist()]
-        if in_colour := [i for i, portrait in enumerate(self.portraits) if portrait is not None]:
+        if in_colour := self.portraits.present:
             described.append(in_colour)
         digest = hashlib.sha256(json.dumps(described).encode())
         digest.update(self.images.ravel().data)
@@ -205,7 +211,7 @@ class FaceSet(Displayable):
             labels=self.labels[index],
             files=self.files[index],
             surrounds=tuple(self.surrounds[i] for i in index),
-            portraits=tuple(self.portraits[i] for i in index),
+            portraits=self.portraits.take(index),
             skipped=tuple(item for item in self.skipped if item.person in remaining),
         )
 

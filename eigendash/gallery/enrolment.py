@@ -15,6 +15,7 @@ from eigendash.errors import AmbiguousError, EigendashError
 from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
+from eigendash.faces.portraits import Portraits
 from eigendash.faces.report import Skipped
 from eigendash.faces.summary import are_blank
 from eigendash.gallery.match import NO_FACE
@@ -109,7 +110,7 @@ def enrol(
             np.array([name] * len(chosen), dtype=object),
             np.array(files, dtype=object),
             surrounds=tuple(framed.surround for framed in chosen),
-            portraits=tuple(framed.portrait for framed in chosen),
+            portraits=Portraits.of(framed.portrait for framed in chosen),
         )
         faces = faces.extend(added)
     gained = len(probes) - len(repeats) - len(refused)

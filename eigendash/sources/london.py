@@ -10,6 +10,7 @@ from eigendash.detection.framing import Framed, Framer
 from eigendash.faces.bundled import DATA
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.photo import Photo
+from eigendash.faces.portraits import Portraits
 from eigendash.faces.report import Note
 
 ARCHIVE = DATA / "london.zip"
@@ -36,10 +37,10 @@ def london_faces() -> FaceSet:
         "detect",
         tuple(face.surround for face in faces),
         notes=(CREDIT,),
-        portraits=tuple(face.portrait for face in faces),
+        portraits=Portraits.of(face.portrait for face in faces),
     )
 
 
 def _framed(image: Image.Image) -> Framed:
     photo = Photo(np.asarray(image.convert("L")), image.size, np.asarray(image))
-    return Framer.detecting().frame_box(photo, FACE_BOX)
+    return Framer.detecting().frame_box(photo, FACE_BOX, alone=True)

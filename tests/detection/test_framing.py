@@ -101,3 +101,14 @@ def test_a_portrait_keeps_nothing_of_a_neighbours_face(att):
     wall = decode(encoded(wall_with((att.images[0], 2, 100), (att.images[40], 2, 270)))).grey
     left, right = sorted(Framer((112, 128)).frame(tinted(wall)), key=lambda face: face.box)
     assert (left.portrait[90:150, -15:] == 128).all() and (right.portrait[90:150, :15] == 128).all()
+
+
+def test_a_face_that_is_boxed_by_hand_keeps_nothing_of_a_neighbours_either(att):
+    wall = decode(encoded(wall_with((att.images[0], 2, 100), (att.images[40], 2, 270)))).grey
+    framer = Framer((112, 128))
+    left = min(framer.frame(tinted(wall)), key=lambda face: face.box)
+    boxed = framer.frame_box(tinted(wall), left.box)
+    assert (boxed.portrait[90:150, -15:] == 128).all() and (
+        boxed.surround[60:100, -15:] == 128
+    ).all()
+    assert (boxed.portrait[60:180, 70:190] != 128).mean() > 0.9

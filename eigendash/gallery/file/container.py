@@ -1,6 +1,6 @@
 """Reading and encoding the gallery file: a fixed prelude, a JSON header, then raw arrays.
 
-Nothing is compressed, so reading a file never takes much more memory than its length.
+Reading unpacks nothing, so it never takes much more memory than the file's length.
 docs/gallery-file.md describes the format.
 """
 
@@ -24,12 +24,14 @@ import numpy as np
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LARGEST_SIDE, LOCAL, MB, Limits
+from eigendash.faces.portraits import Portraits
+from eigendash.gallery.file import portraits
 from eigendash.gallery.file.report import report_fields, texts, with_report
 from eigendash.types import Array, Grey, read_only
 from eigendash.writing import retry_while_in_use
 
 MAGIC = b"\x89eigendash\r\n"  # A transfer in text mode would change the first or last bytes.
-VERSION = 1
+VERSION = 2
 PRELUDE = struct.Struct("<12sIQI")  # The magic, the version, the header's length and its CRC-32.
 HEADER_BYTES_PER_PHOTO = 1_000  # Parsed JSON takes many times its length in memory.
 LONGEST_NAME = 4_096  # In characters. In a NumPy array, every name is as wide as the longest.
@@ -99,10 +101,13 @@ def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents
     """
     with _open(file) as stream:
         size = stream.seek(0, io.SEEK_END)
-        text = _read_header(stream, size, limits)
+        version, text = _read_header(stream, size, limits)
         header = json.loads(text)
         limits.check_photos(len(header["labels"]))
-        faces = _build_faces(header, _read_arrays(stream, header["arrays"], size), limits)
+        face_arrays = _read_arrays(stream, header["arrays"], size)
+        if version == 1:  # It differs only in having no portraits.
+            face_arrays |= portraits.to_arrays(Portraits((None,) * len(header["labels"])))
+        faces = _build_faces(header, face_arrays, limits)
         arrays = {}
         if fitted:
             try:
@@ -138,6 +143,7 @@ def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
         "images": faces.images,
         "surround_shapes": np.array([m.shape for m in margins], np.uint32).reshape(-1, 2),
         "surrounds": np.concatenate([np.empty(0, np.uint8), *(m.ravel() for m in margins)]),
+        **portraits.to_arrays(faces.portraits),
     }
     described, chunks = _describe(face_arrays)
     described_fitted, fitted_chunks = _describe(contents.fitted)
@@ -199,7 +205,7 @@ def _open(file: File) -> Iterator[BinaryIO]:
         ) from error
 
 
-def _read_header(stream: BinaryIO, size: int, limits: Limits) -> bytes:
+def _read_header(stream: BinaryIO, size: int, limits: Limits) -> tuple[int, bytes]:
     limits.check_unpacked(size)
     stream.seek(0)
     prelude = stream.read(PRELUDE.size)
@@ -212,13 +218,13 @@ def _read_header(stream: BinaryIO, size: int, limits: Limits) -> bytes:
             f"It has format {version}, newer than this release's {VERSION}, and was left "
             "untouched. Upgrade eigendash."
         )
-    _require(version == VERSION, "it states no format")
+    _require(version >= 1, "it states no format")
     _require(length <= size - PRELUDE.size, "it is cut short")
     if length > (most := MB + HEADER_BYTES_PER_PHOTO * limits.photos):
         raise LimitError(f"Its names take more than the limit of {most // MB:,} MB.")
     text = stream.read(length)
     _require(zlib.crc32(text) == checksum, "its header fails its checksum")
-    return text
+    return version, text
 
 
 def _read_arrays(stream: BinaryIO, described: list[dict[str, Any]], size: int) -> dict[str, Array]:
@@ -259,7 +265,7 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
             f"Its faces of {width:,}x{height:,} are past the limit of {most:,} a side."
         )
     _require(shapes.max(initial=0) <= most and margins.ndim == 1, "its margins are not pictures")
-    limits.check_faces(images.nbytes + margins.nbytes)
+    limits.check_faces(images.nbytes + margins.nbytes + arrays["portraits"].nbytes)
     labels, files = texts(header["labels"]), texts(header["files"])
     _require(len(labels) == len(files) == count, "its faces and names disagree")
     _check_names([*labels, *files])
@@ -273,6 +279,7 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
         header["frame"],
         _split_surrounds(shapes, margins),
         scaled_from=(crop[0], crop[1]) if crop else None,
+        portraits=portraits.from_arrays(arrays, count, most, limits),
     )
     return with_report(faces, header)
 

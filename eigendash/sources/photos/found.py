@@ -11,6 +11,7 @@ from eigendash.detection.pose import Box
 from eigendash.errors import EigendashError
 from eigendash.faces.duplicates import first_copies
 from eigendash.faces.faceset import FaceSet
+from eigendash.faces.portraits import Portraits
 from eigendash.faces.report import Skipped
 from eigendash.sources.photos.reading import FramedPhoto
 from eigendash.types import Array
@@ -67,7 +68,7 @@ class PhotoFaces:
             frame,
             surrounds,
             tuple(skipped),
-            portraits=portraits,
+            portraits=Portraits(portraits),
         )
         return cls(faces, np.array(photos), boxes)
 

@@ -38,7 +38,7 @@ def split(data):
 def joined(header, body):
     """A file whose header passes its checksum, whatever it says."""
     text = header if isinstance(header, bytes) else json.dumps(header).encode()
-    return PRELUDE.pack(MAGIC, 1, len(text), zlib.crc32(text)) + text + body
+    return PRELUDE.pack(MAGIC, container.VERSION, len(text), zlib.crc32(text)) + text + body
 
 
 def refused_in_little_memory(data, limits=LOCAL):
@@ -86,8 +86,8 @@ def test_faces_can_be_rescued_from_behind_a_damaged_fit():
 
 
 def test_a_newer_format_asks_for_an_upgrade():
-    with pytest.raises(EigendashError, match=r"format 2.*Upgrade"):
-        container.read(MAGIC + b"\2" + FILE[len(MAGIC) + 1 :])
+    with pytest.raises(EigendashError, match=r"format 3.*Upgrade"):
+        container.read(MAGIC + b"\3" + FILE[len(MAGIC) + 1 :])
 
 
 @pytest.mark.parametrize(
