@@ -30,6 +30,8 @@ EIGENFACES = rf"""
 
 
 def in_colour() -> bool:
+    if dataset.colour:  # Such eigenfaces have their own colours, and so no scale to choose.
+        return True
     scales = ["Blue to orange", "Grey"]
     return controls.choice("Scale", scales, "scale", label_visibility="collapsed") == scales[0]
 
@@ -58,8 +60,8 @@ def mixer() -> None:
     differences = [np.sqrt(np.mean((mixture - each) ** 2)) for each in (space.mean, face.image)]
     text.notice(
         f"Each slider adds some of one eigenface. The mixture differs from "
-        f"{pictures.origin(space).title.lower()} by {differences[0]:.1f} grey levels (RMS), and "
-        f"from the chosen face by {differences[1]:.1f}."
+        f"{pictures.origin(space).title.lower()} by {differences[0]:.1f} "
+        f"{tiles.levels(space.mean)} (RMS), and from the chosen face by {differences[1]:.1f}."
     )
     downloads.array("Mixture", mixture)
     show.mathematics(

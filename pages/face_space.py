@@ -33,6 +33,7 @@ def numbered(position: int, accent: str = "") -> Picture:
 def weights_of(face: chosen_face.ChosenFace) -> tuple[Array, list[str]]:
     """Return the chosen face's weights, and the Python that names them `own`."""
     if face.position is None:
+        face = face.in_grey if space.is_always_grey else face
         return space.project(face), [*space.python, face.python, "own = project(face)"]
     return weights[face.position], [*space.python, f"own = weights[{face.position}]"]
 
@@ -55,7 +56,7 @@ def the_map() -> None:
     photo = None
     if face.uploaded:
         yours = replace(face, position=None)
-        photo = yours.image, (space.project(yours)[axes] - middle) / deviations
+        photo = yours.portrait.image, (space.project(yours)[axes] - middle) / deviations
     with plot:
         live.scatter(
             dataset,
@@ -89,7 +90,7 @@ def the_map() -> None:
         pictures.face(faces, i, f"face {i + 1:,}\n{figure(distance)} away")
         for i, distance in zip(near, distances, strict=True)
     ]
-    chosen = replace(face.picture, note=f"{number}chosen", accent=colours.PINK)
+    chosen = replace(face.portrait, note=f"{number}chosen", accent=colours.PINK)
     show.row("Nearest faces", [chosen, *neighbours], width=130)
     name = "" if face.position is None else faces.labels[face.position]
     same = (
@@ -182,7 +183,7 @@ def side_by_side() -> None:
     usual = across or spaced_indices(n, COMPARED)[1:].tolist()
     others = controls.faces(dataset, "Compare with", "unlike", usual, most=COMPARED)
     shown = [
-        replace(face.picture, note="chosen", accent=colours.PINK),
+        replace(face.portrait, note="chosen", accent=colours.PINK),
         *(numbered(i, colours.BLUE) for i in alike),
         *(numbered(i, colours.ORANGE) for i in others),
     ]

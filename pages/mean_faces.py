@@ -13,7 +13,7 @@ from eigendash.words import count
 dataset = shell.page("Mean Faces", "What do these faces share, and where do they differ?")
 faces, images = dataset.faces, dataset.images
 mean, spread = dataset.cached(
-    ("mean and spread", dataset.fit_key), lambda: (images.mean(axis=0), summary.spread(images))
+    ("mean and spread", dataset.colour), lambda: (images.mean(axis=0), summary.spread(images))
 )
 top = st.container()
 face = chosen_face.choose(dataset)
@@ -37,9 +37,9 @@ with top:
         varying = Picture(tiles.heat(spread), "Where pixels vary", "brighter varies more")
         show.row("Standard deviation", [varying])
 text.notice(
-    f"This face differs from the mean by {distance:.1f} grey levels (RMS). A pixel's standard "
-    f"deviation runs from {spread.min():.1f} to {spread.max():.1f}. PCA works on the differences "
-    "from the mean, so the pixels that vary most count most."
+    f"This face differs from the mean by {distance:.1f} {tiles.levels(mean)} (RMS). A pixel's "
+    f"standard deviation runs from {spread.min():.1f} to {spread.max():.1f}. PCA works on the "
+    "differences from the mean, so the pixels that vary most count most."
 )
 downloads.array("Mean face", mean)
 downloads.array("Difference", difference)
@@ -51,7 +51,8 @@ if faces.people:
     people = controls.page_of(list(faces.people), 8, "means-page")
     with sheet:
         means = dataset.cached(
-            ("means", people[0]), lambda: pictures.means_and_photos(faces, people)
+            ("means", people[0], dataset.colour),
+            lambda: pictures.means_and_photos(faces, images, people),
         )
         show.strips("Means and photos", means)
 
@@ -60,7 +61,7 @@ print_spread = show.print_line(
 )
 show.mathematics(
     rf"""
-    The mean face averages each of the $d = {mean.size}$ pixels over all $n = {len(faces)}$ faces.
+    The mean face averages each of the $d = {mean.size}$ values over all $n = {len(faces)}$ faces.
     Taking it away centres a face, and each pixel $j$ has a standard deviation:
 
     $$\mu = \frac1n \sum_i x_i \qquad \phi_i = x_i - \mu \qquad

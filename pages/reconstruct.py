@@ -15,7 +15,7 @@ from eigendash.words import count
 
 dataset = shell.page("Reconstruct", "How much of a face do a few weights bring back?", faces=2)
 faces, full, space = dataset.faces, dataset.full_space, dataset.space
-k, pixels = space.n_components, space.mean.size
+k, pixels, levels = space.n_components, space.mean.size, tiles.levels(space.mean)
 WAS_FITTED = "This face helped to make the eigenfaces, so it comes back better than a new one."
 YOURS, UPSIDE_DOWN = "Your picture", "Upside down"
 
@@ -54,7 +54,7 @@ def build() -> None:
     ]
     show.row("The sum", parts, "+=+=")
     show.metrics(
-        ("Error, RMS", f"{errors[k]:.1f} grey levels"),
+        ("Error, RMS", f"{errors[k]:.1f} {levels}"),
         ("Numbers kept", f"{k:,} of {pixels:,}"),
         ("Compression", f"{pixels / k:,.0f} to 1"),
     )
@@ -93,7 +93,8 @@ def morph() -> None:
         other = controls.face(dataset, "to", "To face", default=len(faces) // 2 + 1)
     a, b = space.project([face.image, dataset.images[other]])
     with top:
-        t = live.morph(space.reconstruct([a, b]), face.picture, pictures.face(faces, other))
+        end = chosen_face.ChosenFace(dataset, other, None).picture
+        t = live.morph(space.reconstruct([a, b]), face.picture, end)
         downloads.gif("Morph", lambda: list(clipped(space.reconstruct(eased(a, b)))))
     weights = (1 - t) * a + t * b
     apart = [np.linalg.norm(weights - end) for end in (a, b)]
@@ -145,13 +146,13 @@ def covered() -> None:
         ]
         show.row("A covered face", shown)
         text.notice(
-            f"Under the cover, the estimate is off by {error:.1f} grey levels on average. The mean "
+            f"Under the cover, the estimate is off by {error:.1f} {levels} on average. The mean "
             f"face would be off by {error_of_mean:.1f}. {WAS_FITTED if face.is_in_set else ''}"
         )
     downloads.array("Estimate", estimate)
     show.mathematics(
         rf"""
-        Only the {visible.sum():,} visible pixels count, marked $v$. Plain least squares would fill
+        Only the {visible.sum():,} visible values count, marked $v$. Plain least squares would fill
         a large gap with extreme weights, so each is shrunk towards zero, by the ratio of the noise
         $s^2$ to its eigenvalue, as in probabilistic PCA:
 
@@ -223,7 +224,7 @@ def any_picture() -> None:
     text.notice(
         f"Whatever goes in, a mixture of these faces comes out. The eigenfaces span {k:,} of the "
         f"{pixels:,} directions in which a picture can vary, and only those in which these faces "
-        f"do. This picture's error is {errors[k]:.1f} grey levels, against "
+        f"do. This picture's error is {errors[k]:.1f} {levels}, against "
         f"{usual[k]:.1f} for the faces that made them. With all "
         f"{count(full.n_components, 'eigenface')} it is {errors[-1]:.1f}. "
         "So a large distance from face space marks what does not belong."

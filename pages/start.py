@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import streamlit as st
 
 from eigendash.figures import pictures
@@ -35,13 +37,14 @@ dataset = shell.page(
 )
 faces, space = dataset.faces, dataset.space
 k, weights = space.n_components, space.project(dataset.images[0])
+size = count(space.mean.size, "colour value" if dataset.colour else "pixel")
 
 if k:
     terms = pictures.weighted_eigenfaces(space, weights, 3)
     show.row(
         "A face as a sum",
         [
-            pictures.face(faces, 0, count(space.mean.size, "pixel")),
+            replace(pictures.face(faces, 0, size), image=dataset.images[0]),
             pictures.origin(space),
             *terms,
             Picture(clipped(space.reconstruct(weights)), "Rebuilt", f"from {count(k, 'weight')}"),
@@ -52,7 +55,7 @@ if k:
     start = "the mean face plus" if space.is_centred else "a sum of"
     text.notice(
         f"A face is roughly {start} a few patterns, the eigenfaces. Using "
-        f"{count(k, 'weight')} in place of {count(space.mean.size, 'pixel')} keeps "
+        f"{count(k, 'weight')} in place of {size} keeps "
         f"{pictures.percent(space.explained_variance_ratio.sum())} of the variance among the "
         f"{count(len(faces), 'face')}."
     )

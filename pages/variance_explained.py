@@ -1,6 +1,6 @@
 import streamlit as st
 
-from eigendash.figures import pictures, spectrum
+from eigendash.figures import pictures, spectrum, tiles
 from eigendash.ui import shell
 from eigendash.ui.hosting import address
 from eigendash.ui.widgets import controls, downloads, show, text
@@ -68,9 +68,11 @@ def new_faces() -> None:
     if not (len(dataset.holdout.probes) and dataset.without_holdout.full_space.n_components):
         show.needs("Testing on held-out faces needs a few more faces.")
     counts, enrolled, held_out = dataset.holdout_errors
-    show.chart(spectrum.errors(counts, enrolled, held_out, k), "Error against components kept")
+    levels = tiles.levels(full.mean)
+    chart = spectrum.errors(counts, enrolled, held_out, k, levels)
+    show.chart(chart, "Error against components kept")
     text.notice(
-        f"With {count(counts[-1], 'component')} the error is {enrolled[-1]:.1f} grey levels on "
+        f"With {count(counts[-1], 'component')} the error is {enrolled[-1]:.1f} {levels} on "
         f"enrolled faces, and {held_out[-1]:.1f} on new ones. This chart comes from a separate fit "
         f"of {count(len(dataset.holdout.enrolled), 'face')}, without the "
         f"{count(len(dataset.holdout.probes), 'held-out face')}."
@@ -82,7 +84,7 @@ show.tabs("variance_tab", {"The spectrum": spectrum_charts, "Do they fit new fac
 show.mathematics(
     rf"""
     Eigenvalue $\lambda_i$ is the variance of the weights along eigenface $i$. All of them add up to
-    the variance of the {full.mean.size:,} pixels, so the share explained at $k = {k}$ is
+    the variance of the {full.mean.size:,} pixel values, so the share explained at $k = {k}$ is
 
     $$\frac{{\lambda_1 + \dots + \lambda_k}}{{\operatorname{{trace}} C}}
     = \frac{{{explained * full.total_variance:.0f}}}{{{full.total_variance:.0f}}}

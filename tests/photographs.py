@@ -6,6 +6,8 @@ import zipfile
 import numpy as np
 from PIL import Image
 
+from eigendash.sources import london
+
 
 def scene(*faces, size=None, scale=2.5, tilt=0):
     """These faces side by side on a plain wall, each smaller than the last."""
@@ -21,6 +23,20 @@ def scene(*faces, size=None, scale=2.5, tilt=0):
 def jpeg(*faces, **options):
     file = io.BytesIO()
     scene(*faces, **options).convert("RGB").save(file, "JPEG", quality=90)
+    return file.getvalue()
+
+
+def london_photo(position):
+    """One of the London set's colour photos, which shows a head with a margin."""
+    with zipfile.ZipFile(london.ARCHIVE) as archive:
+        return Image.open(io.BytesIO(archive.read(archive.namelist()[position])))
+
+
+def portrait_photo(position):
+    """That photo on a plain wall, as a JPEG file."""
+    wall, file = Image.new("RGB", (640, 480), (200, 200, 200)), io.BytesIO()
+    wall.paste(london_photo(position), (150, 80))
+    wall.save(file, "JPEG", quality=90)
     return file.getvalue()
 
 

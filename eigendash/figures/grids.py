@@ -139,7 +139,7 @@ def matches(found: Match | Iterable[Match], most: int = 24) -> Figure:
     plotly.graph_objects.Figure
     """
     shown = [
-        Picture(m.framed.image, m.headline, m.file, colours.VERDICTS[m.verdict])
+        Picture(m.framed.picture, m.headline, m.file, colours.VERDICTS[m.verdict])
         for m in ([found] if isinstance(found, Match) else found)
         if m.framed
     ]

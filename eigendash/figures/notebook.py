@@ -83,7 +83,7 @@ def _match(match: Match) -> View:
     rows = [(candidate.person, figure(candidate.score)) for candidate in match.candidates]
     return View(
         f"{match.file}: {match.headline}",
-        [Picture(match.framed.image, "The probe")] if match.framed else (),
+        [Picture(match.framed.picture, "The probe")] if match.framed else (),
         [pd.DataFrame(rows, columns=["Candidate", "Score"])],
         [match.message],
     )
@@ -94,7 +94,7 @@ def _comparison(comparison: Comparison) -> View:
     both = zip(comparison.framed, comparison.files, strict=True)
     return View(
         comparison.headline,
-        [Picture(face.image, file) for face, file in both],
+        [Picture(face.picture, file) for face, file in both],
         remarks=[comparison.message],
     )
 

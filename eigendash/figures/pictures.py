@@ -11,9 +11,10 @@ from PIL import Image, ImageColor, ImageDraw
 
 from eigendash.detection.pose import Box
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.summary import person_means, positions_by
+from eigendash.faces.summary import positions_by
 from eigendash.figures import colours, tiles
 from eigendash.subspace.pca import FaceSpace
+from eigendash.subspace.resample import scaled_to
 from eigendash.types import Array, Grey, clipped
 from eigendash.words import count
 
@@ -41,8 +42,8 @@ class Picture:
 
     @cached_property
     def url(self) -> str:
-        """The picture as a lossless data URL."""
-        return tiles.data_url(tiles.shrunk(self.image, LONGEST))
+        """The picture as a data URL, with no loss that shows."""
+        return tiles.fine_url(tiles.shrunk(self.image, LONGEST))
 
     @cached_property
     def thumbnail_url(self) -> str:
@@ -61,6 +62,11 @@ class Strip(Picture):
         """Return a strip of these faces, to be shown `each` pixels wide apiece."""
         return cls(tiles.sheet(faces, len(faces)), title, note, width=each * len(faces))
 
+    @classmethod
+    def of_set(cls, faces: FaceSet, title: str, note: str, each: int) -> Self:
+        """Return a strip of a set's faces, in colour where they have it."""
+        return cls.of(stack(faces, round(2.5 * each)), title, note, each)
+
     @cached_property
     def url(self) -> str:
         """The strip as a lossy data URL, at twice its size on the page, for sharp screens."""
@@ -71,7 +77,13 @@ class Strip(Picture):
 def face(faces: FaceSet, position: int, note: str | None = None, accent: str = "") -> Picture:
     """Return the face at `position`, captioned with its person and `note`, or else its file."""
     note = faces.files[position] if note is None else note
-    return Picture(faces.images[position], faces.labels[position] or NO_NAME, note, accent)
+    return Picture(faces.picture(position), faces.labels[position] or NO_NAME, note, accent)
+
+
+def stack(faces: FaceSet, longest: int) -> Grey:
+    """Return the faces in one array: in colour, at most `longest` a side, if any has a portrait."""
+    largest = faces.portraits.largest
+    return faces.color_at(scaled_to(largest, longest)) if largest else faces.images
 
 
 def mistake(pool: "Pool", made: "Mistake") -> list[Picture]:
@@ -102,16 +114,19 @@ def strips(faces: FaceSet, shown: Iterable[Run]) -> list[Strip]:
 
     face_width = 46 if len(faces) > 60 else 92
     return [
-        Strip.of(faces.images[run], person or NO_NAME, note(person, len(run)), face_width)
+        Strip.of_set(faces[run], person or NO_NAME, note(person, len(run)), face_width)
         for person, run in shown
     ]
 
 
-def means_and_photos(faces: FaceSet, people: Sequence[str], most: int = 6) -> list[Strip]:
-    """Return a strip for each person: their mean face, then up to `most` of their photos."""
+def means_and_photos(
+    faces: FaceSet, images: Grey, people: Sequence[str], most: int = 6
+) -> list[Strip]:
+    """Return a strip for each person: the mean of their `images`, then up to `most` of them."""
     positions, shown = positions_by(faces.labels), []
-    for person, mean in zip(people, person_means(faces, people), strict=True):
-        run = np.concatenate([clipped(mean)[None], faces.images[positions[person][:most]]])
+    for person in people:
+        own = images[positions[person]]
+        run = np.concatenate([clipped(own.mean(axis=0, dtype=np.float32))[None], own[:most]])
         photos = "that photo" if len(run) == 2 else f"{len(run) - 1} of them"
         note = f"the mean of {count(faces.people[person], 'photo')}, then {photos}"
         shown.append(Strip.of(run, person, note, 72))

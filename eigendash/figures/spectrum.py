@@ -7,6 +7,7 @@ from plotly.graph_objects import Figure
 
 from eigendash.figures import colours
 from eigendash.figures.charts import Spec, axis, bars, chart, escaped, line, rule
+from eigendash.figures.tiles import levels
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array
 
@@ -31,7 +32,7 @@ def eigenvalues(
     -------
     plotly.graph_objects.Figure
     """
-    unit = "grey levels²" if space.scale is None else "standardised"
+    unit = f"{levels(space.mean)}²" if space.scale is None else "standardised"
     hover = "component %{x}: %{y:,.4r}<extra></extra>"
     values, name = space.eigenvalues, f"Eigenvalue ({unit})"
     if singular:
@@ -83,7 +84,9 @@ def cumulative(
     )
 
 
-def errors(counts: Sequence[int], enrolled: Array, held_out: Array, k: int) -> Figure:
+def errors(
+    counts: Sequence[int], enrolled: Array, held_out: Array, k: int, unit: str = "grey levels"
+) -> Figure:
     """Draw the reconstruction error of enrolled and held-out faces against the components kept.
 
     Parameters
@@ -92,6 +95,8 @@ def errors(counts: Sequence[int], enrolled: Array, held_out: Array, k: int) -> F
         The numbers of components and the two errors at each, as from `Holdout.errors`.
     k : int
         A number of components to mark with a line.
+    unit : str, default="grey levels"
+        What the errors are measured in.
 
     Returns
     -------
@@ -104,7 +109,7 @@ def errors(counts: Sequence[int], enrolled: Array, held_out: Array, k: int) -> F
             line(counts, held_out, "Held-out faces", colours.ORANGE, "dot", hovertemplate=hover),
         ],
         axis("Components kept (count)"),
-        axis("Error, RMS (grey levels)", rangemode="tozero"),
+        axis(f"Error, RMS ({unit})", rangemode="tozero"),
         shapes=_mark(k, counts[-1]),
         hovermode="x unified",
     )
@@ -125,7 +130,7 @@ def weights(space: FaceSpace, weights: Array | Mapping[str, Array]) -> Figure:
     plotly.graph_objects.Figure
     """
     by_name = weights if isinstance(weights, Mapping) else {"": weights}
-    unit = "grey levels" if space.scale is None else "standardised"
+    unit = levels(space.mean) if space.scale is None else "standardised"
     traces = [
         bars(
             _numbers(values), values, escaped(name), colour, hovertemplate="weight %{x}: %{y:,.4r}"

@@ -13,6 +13,7 @@ from eigendash.figures import colours
 from eigendash.types import Array, Grey, clipped
 
 TINY = 32  # pixels on the shorter side
+_MOST_LOSSLESS = 60_000  # values of an RGB picture; the PNG of a portrait is five times its JPEG
 
 
 def signed(image: Array, *, colour: bool = False, limit: float | None = None) -> Grey:
@@ -20,8 +21,8 @@ def signed(image: Array, *, colour: bool = False, limit: float | None = None) ->
 
     The scale is blue to orange if `colour`. Values in RGB keep their own colours instead.
     """
-    levels = clipped(127.5 + 127.5 * image / (limit or np.abs(image).max() or 1))
-    return _scale(colours.DIVERGING)[levels] if colour and image.ndim == 2 else levels
+    shades = clipped(127.5 + 127.5 * image / (limit or np.abs(image).max() or 1))
+    return _scale(colours.DIVERGING)[shades] if colour and image.ndim == 2 else shades
 
 
 def signed_key(image: Array, *, colour: bool = True) -> str:
@@ -29,6 +30,11 @@ def signed_key(image: Array, *, colour: bool = True) -> str:
     if image.ndim == 3:
         return "mid-grey is zero, and a tint is more of that colour"
     return "orange is positive, blue negative" if colour else "white is positive, black negative"
+
+
+def levels(image: Array) -> str:
+    """Return the name of the unit that a grey or RGB picture's values have."""
+    return "colour levels" if image.ndim == 3 else "grey levels"
 
 
 def heat(image: Array) -> Grey:
@@ -84,8 +90,19 @@ def data_url(image: Grey, *, exact: bool = True) -> str:
     """Return a picture as a data URL: PNG if `exact` or tiny, or else the smaller JPEG."""
     if exact or is_tiny(image):
         return "data:image/png;base64," + base64.b64encode(png(image)).decode()
+    return _jpeg_url(image, quality=82)
+
+
+def fine_url(image: Grey) -> str:
+    """Return a picture as a data URL: PNG, or a fine JPEG if it is large and in colour."""
+    if image.ndim == 2 or image.size <= _MOST_LOSSLESS or is_tiny(image):
+        return data_url(image)
+    return _jpeg_url(image, quality=90, subsampling=0)
+
+
+def _jpeg_url(image: Grey, **options: int) -> str:
     buffer = io.BytesIO()
-    Image.fromarray(image).save(buffer, "JPEG", quality=82)
+    Image.fromarray(image).save(buffer, "JPEG", **options)
     return "data:image/jpeg;base64," + base64.b64encode(buffer.getvalue()).decode()
 
 

@@ -102,8 +102,9 @@ class Holdout:
             The root mean square error of each part, in grey levels.
         """
         counts = ladder(space.n_components, 40)
-        # Either part may have too few portraits to count as being in colour, so they go together.
-        both, n = self.enrolled.extend(self.probes), len(self.enrolled)
-        images = np.asarray(both.color if space.mean.ndim == 3 else both.images)
-        enrolled, probes = (error_curve(space, part, counts) for part in (images[:n], images[n:]))
+        shape = space.mean.shape
+        enrolled, probes = (
+            error_curve(space, part.color_at(shape) if len(shape) == 3 else part.images, counts)
+            for part in (self.enrolled, self.probes)
+        )
         return counts, enrolled, probes

@@ -10,6 +10,7 @@ from typing import Self, TypeVar
 import streamlit as st
 
 from eigendash.detection.framing import Framer
+from eigendash.detection.pose import Shape
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import positions_by
 from eigendash.gallery.gallery import Gallery
@@ -47,6 +48,8 @@ class OpenDataset:
         Whether each pixel is divided by its standard deviation.
     center : bool
         Whether the teaching pages subtract the mean face.
+    colour : (int, int) or None
+        The height and width at which the teaching pages fit the faces in colour, if they do.
     """
 
     key: str
@@ -57,6 +60,7 @@ class OpenDataset:
     components: int = DEFAULT_COMPONENTS
     standardize: bool = False
     center: bool = True
+    colour: Shape | None = None
 
     @classmethod
     def of(cls, key: str, store: Store) -> Self:
@@ -155,18 +159,35 @@ class OpenDataset:
     @property
     def images(self) -> Array:
         """The pictures that the teaching pages fit."""
-        return self.faces.images
+        if (shape := self.colour) is None:
+            return self.faces.images
+        return self.cached(("colour", shape), lambda: self.faces.color_at(shape))
+
+    @property
+    def affordable_colour(self) -> Shape | None:
+        """The size at which these faces can be fitted in colour, within the limit for portraits.
+
+        It is the portraits' own if all the eigenfaces, of four bytes a value, fit in that limit.
+        Otherwise it is the grey faces' size, or None if even those pictures would not fit.
+        """
+        faces, largest = self.faces, self.faces.portraits.largest
+        if not (largest and faces.has_color):
+            return None
+        pixels = host.current().limits.portrait_bytes / (3 * len(faces))
+        if 4 * math.prod(largest) <= pixels:
+            return largest
+        return faces.shape if math.prod(faces.shape) <= pixels else None
 
     @property
     def fit_key(self) -> Hashable:
         """A cache key for the settings that decide `full_space`."""
-        return self.standardize, self.center
+        return self.standardize, self.center, self.colour
 
     @property
     def most_components(self) -> int:
         """The largest number of eigenfaces that the sidebar offers."""
-        n, pixels = len(self.faces), math.prod(self.faces.shape)
-        if limit := affordable_components(self.faces.images):
+        n, pixels = len(self.faces), math.prod(self.images.shape[1:])
+        if limit := affordable_components(self.images):
             return limit
         # With more faces than pixels, only the fit can tell how many directions have variance.
         return n - self.center if n <= pixels else self.full_space.n_components
@@ -257,7 +278,10 @@ class OpenDataset:
     @property
     def python_images(self) -> str:
         """The Python for `images`."""
-        return "faces.images"
+        if self.colour is None:
+            return "faces.images"
+        is_whole = self.colour == self.faces.portraits.largest
+        return "faces.color" if is_whole else f"faces.color_at({self.colour})"
 
     @property
     def python_fit(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from eigendash.detection.pose import Shape
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset
 from eigendash.ui.hosting import address, host, rooms, visitor
@@ -43,6 +44,7 @@ def settings(dataset: OpenDataset) -> OpenDataset:
     """Draw the PCA settings, and return the data set under them."""
     with st.sidebar:
         slider = st.container()
+        colour = _choose_colour(dataset)
         standardize = controls.toggle(
             "Standardise each pixel",
             "standardize",
@@ -56,7 +58,7 @@ def settings(dataset: OpenDataset) -> OpenDataset:
         )
         if not center:
             text.footnote("Variance is now measured about zero, and not about the mean face.")
-        dataset = replace(dataset, standardize=standardize, center=center)
+        dataset = replace(dataset, standardize=standardize, center=center, colour=colour)
         components = controls.whole_number(
             slider.slider,
             "Components, k",
@@ -92,6 +94,16 @@ def own_photos_button(key: str, **options: object) -> None:
     """Draw a button that opens the import tab. `options` go to `st.button`."""
     if st.button(say(OWN_PHOTOS), key=key, icon=":material/add_photo_alternate:", **options):  # type: ignore[arg-type]
         address.switch_page("pages/dataset.py", dataset_tab=OWN_PHOTOS)
+
+
+def _choose_colour(dataset: OpenDataset) -> Shape | None:
+    """Draw the switch if the faces have colour, and return the size of the fit if it is on."""
+    if (shape := dataset.affordable_colour) is None:
+        if dataset.faces.has_color:
+            text.footnote("These faces are too many to fit in colour here.")
+        return None
+    about = "Fit the red, green and blue of each pixel. Identify and Evaluate always use grey."
+    return shape if controls.toggle("Fit in colour", "colour", default=True, help=about) else None
 
 
 def _change_set() -> None:

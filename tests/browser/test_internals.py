@@ -99,7 +99,7 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     ada.page.add_init_script(DROPPABLE_CONNECTION)
     for tab, name, first in ((ada, "Ada", 40), (grace, "Grace", 200)):
         tab.page.goto(link)
-        sees(tab, "will see your name and face until")
+        sees(tab, "a small colour picture of your face")
         if tab is grace:
             join(tab, "ada")
             sees(tab, "Somebody in this room has that name")

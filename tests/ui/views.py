@@ -38,3 +38,12 @@ VIEWS = [
     for page, tabs in TABS.items()
     for link in [{key: tab} for key, names in tabs.items() for tab in names] or [{}]
 ]
+# The views that the sidebar's switch fits in colour.
+_GREY = {"Fisherfaces", "NMF and ICA", "Learned filters", "The learned face space"}
+COLOUR_VIEWS = [
+    (page, link)
+    for page, link in VIEWS
+    if page
+    in ("start", "mean_faces", "eigenfaces", "variance_explained", "face_space", "reconstruct")
+    and _GREY.isdisjoint(link.values())
+]

@@ -9,13 +9,14 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from eigendash.detection.framing import Framed
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
+from eigendash.faces.portraits import Portraits
 from eigendash.types import Array
 from eigendash.ui.hosting import host
 from eigendash.ui.hosting.store import NO_FACES, Store
@@ -120,6 +121,9 @@ class Room:
                     f"{who} added this photo already. Choose another.", code="duplicate"
                 )
             gallery = self.store.read().enroll_faces(name, [face], [file])
+            # As pixels, its portrait would take four times the memory of the rest of a face.
+            compressed = Portraits.of(gallery.faces.portraits.jpegs())
+            gallery = gallery.with_faces(replace(gallery.faces, portraits=compressed))
             self.store.write(gallery, self.store.revision)
 
     def remove_photos(self, visitor: str, file: str | None = None) -> None:

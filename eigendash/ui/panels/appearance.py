@@ -63,7 +63,7 @@ def choose_face(dataset: OpenDataset, model: AppearanceModel) -> Subject:
         return face_at(dataset, model, chosen.position, "face")
     assert chosen.uploaded
     framed = chosen.uploaded.framed
-    image = model.picture(framed.image if framed.portrait is None else framed.portrait)
+    image = model.picture(framed.picture)
     shape = chosen.cached("shape", lambda: model.split(image).shape)
     downloads.array("Face", image)
     line = 'face = np.load("face.npy")  # from Download, below'

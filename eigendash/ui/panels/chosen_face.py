@@ -1,7 +1,7 @@
 """The one face that a teaching page is about: a face of the set, or the visitor's photo."""
 
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 import streamlit as st
@@ -38,16 +38,24 @@ class ChosenFace:
     uploaded: probe.ChosenProbe | None
 
     @property
-    def picture(self) -> Picture:
-        """The face with its caption."""
+    def portrait(self) -> Picture:
+        """The best picture of the face, with its caption."""
         if self.position is None:
-            return Picture(self._photo.framed.image, PHOTO)
+            return Picture(self._photo.framed.picture, PHOTO)
         return pictures.face(self.dataset.faces, self.position)
+
+    @property
+    def picture(self) -> Picture:
+        """The face's `image` with its caption, to stand in a sum or beside its reconstruction."""
+        return replace(self.portrait, image=self.image)
 
     @property
     def image(self) -> Grey:
         """The face's pixels, in the form that the teaching pages fit."""
-        return self.grey if self.position is None else self.dataset.images[self.position]
+        if self.position is not None:
+            return self.dataset.images[self.position]
+        colour = self.dataset.colour
+        return self._photo.framed.color_at(colour) if colour else self.grey
 
     @property
     def grey(self) -> Grey:
@@ -67,8 +75,13 @@ class ChosenFace:
         """The line of Python that gives `face` these pixels."""
         if self.position is None:
             assert self._photo.photo
-            return probe.python_face(self._photo.photo, "face")
+            return probe.python_face(self._photo.photo, "face", self.dataset.colour)
         return f"face = {self.dataset.python_images}[{self.position}]"
+
+    @property
+    def in_grey(self) -> "ChosenFace":
+        """The same face as it is without the sidebar's colour, for a space that is always grey."""
+        return replace(self, dataset=replace(self.dataset, colour=None))
 
     def cached(self, key: Hashable, compute: Callable[[], T]) -> T:
         """Return the result of `compute`, which `key`, this face and the data set determine."""

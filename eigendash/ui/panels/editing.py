@@ -77,7 +77,7 @@ def _select_photos(dataset: OpenDataset) -> list[int]:
     page = controls.page_of(range(len(people[person])), 20, "edited-page")
     positions = [people[person][i] for i in page]
     shown = [
-        Picture(faces.images[position], str(i + 1), faces.files[position])
+        Picture(faces.picture(position), str(i + 1), faces.files[position])
         for i, position in zip(page, positions, strict=True)
     ]
     show.pictures("Their photos", shown, width=80)

@@ -39,7 +39,7 @@ def panel(dataset: OpenDataset) -> None:
     if more := len(groups[MAX_SHOWN:]):
         text.warning(f"Left out {count(more, 'more photo')} of several people.")
     if chosen:
-        shown = [Picture(face.image, "", file) for face, file in chosen[:MAX_SHOWN]]
+        shown = [Picture(face.picture, "", file) for face, file in chosen[:MAX_SHOWN]]
         show.pictures("Faces to enrol", shown, width=90)
         if len(chosen) > MAX_SHOWN:
             text.footnote(f"These are the first {MAX_SHOWN} of {len(chosen):,} faces.")
@@ -134,7 +134,7 @@ def _report_unusable(probes: Sequence[Probe]) -> None:
 def _choose_face(probe: Probe, choices: dict[str, int | None]) -> Framed | None:
     """Show the faces of a group photo, and return the one that the visitor chooses."""
     text.plain(f"{probe.file} shows {len(probe.faces)} faces. It is left out until you choose one.")
-    shown = [Picture(face.image, str(i)) for i, face in enumerate(probe.faces, 1)]
+    shown = [Picture(face.picture, str(i)) for i, face in enumerate(probe.faces, 1)]
     show.pictures("The faces of a group photo", shown, width=70)
     key, options = f"which-{id(probe)}", range(1, len(shown) + 1)
     st.session_state.setdefault(key, choices.get(key))

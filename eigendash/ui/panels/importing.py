@@ -200,7 +200,7 @@ def _review_faces(draft: Draft, faces: FaceSet) -> None:
         [*positions_by(faces.identities).items()], PEOPLE, cards.PAGE_KEY
     ):
         with grid.container(border=True, width=250, gap="xsmall"):
-            shown = [Picture(faces.images[i], "") for i in own[:3]]
+            shown = [Picture(faces.picture(i), "") for i in own[:3]]
             show.row(f"Faces from number {own[0] + 1}", shown, width=70)
             text.footnote(faces.files[own[0]] + (f" and {len(own) - 1:,} more" if own[1:] else ""))
             fields.text(

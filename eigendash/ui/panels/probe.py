@@ -7,6 +7,7 @@ from typing import TypeVar
 import streamlit as st
 
 from eigendash.detection.framing import Framed
+from eigendash.detection.pose import Shape
 from eigendash.gallery.match import NO_FACE
 from eigendash.sources.entries import Upload
 from eigendash.ui.dataset import OpenDataset
@@ -101,16 +102,18 @@ def of_upload(dataset: OpenDataset, upload: Uploaded[UploadedPhoto] | None) -> C
     return None
 
 
-def python_face(photo: UploadedPhoto, variable: str) -> str:
+def python_face(photo: UploadedPhoto, variable: str, colour: Shape | None = None) -> str:
     """Return a line of Python that gives `variable` the pixels of the photo's chosen face.
 
-    A face that no file of the visitor's would give again is offered as a download instead.
+    They are grey unless `colour` gives a size. A face that no file of the visitor's would give
+    again is offered as a download instead.
     """
     assert photo.face
     if photo.face in photo.found and photo.file != uploads.CAMERA:
         found = f"read({photo.file!r})[0].faces[{photo.found.index(photo.face)}]"
-        return f"{variable} = eigendash.Gallery(faces).{found}.image"
-    downloads.array(variable, photo.face.image)
+        pixels = f"color_at({colour})" if colour else "image"
+        return f"{variable} = eigendash.Gallery(faces).{found}.{pixels}"
+    downloads.array(variable, photo.face.color_at(colour) if colour else photo.face.image)
     return f'{variable} = np.load("{variable}.npy")  # from Download, below'
 
 
@@ -139,7 +142,7 @@ def example(dataset: OpenDataset) -> ChosenProbe:
         help="These photos are set aside from the data set. Some show people who are not enrolled.",
     )
     i = number - 1
-    framed = Framed(probes.images[i])
+    framed = Framed(probes.images[i], portrait=probes.portraits[i])
     return ChosenProbe(dataset.without_holdout, framed, probes.files[i], probes.identities[i], i)
 
 

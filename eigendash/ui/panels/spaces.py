@@ -32,6 +32,8 @@ class Space:
         Lines that give `weights`, and a function `project` of one face.
     about : str
         A sentence on how the axes were found.
+    is_always_grey : bool
+        Whether it takes grey faces even while the sidebar fits in colour.
     """
 
     axis: str
@@ -40,6 +42,7 @@ class Space:
     project: Callable[[ChosenFace], Array]
     python: list[str]
     about: str
+    is_always_grey: bool = True
 
 
 def choose(dataset: OpenDataset) -> Space:
@@ -77,6 +80,7 @@ def _by_eigenfaces(dataset: OpenDataset) -> Space:
             f"project, weights = space.project, space.project({dataset.python_images})",
         ],
         "Eigenfaces know no names, and follow whatever varies most, such as brightness.",
+        is_always_grey=False,
     )
 
 

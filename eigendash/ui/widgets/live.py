@@ -6,20 +6,21 @@ When a slider is let go, its value goes into the page's address, and the rest of
 import json
 import math
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
 import streamlit as st
 
+from eigendash.faces.portraits import in_color
 from eigendash.faces.summary import spaced_indices
 from eigendash.figures import colours, pictures, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.subspace.pca import FaceSpace
 from eigendash.subspace.resample import resize, scaled_to
 from eigendash.teaching.worked import TwoPixels
-from eigendash.types import Array, Grey, clipped
+from eigendash.types import Array, Grey
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address
 from eigendash.ui.widgets import components, controls, downloads, wording
@@ -29,6 +30,7 @@ LONGEST_IN_COLOUR = 160
 BATCH_BYTES = 1_100_000  # of eigenfaces, sent at a time
 SLIDERS = 12
 MOST_THUMBNAILS = 400
+THUMBNAIL = 56  # pixels on the longer side
 # The scatter's zoom, its offset across and up, its yaw and pitch, and whether it has thumbnails.
 CAMERA = (1, 0, 0, 0.6, 0.35, 1)
 
@@ -52,6 +54,7 @@ def rebuild(
         **send_eigenfaces(dataset),
         weights=weights.tolist(),
         errors=errors.tolist(),
+        unit=tiles.levels(space.mean),
         usual=None if usual is None else usual.tolist(),
         colour=colours.BLUE,
     )
@@ -161,7 +164,8 @@ def scatter(
     people = {name: number for number, name in enumerate(dict.fromkeys(faces.labels))}
     shown = spaced_indices(len(faces), MOST_THUMBNAILS)
     zoom, *camera = controls.read_numbers("camera", CAMERA, -1e4, 1e4)
-    featured = [dataset.images[chosen or 0], *(photo or ())[:1]]
+    featured = [faces.picture(chosen or 0), *(photo or ())[:1]]
+    thumbnail = scaled_to(faces.shape, THUMBNAIL)
     data = pack(
         "scatter",
         [min(max(zoom, 0.5), 30), *camera],
@@ -174,9 +178,9 @@ def scatter(
         owners=[people[name] for name in faces.labels],
         names=[name or pictures.NO_NAME for name in people],
         palette=colours.SERIES,
-        atlas=dataset.cached(("atlas", dataset.images.ndim), lambda: _atlas(dataset.images[shown])),
+        atlas=dataset.cached("atlas", lambda: _atlas(map(faces.picture, shown), thumbnail)),
         thumbnails=shown.tolist(),
-        featured=_atlas(np.array(featured)),
+        featured=_atlas(featured, thumbnail),
         chosen=chosen,
         neighbours=list(neighbours),
         probe=photo and photo[1].tolist(),
@@ -186,15 +190,15 @@ def scatter(
     mount("camera", data, picked=lambda at: on_pick(int(at) if at in range(count) else None))
 
 
-def _atlas(images: Grey) -> str:
+def _atlas(faces: Iterable[Grey], shape: tuple[int, int]) -> str:
     """Return thumbnails of these faces, in one column, as a data URL."""
-    thumbnails = clipped(resize(images, scaled_to(images.shape[1:], 56)))
+    thumbnails = [in_color(face, shape) for face in faces]
     return tiles.data_url(tiles.sheet(thumbnails, 1), exact=False)
 
 
 def still(picture: Picture, prefix: str) -> dict[str, str]:
     """Return a picture that stands beside a live one, with `prefix` before its title."""
-    url = tiles.data_url(tiles.shrunk(picture.image, 2 * LONGEST))
+    url = tiles.fine_url(tiles.shrunk(picture.image, 2 * LONGEST))
     return {"url": url, "caption": prefix + picture.title}
 
 

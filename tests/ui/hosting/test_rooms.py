@@ -6,7 +6,7 @@ from contextlib import suppress
 
 import pytest
 
-from eigendash import EigendashError
+from eigendash import EigendashError, load
 from eigendash.detection.framing import Framed
 from eigendash.ui.hosting import cache, rooms, visitor
 
@@ -122,3 +122,10 @@ def test_a_room_ends_by_itself(room, clock, minutes):
     rooms.close_expired()
     assert (rooms.find(room.key), room.members, len(room.faces)) == (None, {}, 0)
     assert refusal(room.join, "other", "Emmy") == "room_ended"
+
+
+def test_a_selfie_keeps_its_colour_in_little_of_the_budget(room):
+    london, before = load("london"), cache.size_of(room.store)
+    room.add("Grace", Framed(london.images[0], portrait=london.portraits[0]))
+    assert abs(room.faces.picture(3).astype(int) - london.portraits[0]).mean() < 3
+    assert 4000 < cache.size_of(room.store) - before - london.images[0].size < 12_000

@@ -48,8 +48,8 @@ def _card(naming: Naming, group: Group, suggestion: str | None) -> None:
         # The least typical faces are shown too, since a wrong one would be among them.
         half = PREVIEWED // 2
         preview = [*group.faces[:half], *group.faces[half:][-half:]]
-        images = sorting.grouping.faces.images
-        show.pictures(f"Group {group.number}", [Picture(images[i], "") for i in preview], width=56)
+        shown = [Picture(sorting.grouping.faces.picture(i), "") for i in preview]
+        show.pictures(f"Group {group.number}", shown, width=56)
     with right:
         fields.bound(
             f"Name of group {number}",
@@ -114,7 +114,7 @@ def _chosen_faces(naming: Naming, group: Group, key: str) -> None:
         with st.container(horizontal=True):
             for face in shown:
                 with st.container(width=78, gap=None):
-                    picture = Picture(faces.images[face], "")
+                    picture = Picture(faces.picture(face), "")
                     st.html(
                         f'<img src="{picture.thumbnail_url}" alt="Face {face + 1}" width="78" '
                         f'title="{escape(faces.files[face])}">'

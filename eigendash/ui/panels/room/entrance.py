@@ -52,8 +52,9 @@ def joining_form(room: rooms.Room) -> None:
 
     with fields.form(key, width=480, border=True):
         text.plain(
-            "Your teacher and everybody who joins by this link will see your name and face until "
-            f"you remove them or the room ends, which is within {rooms.LIFETIME_HOURS} hours."
+            "The room keeps your name, and a small colour picture of your face and hair from each "
+            "photo that you add. Your teacher and everybody who joins by this link will see them "
+            f"until you remove them or the room ends, within {rooms.LIFETIME_HOURS} hours."
         )
         fields.text("Your name", f"{key}-name", max_chars=rooms.LONGEST_NAME)
         st.checkbox("I agree", key=f"{key}-agreed")

@@ -25,9 +25,9 @@ def photos(room: Room) -> None:
     me = visitor.current().seat
     mine = room.faces_of(me)
     with st.container(horizontal=True, key="my-faces"):
-        for image, file in zip(mine.images, mine.files, strict=True):
+        for position, file in enumerate(mine.files):
             with st.container(width=100, gap="xsmall"):
-                show.row(f"Your {file}", [Picture(image, "")], width=100)
+                show.row(f"Your {file}", [Picture(mine.picture(position), "")], width=100)
                 st.button(
                     "Remove",
                     key=f"remove-{room.id}-{file}",
@@ -45,7 +45,7 @@ def photos(room: Room) -> None:
     uploads.inputs(label, SELFIES, many=True, folders=False, camera=True, disabled=bool(why_not))
     with st.container():
         uploads.show_refused(SELFIES)
-    text.footnote("Only the largest face in a photo is kept, in grey. The rest is discarded.")
+    text.footnote("Only the largest face in a photo is kept, in colour. The rest is discarded.")
 
 
 def add_arrived(room: Room | None) -> None:
@@ -85,8 +85,9 @@ def leave_button(room: Room) -> None:
 
 
 def _largest_face(file: Upload) -> Framed:
+    limits = host.current().limits
     with resources.few_at_a_time():
-        (photo,) = read_photos([file.entry], Framer.detecting().frame, limits=host.current().limits)
+        (photo,) = read_photos([file.entry], Framer.detecting().frame, colour=True, limits=limits)
     if not photo.faces:
         raise EigendashError(photo.error or NO_FACE)
     visitor.check_budget(photo.faces[0])

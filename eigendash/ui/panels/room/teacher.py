@@ -61,16 +61,16 @@ def roster(room: rooms.Room) -> None:
         text.plain("Nobody has joined yet. Students appear here as they arrive.")
         return
     names = list(members.values())[::-1]
-    photos = {name: faces.images[faces.labels == name] for name in names}
+    photos = {name: faces[faces.labels == name] for name in names}
     shown = [
-        Strip.of(images, name, count(len(images), "photo"), each=60)
-        for name, images in photos.items()
-        if len(images)
+        Strip.of_set(own, name, count(len(own), "photo"), each=60)
+        for name, own in photos.items()
+        if len(own)
     ]
     with st.container(horizontal=True, vertical_alignment="bottom"):
         _removal(room, members)
     show.strips("The class", shown)
-    if waiting := [name for name, images in photos.items() if not len(images)]:
+    if waiting := [name for name, own in photos.items() if not len(own)]:
         text.plain(f"Without a photo so far: {', '.join(waiting)}")
 
 

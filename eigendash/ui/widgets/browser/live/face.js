@@ -50,7 +50,7 @@ function rebuild(root, data, setting) {
     paint(weights.map((weight, i) => (i < k ? weight : 0)), layerAt);
     root.setAttribute("aria-busy", !loaded);
     control.show(`k = ${k}`);
-    error.textContent = `Error: ${errors[k].toFixed(1)} grey levels`;
+    error.textContent = `Error: ${errors[k].toFixed(1)} ${data.unit}`;
 
     const [right, bottom] = [panel.clientWidth - 8, 104];
     const chart = pen(curve, right + 8, bottom + 22);
