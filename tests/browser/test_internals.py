@@ -111,13 +111,20 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     ada.page.reload()
     sees(ada, "You have joined as Ada")
     held(server, IMPATIENT="1")
+    with ada.page.expect_file_chooser() as dialog:
+        ada.page.get_by_role("button", name="Choose files").click()
     ada.page.evaluate("asleep = true; socket.close()")  # her phone sleeps until her visit has ended
     wait_until_held(server, visitors=2)
     held(server, IMPATIENT="")
+    dialog.value.set_files(
+        {"name": "IMG_9.jpg", "mimeType": "image/jpeg", "buffer": jpeg(att.images[43])}
+    )
     ada.page.evaluate("asleep = false")
     wait_until_held(server, visitors=3)
+    expect(ada.page.locator(".st-key-my-faces img")).to_have_count(4)
+    sees(teacher, "2 members and 7 photos")
     sees(ada, "You have joined as Ada").page.locator(".st-key-my-faces button").first.click()
-    sees(teacher, "2 members and 5 photos")
+    sees(teacher, "2 members and 6 photos")
     assert "Grace" not in ada.text
     assert ada.page.evaluate("document.documentElement.scrollWidth") <= 390
     ada.click("Who is near whom").page.locator("canvas").first.wait_for()
@@ -142,7 +149,7 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     ada.page.close()  # her session still holds the page that she had open
     teacher.page.evaluate("sessionStorage.clear()")  # as in a new tab
     again = teacher.open("room")
-    sees(again, "1 member and 2 photos").go("Mean Faces").page.go_back()
+    sees(again, "1 member and 3 photos").go("Mean Faces").page.go_back()
     again.page.reload()
     assert "Our class" not in visit(server).open("room").text
     again.click("Close the room").click("Yes, close the room")
