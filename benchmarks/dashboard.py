@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -39,6 +40,7 @@ PAGES = (
     *("Dataset", "Mean Faces", "PCA by Hand", "Eigenfaces", "Variance Explained"),
     *("Face Space", "Reconstruct", "Shape and Texture", "Identify", "Evaluate"),
 )
+IN_COLOUR = ("Mean Faces", "Eigenfaces", "Reconstruct")
 READING = 5000  # milliseconds that a visitor spends on the first page
 # From the next click or key until the script has ended and the page has stopped changing.
 WATCH = """() => { window.taken = new Promise(done => {
@@ -198,6 +200,9 @@ def run() -> Iterator[Row]:
             )
             live = tab.go("Reconstruct").page.get_by_role("slider", name="Eigenfaces")
             redraw, slider = live.evaluate(REDRAW), np.median([slide(bare).ended for _ in range(5)])
+            tab.open("", data="london").page.wait_for_timeout(READING)
+            for row in (row for title in IN_COLOUR for row in page_rows(tab, bare, title)):
+                yield replace(row, job=f"London in colour, {row.job}")
         ratio = f"{slider / redraw:.0f}x as quick"
         yield Row("A live redraw", duration(redraw), f"st.slider: {duration(slider)}", ratio, "10x")
         for reads_start in (True, False):

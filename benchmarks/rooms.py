@@ -13,18 +13,18 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
-from PIL import Image
+from PIL import Image, ImageOps
 from playwright.async_api import BrowserContext, Page, async_playwright, expect
 
 from benchmarks import sets
 from benchmarks.classroom import CLASS, OWN_BROWSER, PATIENCE, megabytes
 from benchmarks.harness import Row, duration, seconds, show
-from eigendash import FaceSpace, Gallery, load
+from eigendash import FaceSpace, Gallery
 from eigendash.detection.framing import Framed
 from eigendash.ui.hosting import host, rooms
 from tests.browser.driving import Server, serving, streamlit_run
 from tests.browser.programs import find_browser
-from tests.photographs import scene
+from tests.photographs import london_photo
 
 SECONDS_EACH = 2  # a class of 30 uploads within a minute
 BROWSED = ["Mean Faces", "Eigenfaces", "Face Space", "Reconstruct"]
@@ -32,17 +32,18 @@ Class = dict[str, list[Path]]  # for each name, three photos to add and one to i
 
 
 def take_photos(folder: Path, students: int) -> Class:
-    """Write 12 MP photos of the bundled people, with enough grain to be as large as a phone's."""
-    faces = load("att").images
-    grain = np.random.default_rng(0).integers(-9, 10, (3000, 4000), np.int16)
+    """Write 12 MP photos of the London people, with enough grain to be as large as a phone's."""
+    grain = np.random.default_rng(0).integers(-9, 10, (3000, 4000, 1), np.int16)
     photos: Class = {}
     for person in range(students):
         name = f"Student {person + 1}"
         (folder / name).mkdir()
         photos[name] = [folder / name / f"{name}_{number}.jpg" for number in range(1, 5)]
-        for face, path in zip(faces[10 * person :], photos[name], strict=False):
-            grey = np.asarray(scene(face, size=(4000, 3000), scale=16)) + grain
-            Image.fromarray(grey.clip(0, 255).astype(np.uint8)).convert("RGB").save(
+        heads = [london_photo(2 * person + i).resize((2400, 2400)) for i in (0, 1)]
+        for head, path in zip([*heads, *map(ImageOps.mirror, heads)], photos[name], strict=True):
+            wall = Image.new("RGB", (4000, 3000), "silver")
+            wall.paste(head, (800, 300))
+            Image.fromarray((np.asarray(wall) + grain).clip(0, 255).astype(np.uint8)).save(
                 path, quality=85
             )
     return photos

@@ -62,10 +62,11 @@ def test_the_browser_warps_as_the_library_does(visit, hosted):
 
 
 @pytest.fixture
-def filmed(playwright, hosted, att, tmp_path):
-    """A tab whose camera shows the 32nd bundled face, twice its size, just where the guide is."""
+def filmed(playwright, hosted, tmp_path, request):
+    """A tab whose camera shows a set's 32nd face, twice its size, just where the guide is."""
+    faces = eigendash.load(getattr(request, "param", "att"))
     frame = np.full((320, 480, 3), 200, np.uint8)
-    frame[48:272, 148:332] = att.images[31].repeat(2, axis=0).repeat(2, axis=1)[..., None]
+    frame[48:272, 148:332] = faces[31].color_at(faces.shape)[0].repeat(2, axis=0).repeat(2, axis=1)
     pixels = cv2.cvtColor(frame, cv2.COLOR_RGB2YUV_I420).tobytes()
     (feed := tmp_path / "feed.y4m").write_bytes(b"YUV4MPEG2 W480 H320 F30:1\nFRAME\n" + pixels)
     browser = launch(playwright, *CAMERA, f"--use-file-for-fake-video-capture={feed}")
@@ -97,3 +98,29 @@ def test_the_camera_is_rebuilt_in_the_browser_as_face_space_would(filmed, att):
     assert difference(tab.settled(), "Rebuilt", clipped(space.reconstruct(weights[:200]))) < 2
     tab.click("Morph", role="tab")
     page.wait_for_function("stream.getTracks().every(track => track.readyState === 'ended')")
+
+
+@pytest.mark.parametrize("filmed", ["london"], indirect=True)
+def test_the_camera_the_sliders_and_the_gif_follow_the_colour_switch(filmed):
+    tab, page, london = filmed, filmed.page, eigendash.load("london")
+    images = london.color_at(london.shape)  # as a hosted server fits so many faces
+    space = FaceSpace.fit(images, 20)
+    rebuilt = clipped(space.reconstruct(space.project(images[31])))
+    tab.open("reconstruct", data="london", reconstruct_tab="Live", k=20, face=32)
+    page.get_by_role("button", name="Start the camera").click()
+    page.get_by_text("You in 20 numbers: ").wait_for()
+    assert difference(tab, "Rebuilt", rebuilt) < 3
+
+    tab.open("reconstruct", data="london", k=20, face=32)
+    assert difference(tab, "Rebuilt", rebuilt) < 1
+    with page.expect_download() as started:
+        tab.click("Save as GIF")
+    assert np.ptp(np.asarray(Image.open(started.value.path()).convert("RGB")), axis=2).mean() > 10
+
+    page.get_by_text("Fit in colour").click()
+    expect(page.get_by_text("grey levels").first).to_be_visible()
+    assert "colour=false" in tab.settled().page.url
+    grey = FaceSpace.fit(london, 20)
+    page.reload()
+    expected = clipped(grey.reconstruct(grey.project(london.images[31])))
+    assert difference(tab.settled(), "Rebuilt", expected) < 1
