@@ -69,16 +69,18 @@ class Evidence:
 
     def mixes(self, naming: Naming, other: Naming) -> bool:
         """Return whether most names hold several people, whom the other naming tells apart."""
-        score, share = self._weigh(naming, other)
-        return score < self._pairs.same and share < _STRANGERS
+        score, level = self._weigh(naming, other)
+        # Bursts of near-identical shots lift the best matches, so the threshold bounds this too.
+        most = min(_STRANGERS * self._reach(level), self._pairs.likely - self._pairs.stranger)
+        return score - level < most
 
     def splits(self, naming: Naming, other: Naming) -> bool:
         """Return whether most people have several names, which the other naming joins."""
-        score, share = self._weigh(other, naming)
+        score, level = self._weigh(other, naming)
         # If all are joined and none was before, the set shows neither end of the scale.
         is_unscaled = len(other.people) == 1 and len(set(naming.groups)) == len(naming.groups)
         needed = self._pairs.same if is_unscaled else self._pairs.likely
-        return score > needed and share > _ONE_PERSON
+        return score > needed and score - level > _ONE_PERSON * self._reach(level)
 
     def strays(self, naming: Naming) -> float:
         """Return the share of the faces whose best match is a sure one, under another name."""
@@ -94,7 +96,7 @@ class Evidence:
         return float(np.corrcoef(joined, self._scores[self._judged])[0, 1])
 
     def _weigh(self, joining: Naming, parting: Naming) -> tuple[float, float]:
-        """Return the median score of the pairs that only one naming joins, and its share.
+        """Return the median score of the pairs that only one naming joins, and of strangers.
 
         Both are NaN unless at least half of the faces are in such a pair.
         """
@@ -105,12 +107,13 @@ class Evidence:
         if not disputed.any() or (np.bincount(first)[first] > np.bincount(both)[both]).mean() < 0.5:
             return np.nan, np.nan
         level = np.median(self._scores[strangers]) if strangers.any() else self._pairs.stranger
+        return float(np.median(self._scores[disputed])), float(level)
+
+    def _reach(self, level: float) -> float:
+        """Return how far above the strangers' level a face's best match typically lies."""
+        best = float(np.median(self._scores.max(axis=1)))
         # If nobody is seen twice, the best matches are strangers, and the threshold stands in.
-        reach = max(
-            np.median(self._scores.max(axis=1)) - level, self._pairs.same - self._pairs.stranger
-        )
-        score = float(np.median(self._scores[disputed]))
-        return score, float((score - level) / reach)
+        return max(best - level, self._pairs.same - self._pairs.stranger)
 
     def _joined(self, naming: Naming) -> Array:
         own = naming.groups[self._sample]
