@@ -1,15 +1,19 @@
 """Framed faces as other light, cameras, crops and coverings would show them, for training."""
 
 from collections.abc import Callable
+from functools import cache
 
 import cv2
 import numpy as np
+from scipy.ndimage import shift
 
 from eigendash.detection.framing import PLACEMENT, SHAPE
 from eigendash.detection.pose import Pose, cut, turn
 from eigendash.types import Array, Grey, clipped
 
 Variation = Callable[[Array, np.random.Generator], Array]
+
+LAMPS = 1000
 
 # Each pixel's place in a face's own coordinates, in which brow to chin is 1.
 _ROWS, _COLUMNS = np.indices(SHAPE, np.float32) + 0.5
@@ -39,15 +43,20 @@ def other_camera(face: Array, random: np.random.Generator) -> Array:
 
 def harsh_light(face: Array, random: np.random.Generator) -> Array:
     """Shade the face as one lamp from any direction would shade a simple model of a head."""
-    azimuth, elevation = random.uniform(-1.9, 1.9), random.normal(0, 0.55)
-    lamp = (
-        np.sin(azimuth) * np.cos(elevation),
-        np.sin(elevation),
-        np.cos(azimuth) * np.cos(elevation),
-    )
-    shading = np.maximum(_NORMALS @ lamp, 0) + 0.015 * 20 ** random.random()
+    shading = _lamp(int(random.integers(LAMPS))) + 0.015 * 20 ** random.random()
     noise = random.standard_normal(SHAPE, np.float32) * random.random()
     return face * shading * random.uniform(0.5, 1.5) + noise
+
+
+def spectacles(face: Array, random: np.random.Generator) -> Array:
+    """Draw the frame of a pair of glasses on the face."""
+    squareness, y = random.choice([2, 3, 6]), Y + 0.1 + random.normal(0, 0.015)
+    width, height, thickness, level = random.uniform((0.13, 0.08, 0.006, 0), (0.18, 0.14, 0.025, 70))
+    across, down = np.abs(np.abs(X) - 0.2) / width, np.abs(y) / height
+    from_rim = np.abs((across**squareness + down**squareness) ** (1 / squareness) - 1) * height
+    from_bar = np.where((across > 1) & (np.abs(X) < 0.48), np.abs(y + 0.03), 1)
+    cover = np.clip((thickness - np.minimum(from_rim, from_bar)) * PLACEMENT.size + 0.5, 0, 1)
+    return face + cover * (level - face)
 
 
 def tight_crop(face: Array, random: np.random.Generator) -> Array:
@@ -96,18 +105,28 @@ def no_face(face: Array, random: np.random.Generator) -> Array:
     return cut(face, view, SHAPE)
 
 
-def _head_normals() -> Array:
-    """Return the surface normals of an ellipsoid with a nose, eye sockets and lips."""
+@cache
+def _lamp(seed: int) -> Array:
+    """Return the light that a random lamp throws on a random head, with the shadows it casts."""
+    random = np.random.default_rng(seed)
+    azimuth, elevation = random.uniform(-2.1, 2.1), random.normal(0, 0.6)
+    x, z = np.cos(elevation) * np.array([np.sin(azimuth), np.cos(azimuth)])
+    y, depth = np.sin(elevation), _head_depth(random)
+    dy, dx = np.gradient(depth, 1 / PLACEMENT.size)
+    light = np.maximum(z - x * dx - y * dy, 0) / np.sqrt(dx**2 + dy**2 + 1)
+    for step in range(3, 30, 2):  # A point is in shadow if the way to the lamp enters the head.
+        ahead = shift(depth, (-step * y, -step * x), order=1, cval=-1)
+        light[ahead > depth + step * z / PLACEMENT.size + 0.004] = 0
+    return cv2.GaussianBlur(light, (0, 0), random.uniform(0.6, 1.5))
+
+
+def _head_depth(random: np.random.Generator) -> Array:
+    """Return the depth of an ellipsoid with a nose, eye sockets and lips."""
 
     def bump(x: float, y: float, width: float, height: float) -> Array:
-        return np.exp(-(((np.abs(X) - x) / width) ** 2) - ((Y - y) / height) ** 2)
+        size = random.uniform(0.7, 1.4)
+        return size * np.exp(-(((np.abs(X) - x) / width) ** 2) - ((Y - y) / height) ** 2)
 
     depth = 0.45 * np.sqrt(np.maximum(1 - (X / 0.5) ** 2 - (Y / 0.95) ** 2, 0.01))
     depth += 0.11 * bump(0, 0.11, 0.075, 0.11) + 0.04 * bump(0, -0.04, 0.05, 0.12)
-    depth += 0.025 * bump(0, 0.3, 0.16, 0.07) - 0.05 * bump(0.19, -0.11, 0.11, 0.07)
-    dy, dx = np.gradient(depth, 1 / PLACEMENT.size)
-    normals = np.dstack([-dx, -dy, np.ones_like(dx)])
-    return normals / np.linalg.norm(normals, axis=2, keepdims=True)
-
-
-_NORMALS = _head_normals()
+    return depth + 0.025 * bump(0, 0.3, 0.16, 0.07) - 0.05 * bump(0.19, -0.11, 0.11, 0.07)
