@@ -2,12 +2,14 @@
 
 import math
 import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
 import numpy as np
+import pandas as pd
 from PIL import Image
 
 import eigendash
@@ -44,13 +46,69 @@ def yale_a() -> FaceSet:
     return eigendash.load(DATA / "yale-a.zip")
 
 
+def _found(file: str, wanted: Callable[[str], bool] = bool, **options: str) -> FaceSet:
+    """Load some photos of an archive with every face found and aligned."""
+    with TemporaryDirectory() as folder, ZipFile(DATA / file) as archive:
+        photos = [name for name in archive.namelist() if not name.endswith("/")]
+        archive.extractall(folder, filter(wanted, photos))
+        return eigendash.load(folder, frame="detect", **options)
+
+
 @cache
 def held_out_lfw() -> FaceSet:
-    """The fifth of LFW's people from whom nothing that ships was learned, found and aligned."""
-    with TemporaryDirectory() as folder, ZipFile(DATA / "lfw.zip") as archive:
-        photos = [name for name in archive.namelist() if name.endswith(".jpg")]
-        archive.extractall(folder, [name for name in photos if is_held_out(name.split("/")[-2])])
-        return eigendash.load(folder, frame="detect")
+    """The fifth of LFW's people from whom nothing that ships was learned."""
+    return _found(
+        "lfw.zip", lambda name: name.endswith(".jpg") and is_held_out(name.split("/")[-2])
+    )
+
+
+def _found_fairface() -> FaceSet:
+    return _found(
+        "fairface.zip", lambda name: int(name.removesuffix(".jpg")) % 5 == 0, names="none"
+    )
+
+
+@cache
+def fairface_groups() -> dict[str, FaceSet]:
+    """The held-out fifth of FairFace, one photo a person, by its makers' labels."""
+    faces = _found_fairface()
+    faces = faces.with_labels(faces.files)
+    labels = pd.read_csv(DATA / "fairface-groups.csv", index_col="file").loc[list(faces.files)]
+    groups = labels.groupby(["race", "gender"]).indices | labels.groupby("age").indices
+    return {
+        key if isinstance(key, str) else ", ".join(key): faces.take(rows)
+        for key, rows in groups.items()
+    }
+
+
+@cache
+def jaffe() -> FaceSet:
+    return _found("jaffe.zip")
+
+
+@cache
+def cropped_jaffe() -> FaceSet:
+    return eigendash.load(DATA / "jaffe.zip")
+
+
+@cache
+def children() -> FaceSet:
+    return _found("children.zip")
+
+
+@cache
+def women() -> FaceSet:
+    return _found("vggface2-women.zip")
+
+
+@cache
+def men() -> FaceSet:
+    return _found("vggface2-men.zip")
+
+
+@cache
+def london() -> FaceSet:
+    return _found("london.zip")
 
 
 def lfw() -> FaceSet:

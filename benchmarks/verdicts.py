@@ -1,111 +1,46 @@
 """How often enrolled people get their name and strangers get one, with default settings.
 
-`python -m benchmarks.verdicts everyday mistakes` runs only those parts.
+`python -m benchmarks.verdicts people mistakes` runs only those parts.
 """
 
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
-from benchmarks import sets
+from benchmarks import galleries, sets
+from benchmarks.galleries import Cell, Draw
 from benchmarks.harness import Row, show
-from eigendash import FaceSet, Gallery, Method
-from eigendash.detection.framing import Framer
-from eigendash.faces.summary import positions_by
-from eigendash.recognition.embedding_cache import EmbeddingCache
-from eigendash.recognition.methods import LEARNED, METHODS
-from eigendash.recognition.recogniser import Recogniser
-from eigendash.types import Array
-
-PROBES = 200  # the most probes of each kind for one gallery
-GALLERIES = {LEARNED: 60} | dict.fromkeys(METHODS[:-1], 12)
-EMBEDDINGS = EmbeddingCache()
-framer_of = cache(Framer.of)
+from eigendash import Gallery
+from eigendash.recognition.calibration import DEFAULT_STRANGERS
+from eigendash.recognition.methods import CLASSIC, LEARNED
 
 
-@dataclass(frozen=True)
-class Draw:
-    """A seeded gallery, the other photos of its people, and strangers, as positions in a set."""
-
-    faces: FaceSet
-    enrolled: Array
-    known: Array
-    strangers: Array
-
-    @classmethod
-    def of(cls, faces: FaceSet, people: int, photos: int, seed: int) -> "Draw":
-        random = np.random.default_rng(seed)
-        able = [own for own in positions_by(faces.labels).values() if len(own) > photos]
-        chosen = [random.permutation(able[i]) for i in random.permutation(len(able))[:people]]
-        known = random.permutation(np.concatenate([own[photos:] for own in chosen]))
-        strangers = random.permutation(np.setdiff1d(range(len(faces)), np.concatenate(chosen)))
-        enrolled = np.concatenate([own[:photos] for own in chosen])
-        return cls(faces, enrolled, known[:PROBES], strangers[:PROBES])
-
-    def fit(
-        self, method: str, labels: Array | None = None, among: FaceSet | None = None
-    ) -> Recogniser:
-        enrolled = self.faces.take(self.enrolled)
-        enrolled = enrolled if labels is None else enrolled.with_labels(labels)
-        enrolled = among.extend(enrolled) if among else enrolled
-        shared = {"framer": framer_of(among or self.faces), "cache": EMBEDDINGS}
-        return Recogniser.fit(enrolled.images, enrolled.labels, Method(method), **shared)
-
-    def names(self, fitted: Recogniser, probes: Array) -> Array:
-        scores = fitted.score(self.faces.images[probes])
-        closest = fitted.people[scores.by_person.argmax(axis=1)]
-        return np.where(fitted.verdicts(scores) == "known", closest, "")
-
-    def rates(self, fitted: Recogniser) -> tuple[float, float]:
-        """Return the % of known probes that are named rightly, and of strangers that are named."""
-        right = self.names(fitted, self.known) == self.faces.labels[self.known]
-        return 100 * right.mean(), 100 * (self.names(fitted, self.strangers) != "").mean()
+def rates(cell: Cell, method: str = LEARNED, count: int = 60) -> str:
+    """Return the mean % named and % of strangers named, with the most strangers in one gallery."""
+    right, wrong = np.transpose([draw.rates(draw.fit(method)) for draw in cell.draws(count)])
+    return f"{right.mean():.1f}, {wrong.mean():.1f} (at most {wrong.max():.1f})"
 
 
-def row(
-    name: str,
-    faces: FaceSet,
-    people: int,
-    photos: int,
-    target: int = 0,
-    among: FaceSet | None = None,
-) -> Row:
-    cells = {}
-    for method in reversed(METHODS):
-        count = GALLERIES[method] // (1 if people < 20 and not among else 4)
-        draws = [Draw.of(faces, people, photos, seed) for seed in range(count)]
-        right, wrong = np.transpose([draw.rates(draw.fit(method, among=among)) for draw in draws])
-        cells[method] = f"{right.mean():.0f}, {wrong.mean():.1f} (at most {wrong.max():.1f})"
-    ours, classic = cells.pop(LEARNED), "; ".join(map(" ".join, cells.items()))
-    return Row(f"{name}, {people} x {photos}", ours, classic, "", f"{target or ''}")
+def table(cells: Callable[[], Iterable[Cell]]) -> Iterator[Row]:
+    for cell in cells():
+        job = f"{cell.name}, {cell.people} x {cell.photos}"
+        yield Row(job, rates(cell), "", "", f"{cell.target or ''}")
 
 
-def everyday() -> Iterator[Row]:
-    for people, photos, target in ((1, 3, 45), (3, 3, 72), (8, 1, 50), (8, 3, 78), (30, 3, 70)):
-        yield row("LFW's held-out people", sets.held_out_lfw(), people, photos, target)
-    for people, photos, target in ((1, 3, 0), (3, 1, 0), (8, 1, 78), (8, 3, 94), (25, 5, 89)):
-        yield row("Georgia Tech", sets.georgia_tech(), people, photos, target)
-
-
-def studios() -> Iterator[Row]:
-    for name, faces in (("Yale A", sets.yale_a()), ("Yale B", sets.yale_b()), ("AT&T", sets.att())):
-        yield from (row(name, faces, people, 3) for people in (1, 3, 8))
-    yield row("AT&T", sets.att(), 20, 5, 96)
-    yield row("Olivetti", sets.olivetti(), 3, 1, 76)
-    yield row("Olivetti", sets.olivetti(), 20, 5, 94)
-
-
-def newcomers() -> Iterator[Row]:
-    """One person joins the bundled faces, and the strangers come from that person's camera."""
-    att = sets.att().take(range(0, 400, 2))
-    for name, faces in (("Georgia Tech", sets.georgia_tech()), ("Yale A", sets.yale_a())):
-        probes = zip(Gallery(att).read(faces), faces.labels, strict=True)
-        found = [(probe.faces[0].image, f"new {label}") for probe, label in probes if probe.faces]
-        framed = FaceSet.from_arrays(*zip(*found, strict=True))
-        yield row(f"{name} among the bundled faces", framed, 1, 3, among=att)
+def classic() -> Iterator[Row]:
+    """The classic methods rank, and the learned face space decides, in 12 galleries each."""
+    for cell in (
+        Cell("AT&T", sets.att, 20, 5),
+        Cell("Georgia Tech", sets.georgia_tech, 8, 3),
+        Cell("JAFFE", sets.jaffe, 8, 3),
+        Cell("Children", sets.children, 8, 3),
+        Cell("LFW", sets.held_out_lfw, 8, 3),
+    ):
+        found = "; ".join(f"{method} {rates(cell, method, 12)}" for method in CLASSIC)
+        yield Row(f"{cell.name}, {cell.people} x {cell.photos}", found, "", "", "")
 
 
 def mistakes() -> Iterator[Row]:
@@ -140,26 +75,35 @@ def mistakes() -> Iterator[Row]:
 
 
 def pairs() -> Iterator[Row]:
-    """All pairs of photos as `compare` judges them, bare and then behind one same mask."""
-    for name, faces in (("Georgia Tech", sets.georgia_tech()), ("LFW", sets.held_out_lfw())):
+    """All pairs of photos as `compare` judges them."""
+    masked = sets.georgia_tech().images.copy()
+    masked[:, 64:106, 12:80] = 220
+    for name, faces in (
+        ("Georgia Tech", sets.georgia_tech()),
+        ("Georgia Tech, behind one same mask", replace(sets.georgia_tech(), images=masked)),
+        ("JAFFE", sets.jaffe()),
+        ("London", sets.london()),
+        ("Children", sets.children()),
+        ("VGGFace2, women", sets.women()),
+        ("VGGFace2, men", sets.men()),
+        ("LFW", sets.held_out_lfw()),
+        ("AT&T", sets.att()),
+        ("Yale A", sets.yale_a()),
+        ("Yale B", sets.yale_b()),
+    ):
         embedder, (a, b) = Gallery(faces).embedder, np.triu_indices(len(faces), 1)
-        same, masked = faces.labels[a] == faces.labels[b], faces.images.copy()
-        masked[:, 64:106, 12:80] = 220
-        rates = []
-        for images in (faces.images, masked):
-            rows = embedder(images)[0]
-            passed = 100 * (embedder.likeness(rows, rows)[a, b] > embedder.prior.threshold(0.01))
-            rates.append(f"{passed[same].mean():.1f}, {passed[~same].mean():.2f}")
-        yield Row(
-            f"compare, {name}: true and false pairs that pass",
-            rates[0],
-            f"masked {rates[1]}",
-            "",
-            "",
+        rows, same = embedder(faces.images).rows, faces.labels[a] == faces.labels[b]
+        needed = embedder.pair_threshold(
+            embedder.conditions(rows[:, None], rows), DEFAULT_STRANGERS
         )
+        passed = 100 * (embedder.likeness(rows, rows) > needed)[a, b]
+        found = f"{passed[same].mean():.1f}, {passed[~same].mean():.2f}"
+        yield Row(f"compare, {name}: true and false pairs that pass", found, "", "", "2 % false")
 
 
-PARTS = {part.__name__: part for part in (everyday, studios, newcomers, mistakes, pairs)}
+TABLES = (galleries.people, galleries.studios, galleries.mixed, galleries.groups)
+PARTS = {cells.__name__: partial(table, cells) for cells in TABLES}
+PARTS |= {part.__name__: part for part in (classic, mistakes, pairs)}
 
 
 def run() -> Iterator[Row]:

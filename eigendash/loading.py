@@ -209,16 +209,17 @@ def _framed_faces(source: Source, limits: Limits, progress: Progress) -> FaceSet
 
 def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
     """Score some of these faces with each other, as `compare` does."""
-    from eigendash.recognition.calibration import DEFAULT_STRANGERS
+    from eigendash.recognition.calibration import DEFAULT_STRANGERS, LIKELY_STRANGERS
     from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
-    from eigendash.recognition.recogniser import LIKELY_STRANGERS
 
     embedder = Embedder(Framer.of(faces).placement)
     rows, faceness, _ = embedder(faces.images[list(positions)])
     is_face = faceness >= LEAST_FACENESS  # Pictures of other things can all score alike.
     scores = np.where(np.outer(is_face, is_face), embedder.likeness(rows, rows), np.nan)
-    rates = DEFAULT_STRANGERS, LIKELY_STRANGERS, DEFAULT_STRANGERS / len(rows), 0.5
-    return Pairs(scores, *map(embedder.prior.threshold, rates))
+    usual = np.median(embedder.conditions(rows[:, None], rows))
+    rates = DEFAULT_STRANGERS, LIKELY_STRANGERS, DEFAULT_STRANGERS / len(rows)
+    same, likely, sure = (float(embedder.pair_threshold(usual, rate)) for rate in rates)
+    return Pairs(scores, same, likely, sure, stranger=0)
 
 
 def _apply_options(

@@ -51,7 +51,9 @@ def harsh_light(face: Array, random: np.random.Generator) -> Array:
 def spectacles(face: Array, random: np.random.Generator) -> Array:
     """Draw the frame of a pair of glasses on the face."""
     squareness, y = random.choice([2, 3, 6]), Y + 0.1 + random.normal(0, 0.015)
-    width, height, thickness, level = random.uniform((0.13, 0.08, 0.006, 0), (0.18, 0.14, 0.025, 70))
+    width, height, thickness, level = random.uniform(
+        (0.13, 0.08, 0.006, 0), (0.18, 0.14, 0.025, 70)
+    )
     across, down = np.abs(np.abs(X) - 0.2) / width, np.abs(y) / height
     from_rim = np.abs((across**squareness + down**squareness) ** (1 / squareness) - 1) * height
     from_bar = np.where((across > 1) & (np.abs(X) < 0.48), np.abs(y + 0.03), 1)

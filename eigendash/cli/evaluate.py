@@ -122,7 +122,7 @@ def evaluate(
     """Measure how well each method recognises photos that it never saw."""
     from eigendash import evaluation
     from eigendash.evaluation.api import find_conflict
-    from eigendash.recognition.recogniser import DEFAULT_STRANGERS
+    from eigendash.recognition.calibration import DEFAULT_STRANGERS
 
     design: dict[str, Any] = {
         "protocol": protocol,

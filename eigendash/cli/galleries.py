@@ -72,7 +72,10 @@ def fit(
     print_result(*list_people(gallery.faces), f"Saved {describe_faces(gallery.faces)} to {output}")
     with progress_bar() as progress:
         suspects = gallery.suspects(progress)
-    print_notes(*filter(None, [gallery.recogniser.remark]), *describe_suspects(suspects, output))
+    print_notes(
+        *filter(None, [gallery.recogniser.remark, gallery.recogniser.outlook]),
+        *describe_suspects(suspects, output),
+    )
 
 
 def enroll(
@@ -187,7 +190,7 @@ def identify(
     """Say who each face in some photos is."""
     from eigendash.gallery import reports
     from eigendash.gallery.gallery import Gallery
-    from eigendash.recognition.recogniser import DEFAULT_STRANGERS
+    from eigendash.recognition.calibration import DEFAULT_STRANGERS
 
     check_one_format(as_json, as_csv)
     for folder in (annotate, sort):
@@ -207,7 +210,7 @@ def identify(
     elif as_csv:
         print_csv(reports.matches_csv(matches))
     else:
-        print_result(*describe_matches(matches, strangers))
+        print_result(*describe_matches(matches, gallery, strangers))
     if annotate is not None:
         from eigendash.cli.annotate import write_annotated
 
@@ -235,7 +238,7 @@ def compare(
     """Say whether two photos show the same person."""
     from eigendash.faces.bundled import bundled_faces
     from eigendash.gallery.gallery import Gallery
-    from eigendash.recognition.recogniser import DEFAULT_STRANGERS
+    from eigendash.recognition.calibration import DEFAULT_STRANGERS
 
     if path is None:
         gallery = Gallery(bundled_faces(), method or Method())

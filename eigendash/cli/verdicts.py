@@ -5,13 +5,16 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from eigendash.gallery.gallery import Gallery
     from eigendash.gallery.match import Match
     from eigendash.gallery.suspects import Suspects
 
 SUSPECTS_SHOWN = 10
 
 
-def describe_matches(matches: Sequence["Match"], strangers: float) -> Iterator[str]:
+def describe_matches(
+    matches: Sequence["Match"], gallery: "Gallery", strangers: float
+) -> Iterator[str]:
     """Yield each verdict with its candidates, and then one explanation of the threshold."""
     from eigendash.gallery.match import explain_threshold
 
@@ -20,8 +23,8 @@ def describe_matches(matches: Sequence["Match"], strangers: float) -> Iterator[s
         yield f"{match.file}{place}: {match.person or match.verdict.replace('_', ' ')}"
         yield f"  {match.message}"
         yield from (f"  {each.score:>z10.3f}  {each.person}" for each in match.candidates)
-    if thresholds := [match.threshold for match in matches if match.threshold is not None]:
-        yield explain_threshold(thresholds[0], strangers)
+    if any(match.threshold is not None for match in matches):
+        yield explain_threshold(gallery.recogniser, strangers)
 
 
 def describe_suspects(suspects: "Suspects", gallery: str) -> Iterator[str]:

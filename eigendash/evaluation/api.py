@@ -35,9 +35,9 @@ from eigendash.faces.report import Note
 from eigendash.gallery.match import check_options
 from eigendash.loading import load
 from eigendash.progress import Progress, silent
+from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import METHODS
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.sources.entries import Source, Upload
 from eigendash.words import count, listed
 

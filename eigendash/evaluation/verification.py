@@ -206,6 +206,6 @@ def _score(ranker: Ranker, images: Grey, pairs: Array) -> Array:
     scores = np.zeros(len(pairs))
     for start in range(0, len(pairs), BATCH):
         photos, places = np.unique(pairs[start : start + BATCH], return_inverse=True)
-        a, b = ranker.fitted.embed(images[photos])[places.reshape(-1, 2).T]
+        a, b = ranker.embed(images[photos])[places.reshape(-1, 2).T]
         scores[start : start + BATCH] = ranker.fitted.similarity(a, b)
     return scores

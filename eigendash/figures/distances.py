@@ -81,7 +81,9 @@ def candidates(match: Match) -> Figure:
         raise EigendashError(f"{match.file} has no candidates. {match.message}")
     people = [candidate.person for candidate in match.candidates]
     values = np.array([candidate.score for candidate in match.candidates])
-    return scores.similarity(people, values, match.threshold, len(people))
+    # A classic method's scores are on another scale than the threshold, which is then not drawn.
+    threshold = match.threshold if match.score == values[0] else np.inf
+    return scores.similarity(people, values, threshold, len(people))
 
 
 def histograms(

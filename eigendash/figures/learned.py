@@ -14,7 +14,8 @@ from eigendash.types import Array, Grey, clipped
 
 DEVIATIONS = 2.5
 CREDIT = (
-    "Learned from Labeled Faces in the Wild, by Huang, Ramesh, Berg and Learned-Miller (2007). "
+    "Learned from Labeled Faces in the Wild, by Huang, Ramesh, Berg and Learned-Miller (2007), and "
+    "FairFace, by Kärkkäinen and Joo (2021, CC BY 4.0). "
     "Each picture is an average over many people, and shows no one person."
 )
 

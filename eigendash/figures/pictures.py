@@ -215,13 +215,6 @@ def data_matrix(images: Grey, chosen: int, rows: int = 25, columns: int = 900) -
     return matrix.reshape(len(matrix), -1, 3)[:, shown].repeat(thickness, axis=0)
 
 
-def overlaid(image: Grey, values: Array) -> Grey:
-    """Return a face tinted blue where `values` are positive, and orange where negative."""
-    size = np.abs(values) / (np.abs(values).max() or 1)
-    blue, orange = map(ImageColor.getrgb, (colours.BLUE, colours.ORANGE))
-    return tiles.tinted(image, np.where(values[..., None] > 0, blue, orange), 0.75 * size)
-
-
 def percent(share: float) -> str:
     """Return a share from 0 to 1 as a percentage."""
     return f"{100 * share:{percent_format(share)}} %"

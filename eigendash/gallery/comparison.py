@@ -8,11 +8,10 @@ import numpy as np
 from eigendash.detection.framing import Framed
 from eigendash.display import Displayable
 from eigendash.errors import EigendashError
-from eigendash.faces.summary import are_blank
 from eigendash.gallery.match import NO_FACE, NOT_A_FACE, share_in_words
 from eigendash.gallery.probes import Probe
-from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
-from eigendash.recognition.recogniser import LIKELY_STRANGERS
+from eigendash.recognition.calibration import LIKELY_STRANGERS
+from eigendash.recognition.embedding import Embedder, are_faces
 from eigendash.words import figure
 
 
@@ -29,7 +28,7 @@ class Comparison(Displayable):
     score : float
         How alike the faces are. Higher is closer.
     threshold : float
-        The score that the chosen share of pairs of different people pass.
+        The score that these two photos need. It is higher the more alike they were taken.
     message : str
         The reason, in sentences.
     framed : (Framed, Framed)
@@ -74,17 +73,18 @@ def compare_probes(a: Probe, b: Probe, embedder: Embedder, *, strangers: float) 
             raise EigendashError(f"{probe.file}: {probe.error or NO_FACE}", code="no_face")
     pair = np.stack([a.faces[0].image, b.faces[0].image])
     embeddings, faceness, _ = embedder(pair)
-    for probe, odds, is_blank in zip((a, b), faceness, are_blank(pair), strict=True):
-        if odds < LEAST_FACENESS or is_blank:
+    for probe, is_face in zip((a, b), are_faces(pair, faceness), strict=True):
+        if not is_face:
             raise EigendashError(f"{probe.file}: {NOT_A_FACE}", code="no_face")
     score = float(embedder.paired_likeness(embeddings[:1], embeddings[1:])[0])
-    threshold = embedder.prior.threshold(strangers)
+    conditions = embedder.conditions(*embeddings)
+    threshold = float(embedder.pair_threshold(conditions, strangers))
     same = score > threshold
-    likely = not same and score > embedder.prior.threshold(LIKELY_STRANGERS)
+    likely = not same and score > float(embedder.pair_threshold(conditions, LIKELY_STRANGERS))
     sentences = [
         f"The score, {figure(score)}, is {'above' if same else 'below'} the threshold of "
-        f"{figure(threshold)}, which is set so that about {share_in_words(strangers)} pairs of "
-        "different people pass it."
+        f"{figure(threshold)}, which allows for how alike their pose, light and camera are. At "
+        f"most about {share_in_words(strangers)} pairs of different people pass it."
     ]
     if not same:
         sentences.append("Two photos of one person can fail too, if the light or the pose differs.")

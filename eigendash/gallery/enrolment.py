@@ -246,7 +246,7 @@ def _face_test(faces: FaceSet, framer: Framer) -> Callable[[Grey], bool]:
     @cache
     def embedder() -> Embedder | None:
         embedder = Embedder(framer.placement)
-        return embedder if not len(faces) or embedder.sees_faces(faces.images) else None
+        return embedder if not len(faces) or embedder.sees_faces(faces.images, classes=2) else None
 
     def is_face(image: Grey) -> bool:
         judge = embedder()

@@ -3,8 +3,8 @@
 import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from eigendash.detection.framing import Framed, Framer
+from eigendash.detection.pose import Pose
 from eigendash.display import Displayable
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
@@ -24,20 +25,14 @@ from eigendash.gallery.match import DEFAULT_TOP, Match, check_options, match_pro
 from eigendash.gallery.probes import OnePhoto, Photos, Probe, read_probes
 from eigendash.gallery.suspects import Suspects, find_suspects
 from eigendash.progress import Progress, silent
-from eigendash.recognition.embedding import Embedder
+from eigendash.recognition.calibration import DEFAULT_STRANGERS
+from eigendash.recognition.embedding import Embedder, embedder_at
+from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import LEARNED, Method, MethodLike
 from eigendash.recognition.projection import SAMPLE
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS, Recogniser, numbered
+from eigendash.recognition.recogniser import Recogniser, numbered
 from eigendash.recognition.templates import Templates
 from eigendash.writing import real_path
-
-
-@dataclass
-class _SharedWork:
-    """What galleries of the same faces need compute only once, whatever their methods and names."""
-
-    framer: Framer
-    learned: Templates | None = None  # The first faces, or all, in the learned face space.
 
 
 class Gallery(Displayable):
@@ -67,8 +62,10 @@ class Gallery(Displayable):
         self.faces = faces
         self.method = Method.of(method)
         self.sample = sample
-        self._fit: Recogniser | None = None  # It may cover only the first faces.
-        self._shared = _SharedWork(Framer.of(faces))
+        self._fit: Recogniser | None = None
+        self._framer = Framer.of(faces)
+        self._embeddings = EmbeddingCache()  # of the enrolled faces alone
+        self._placement: Pose | None = None  # where the faces lay when they were embedded
         self._fitting = threading.Lock()
         self._revisions: dict[Path, str] = {}  # the files that this gallery grew from
 
@@ -127,20 +124,18 @@ class Gallery(Displayable):
         if not len(faces):
             raise EigendashError("This gallery is empty. Enrol somebody first.")
         with self._fitting:
-            if self._fit is None or len(self._fit.owners) < len(faces):
+            if self._fit is None:
                 self._fit = Recogniser.fit(
                     faces.images,
                     faces.identities,
                     self.method,
                     named=faces.named,
                     framer=self.framer,
+                    placement=self.embedder.placement,
                     sample=self.sample,
+                    cache=self._embeddings,
                     progress=progress,
-                    earlier=self._fit,
-                    embedded=self._embedded,
                 )
-                if self._fit.templates and not self.method.is_outside:
-                    self._shared.learned = self._fit.templates
             return self._fit
 
     @property
@@ -151,12 +146,21 @@ class Gallery(Displayable):
     @property
     def framer(self) -> Framer:
         """What frames a photo as this gallery's faces are framed."""
-        return self._shared.framer
+        return self._framer
 
-    @cached_property
+    @property
     def embedder(self) -> Embedder:
         """The fixed embedding in which this gallery compares faces that are not enrolled."""
-        return Embedder.of(self.method, self.framer)
+        self._placement = self._placement or self.framer.placement
+        return embedder_at(self.method, self._placement, self.faces.shape)
+
+    @property
+    def holds_faces(self) -> bool:
+        """Whether its pictures are faces, and not digits or the like."""
+        faces = self.faces
+        return faces.frame != "keep" or self.embedder.sees_faces(
+            faces.images, len(set(faces.identities))
+        )
 
     def identify(
         self,
@@ -357,11 +361,11 @@ class Gallery(Displayable):
         Suspects
         """
         faces = self.faces
-        if faces.named.sum() < 2:
+        if faces.named.sum() < 2 or not (self.method.is_outside or self.holds_faces):
             return Suspects()
-        start, owners = self._embedded or self.embedder, numbered(faces.identities)[1]
-        templates = Templates.fit(start, faces.images, owners, "mean", progress)
-        return find_suspects(faces, templates) if templates else Suspects()
+        embedder, owners = self.embedder, numbered(faces.identities)[1]
+        photos = embedder.many(faces.images, self._embeddings, progress)
+        return find_suspects(faces, Templates(embedder, photos, owners, faces.named))
 
     def enroll(
         self,
@@ -496,7 +500,7 @@ class Gallery(Displayable):
         Parameters
         ----------
         faces : FaceSet
-            The faces. If they only add to the old ones or rename them, the fit is reused.
+            The faces. Those that this gallery has embedded are not embedded again.
 
         Returns
         -------
@@ -504,15 +508,16 @@ class Gallery(Displayable):
         """
         gallery = Gallery(faces, self.method, sample=self.sample)
         gallery._revisions = dict(self._revisions)
-        n = len(self.faces)
-        if not np.array_equal(faces.images[:n], self.faces.images):
+        old = self.faces
+        is_extended = len(old) and np.array_equal(faces.images[: len(old)], old.images)
+        gallery._placement = self._placement if is_extended else None
+        if not is_extended or len(faces) > len(old):
+            gallery._embeddings = self._embeddings.of(faces.images)
             return gallery
-        gallery._shared.learned = None if self.method.is_outside else self._embedded
-        if fit := self._fit:
-            people, owners = numbered(faces.identities[: len(fit.owners)])
-            same_names = np.array_equal(faces.named[:n], self.faces.named)
-            if same_names and np.array_equal(owners, fit.owners):
-                gallery._fit = replace(fit, people=people)
+        gallery._embeddings = self._embeddings
+        people, owners = numbered(faces.identities)
+        if (fit := self._fit) and np.array_equal(owners, fit.owners):  # Only spellings differ.
+            gallery._fit = replace(fit, people=people) if all(faces.named == old.named) else None
         return gallery
 
     def with_method(self, method: MethodLike) -> "Gallery":
@@ -528,7 +533,8 @@ class Gallery(Displayable):
         Gallery
         """
         gallery = Gallery(self.faces, method, sample=self.sample)
-        gallery._revisions, gallery._shared = dict(self._revisions), self._shared
+        gallery._revisions, gallery._framer = dict(self._revisions), self._framer
+        gallery._embeddings, gallery._placement = self._embeddings, self._placement
         return gallery
 
     @classmethod
@@ -563,6 +569,9 @@ class Gallery(Displayable):
         contents = container.read(file, limits=limits, fitted=fitted)
         gallery = cls(contents.faces, stored.method_of(contents, file, method))
         gallery._fit = stored.recogniser_of(contents, gallery.method)
+        if gallery._fit and (templates := gallery._fit.templates):
+            gallery._placement = templates.embedder.placement
+            templates.embedder.remember(gallery.faces.images, templates.photos, gallery._embeddings)
         if not isinstance(file, bytes):
             gallery._revisions[real_path(file)] = contents.revision
         return gallery
@@ -637,12 +646,6 @@ class Gallery(Displayable):
                 storage.replace(path, pieces)
                 gallery._revisions[real_path(path)] = revision
             return gallery
-
-    @property
-    def _embedded(self) -> Templates | None:
-        """The first faces, or all, in this method's fixed embedding, if they are there yet."""
-        own = self._fit.templates if self._fit else None
-        return own if own or self.method.is_outside else self._shared.learned
 
     def _name_faces(self, positions: Sequence[int], name: str) -> "Gallery":
         return self.with_faces(enrolment.named(self.faces, positions, name))

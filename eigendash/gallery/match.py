@@ -15,7 +15,8 @@ from eigendash.errors import EigendashError, whole_number
 from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.probes import Probe
-from eigendash.recognition.recogniser import LIKELY_STRANGERS, Recogniser
+from eigendash.recognition.calibration import LIKELY_STRANGERS
+from eigendash.recognition.recogniser import ClassicRecogniser, Recogniser
 from eigendash.words import figure
 
 DEFAULT_TOP = 3
@@ -60,7 +61,8 @@ class Match(Displayable):
     message : str
         The reason for the verdict, in sentences.
     threshold : float or None
-        The score that a name needs.
+        What `score` must pass for a name. It is higher the more this photo shares with the closest
+        person's photos, such as a camera.
     residual : float or None
         The distance from the method's face space. An embedding from outside has none.
     identical_to : str or None
@@ -70,6 +72,9 @@ class Match(Displayable):
     likely : str or None
         The closest person, if the verdict is "unknown" but fewer than 1 in 10 strangers would
         score so high.
+    score : float or None
+        The score that decided the verdict. Under a classic method it is the closest person's score
+        in the learned face space, while `candidates` keep the method's own.
     """
 
     file: str
@@ -83,6 +88,7 @@ class Match(Displayable):
     identical_to: str | None = None
     framed: Framed | None = field(default=None, compare=False)
     likely: str | None = None
+    score: float | None = None
 
     def __repr__(self) -> str:
         who = f", likely={self.likely!r}" if self.likely else ""
@@ -139,11 +145,16 @@ def match_probes(
     return matches
 
 
-def explain_threshold(threshold: float, strangers: float) -> str:
-    """Return the sentence that says what a threshold means."""
+def explain_threshold(recogniser: Recogniser, strangers: float) -> str:
+    """Return the sentence that says what a gallery's thresholds mean."""
+    if not recogniser.templates:
+        return (
+            f"The threshold is set so that about {share_in_words(strangers)} of the enrolled "
+            "pictures would pass it for another name."
+        )
     return (
-        f"A name needs a score above {figure(threshold)}. That threshold is set so that about "
-        f"{share_in_words(strangers)} strangers pass it."
+        "Each threshold allows for what the photos share, such as a camera, so that at most about "
+        f"{share_in_words(strangers)} strangers get a name."
     )
 
 
@@ -158,54 +169,56 @@ def _judge(
     """Score all the probes' faces together, and word the verdict on each."""
     files = [probe.file for probe in probes for _ in probe.faces]
     framed = [face for probe in probes for face in probe.faces]
-    scores = recogniser.score([face.image for face in framed], strangers)
+    scores = recogniser.score([face.image for face in framed])
     verdicts = recogniser.verdicts(scores, strangers).tolist()
-    threshold, near_miss = recogniser.threshold(strangers), recogniser.threshold(LIKELY_STRANGERS)
+    thresholds = recogniser.thresholds(scores, strangers).tolist()
+    are_near = (scores.deciding > recogniser.thresholds(scores, LIKELY_STRANGERS)).tolist()
     order = np.argsort(-scores.by_person, axis=1, kind="stable")[:, :top]
     best = np.take_along_axis(scores.by_person, order, axis=1)
     rows = zip(recogniser.people[order].tolist(), best.tolist(), strict=True)
     ranked = [tuple(map(Candidate, names, values)) for names, values in rows]
     residuals = [None] * len(framed) if recogniser.method.is_outside else scores.residual.tolist()
-    enrolled, bar = PictureIndex.of(faces), f"the threshold of {figure(threshold)}."
+    enrolled, deciding = PictureIndex.of(faces), scores.deciding.tolist()
+    is_borrowed = isinstance(recogniser, ClassicRecogniser) and recogniser.templates
+    by = f" by {recogniser.method.name}" if is_borrowed else ""
 
-    def match(
-        file: str,
-        face: Framed,
-        verdict: Verdict,
-        closest: tuple[Candidate, ...],
-        residual: float | None,
-    ) -> Match:
-        name, score, person, likely = closest[0].person, closest[0].score, None, None
-        if verdict == "no_face":
+    def match(i: int) -> Match:
+        face, closest, person, likely = framed[i], ranked[i], None, None
+        name, bar = closest[0].person, f"the threshold of {figure(thresholds[i])}."
+        score = f"The score{' in the learned face space' if by else ''}, {figure(deciding[i])}, is"
+        if verdicts[i] == "no_face":
             closest, message = (), NOT_A_FACE
-        elif verdict == "known":
-            person, message = name, f"Closest to {name}. The score, {figure(score)}, is above {bar}"
-        elif score > near_miss:
+        elif verdicts[i] == "known":
+            person, message = name, f"Closest to {name}{by}. {score} above {bar}"
+        elif are_near[i]:
             likely = name
             message = (
-                f"Probably {name}, but not sure. The score, {figure(score)}, is just below {bar} "
+                f"Probably {name}, but not sure. {score} just below {bar} "
                 f"{_what_would_help(name, faces.people.get(name, 1))}"
             )
+        elif by:
+            message = f"Closest to {name}{by}, but not close enough. {score} below {bar}"
         else:
-            message = f"Nobody is close enough. The best score, {figure(score)}, is below {bar}"
+            message = f"Nobody is close enough. The best {score.removeprefix('The ')} below {bar}"
         copy = enrolled.find(face.image, face.surround)
         if same := None if copy is None else faces.files[copy]:
             message += f" This is the enrolled photo {same}, so it tests nothing."
         return Match(
-            file,
-            verdict,
+            files[i],
+            verdicts[i],
             person,
             box=face.box,
             candidates=closest,
             message=message,
-            threshold=threshold,
-            residual=residual,
+            threshold=thresholds[i],
+            residual=residuals[i],
             identical_to=same,
             framed=face,
             likely=likely,
+            score=deciding[i],
         )
 
-    return list(map(match, files, framed, verdicts, ranked, residuals))
+    return [match(i) for i in range(len(framed))]
 
 
 def _what_would_help(name: str, photos: int) -> str:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigendash.faces.faceset import FaceSet
-from eigendash.recognition.recogniser import LIKELY_STRANGERS
+from eigendash.faces.summary import spaced_indices
+from eigendash.recognition.calibration import CALIBRATION, DEFAULT_STRANGERS, LIKELY_STRANGERS
 from eigendash.recognition.templates import Templates
-from eigendash.recognition.thresholds import Thresholds
-from eigendash.subspace.discriminant import group_means
 from eigendash.types import Array
 
 # On this scale, 0 is a typical stranger's score and 1 the usual score among a person's own photos.
 ODD_ONE_OUT = 0.1  # A photo that scores below this for its own person shows somebody else.
 ONE_PERSON = 0.7  # Two names that score above this with each other belong to one person.
+CLEARLY = 0.15  # A photo that scores this much higher for somebody else is misfiled.
 BATCH = 1024  # photos whose scores for everybody are held at a time
 
 
@@ -103,7 +103,7 @@ class Suspects:
 
 def find_suspects(faces: FaceSet, templates: Templates) -> Suspects:
     """Compare each named photo with its own person's other photos, and with everybody else."""
-    audit, owners = _Audit(templates, faces.named), templates.owners
+    audit, owners = _Audit(templates), templates.owners
     names = [faces.identities[photos[0]] for photos in audit.photos_of]
     same = audit.same_people()
     misfiled = []
@@ -120,32 +120,32 @@ def find_suspects(faces: FaceSet, templates: Templates) -> Suspects:
 class _Audit:
     """Each photo's score for its own person and for its rival, who is the closest other one."""
 
-    def __init__(self, templates: Templates, named: Array) -> None:
-        self.templates, self.named, owners = templates, named, templates.owners
-        self.impostors = Thresholds.for_templates(templates, named).impostors
-        self.threshold = self.impostors.naming_threshold(len(templates.by_person))
+    def __init__(self, templates: Templates) -> None:
+        self.templates, self.named, owners = templates, templates.named, templates.owners
+        self.likeness, self.level = templates.embedder.common_likeness, _level(templates)
+        self.threshold = CALIBRATION.threshold(self.level, DEFAULT_STRANGERS / len(owners))
         self.photos_of = np.split(
             np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1]
         )
         self.own = _own_scores(templates)
-        self.rival, self.rival_score = _rivals(templates, named)
+        self.rival, self.rival_score = _rivals(templates)
         # The typical score among each person's photos. It is NaN for a person with one photo.
         self.usual = np.array([np.median(self.own[photos]) for photos in self.photos_of])
 
     def prefers_rival(self, photo: int) -> bool:
         """Return whether a photo passes for its rival, and scores clearly less for its person."""
         score = self.rival_score[photo]
-        return bool(score > self.threshold and score > self.own[photo] + 2 * self.impostors.spread)
+        return bool(score > self.threshold and score > self.own[photo] + CLEARLY)
 
     def is_odd_one_out(self, photo: int) -> bool:
         """Return whether a person's photos agree, and this one is a stranger to each of them."""
-        person, rows = self.templates.owners[photo], self.templates.embeddings
-        usual, level = self.usual[person], self.impostors.level
+        person, rows = self.templates.owners[photo], self.templates.photos.rows
+        usual, level = self.usual[person], self.level
         if not usual > self.threshold or self.own[photo] > level + ODD_ONE_OUT * (usual - level):
             return False
         others = np.setdiff1d(self.photos_of[person], photo)
-        nearest = self.templates.embedder.likeness(rows[[photo]], rows[others]).max()
-        return bool(nearest < self.impostors.threshold(LIKELY_STRANGERS))
+        nearest = self.likeness(rows[[photo]], rows[others]).max()
+        return bool(nearest < CALIBRATION.threshold(level, LIKELY_STRANGERS / len(others)))
 
     def same_people(self) -> list[tuple[int, int]]:
         """Return the pairs of people who seem to be one, the one with more photos first."""
@@ -159,33 +159,40 @@ class _Audit:
 
     def _are_one(self, a: int, b: int) -> bool:
         # The medians and the minimum keep one misfiled photo from joining two people.
-        embedder, rows = self.templates.embedder, self.templates.embeddings
-        people = self.templates.by_person
+        rows, people = self.templates.photos.rows, self.templates.people
         score = min(
-            float(np.median(embedder.likeness(rows[self.photos_of[one]], people[[other]])))
+            float(np.median(self.likeness(rows[self.photos_of[one]], people[[other]])))
             for one, other in ((a, b), (b, a))
         )
-        usual, level = np.fmax(self.usual[[a, b]], self.threshold).mean(), self.impostors.level
-        return score > self.threshold and score > level + ONE_PERSON * (usual - level)
+        usual, level = np.fmax(self.usual[[a, b]], self.threshold).mean(), self.level
+        return bool(score > self.threshold and score > level + ONE_PERSON * (usual - level))
+
+
+def _level(templates: Templates) -> float:
+    """Return a typical stranger's score: the median between the named people, but at least 0."""
+    named = np.unique(templates.owners[templates.named])
+    if len(named) < 3:  # Two names may be one person.
+        return 0
+    people = templates.people[named[spaced_indices(len(named), 200)]]
+    scores = templates.embedder.common_likeness(people, people)
+    return max(float(np.median(scores[np.triu_indices(len(people), 1)])), 0)
 
 
 def _own_scores(templates: Templates) -> Array:
     """Return each photo's score for its own person without that photo, or NaN if alone."""
-    embedder, rows, owners = templates.embedder, templates.embeddings, templates.owners
-    counts = np.bincount(owners)[owners, None].astype(np.float32)
-    others = (counts * group_means(rows, owners)[owners] - rows) / np.maximum(counts - 1, 1)
-    # A mean is shorter than a photo's row. A template is not, so the mean is stretched likewise.
-    stretch = np.linalg.norm(rows, axis=1) / (np.linalg.norm(others, axis=1) + 1e-9)
-    return np.where(counts[:, 0] > 1, embedder.paired_likeness(rows, others) * stretch, np.nan)
+    embedder, owners = templates.embedder, templates.owners
+    others = templates.without_itself(np.arange(len(owners)))
+    scores = embedder.to_learned_scale(embedder.paired_likeness(templates.photos.rows, others))
+    return np.where(np.bincount(owners)[owners] > 1, scores, np.nan)
 
 
-def _rivals(templates: Templates, named: Array) -> tuple[Array, Array]:
+def _rivals(templates: Templates) -> tuple[Array, Array]:
     """Return, for each photo, the named person other than its own who is closest, and the score."""
     owners, closest, best = templates.owners, [], []
     for start in range(0, len(owners), BATCH):
         batch = slice(start, start + BATCH)
-        scores = templates.embedder.likeness(templates.embeddings[batch], templates.by_person)
-        scores[:, owners[~named]] = scores[range(len(scores)), owners[batch]] = -np.inf
+        scores = templates.embedder.common_likeness(templates.photos.rows[batch], templates.people)
+        scores[:, owners[~templates.named]] = scores[range(len(scores)), owners[batch]] = -np.inf
         closest.append(scores.argmax(axis=1))
         best.append(scores.max(axis=1))
     return np.concatenate(closest), np.concatenate(best)

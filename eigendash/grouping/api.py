@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from eigendash.detection.framing import Framer
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
@@ -13,7 +11,6 @@ from eigendash.gallery.gallery import Gallery
 from eigendash.grouping.clustering import cluster_faces
 from eigendash.grouping.known import with_known_people
 from eigendash.grouping.result import Grouping
-from eigendash.grouping.scale import common_likeness
 from eigendash.loading import Loader, LoadOptions
 from eigendash.progress import Progress, silent
 from eigendash.recognition.embedding import Embedder
@@ -21,8 +18,6 @@ from eigendash.recognition.methods import LEARNED, Method
 from eigendash.sources.entries import Source
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.types import Array, Grey
-
-_BATCH = 256  # faces that are embedded between two reports of progress
 
 
 def group(
@@ -88,7 +83,7 @@ def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) 
     if not len(images):
         raise EigendashError("There are no faces to group.")
     embedder = Embedder.of(method, Framer.of(found.faces))
-    embeddings, likeness = _embed(embedder, images, progress), common_likeness(embedder)
+    embeddings, likeness = embedder.many(images, progress=progress).rows, embedder.common_likeness
     # Copies would pass for a person whose photos are very alike, so one stands for them all.
     copies = found.copies
     firsts = [faces[0] for faces in copies]
@@ -99,11 +94,3 @@ def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) 
     groups = [faces for faces in people if len(faces) > 1]
     alone = [faces[0] for faces in people[len(groups) :]]
     return Grouping(found, groups, alone, embeddings=embeddings, likeness=likeness)
-
-
-def _embed(embedder: Embedder, images: Grey, progress: Progress) -> Array:
-    batches = []
-    for start in range(0, len(images), _BATCH):
-        batches.append(embedder(images[start : start + _BATCH]).rows)
-        progress("Describing faces", start + len(batches[-1]), len(images))
-    return np.concatenate(batches, dtype=np.float32)

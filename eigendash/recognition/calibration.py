@@ -1,118 +1,70 @@
 """Calibration: how high a stranger may score, and so how high a score must be to earn a name.
 
-Each enrolled photo is a stranger to every other enrolled person, so those scores show what a
-stranger from the same camera would get. A few people give a noisy estimate, so it starts from a
-prior, and moves away from it as people are added. Nothing is learned from a probe.
+Strangers score about 0 in the learned face space, unless their photos share something: a camera, a
+pose, a family's features. A threshold is an allowance for what is shared, plus a margin for chance.
+The constants are the same for every gallery, and `benchmarks/calibration.py` checks them.
 """
 
+import math
 from dataclasses import dataclass
-from statistics import NormalDist
-from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from eigendash.types import Array
 
 DEFAULT_STRANGERS = 0.01  # the share of strangers who may be given a name
-MIN_PEOPLE = 3  # A smaller gallery is poorly calibrated, so it gets the threshold for this many.
-HEAVY_TAIL = 1.17  # The rare high scores lie this much further out than a normal curve's.
-SPREAD_PEOPLE = 13  # With this many other people, the measured spread and the prior count alike.
+LIKELY_STRANGERS = 0.05  # the same for a near miss, which under 1 in 10 of any group then reach
+TENFOLD = 0.05  # A threshold that is this much higher lets a tenth as many strangers pass.
+# A stranger has a try at each person, but more people also make better witnesses, who raise the
+# allowance. So only this many people count as one more try.
+PEOPLE_PER_TRY = 40
 
 
 @dataclass(frozen=True)
-class ImpostorScores:
-    """The scores between different people, as the upper half of a normal distribution.
+class Calibration:
+    """The constants of the rule, on the scale of the learned face space.
 
     Attributes
     ----------
-    level : float
-        Their median. It is high if the people share a camera or a pose.
-    spread : float
-        Their standard deviation, judged from the scores above the median alone.
+    margin : float
+        The threshold for photos that share nothing, at the default share of strangers.
+    conditions, own : float
+        Shared conditions lend a stranger `conditions + own × h` for each unit of their likeness,
+        where h is the person's own likeness.
+    single : float
+        The own likeness that is assumed for a person with one photo.
+    witness : float
+        The share of a witness's likeness that is allowed for.
+    most : float
+        The value that the allowance approaches, since no two people share everything.
     """
 
-    level: float
-    spread: float
+    margin: float = 0.133
+    conditions: float = 0.093
+    own: float = 0.6
+    single: float = 0.42
+    witness: float = 0.55
+    most: float = 0.51
 
-    @classmethod
-    def of(cls, scores: Array) -> Self:
-        """Estimate the distribution from scores, of which the highest tenth may be wrong.
+    def allowance(self, conditions: ArrayLike, own: ArrayLike, witness: ArrayLike) -> Array:
+        """Return how much of a score may be due to what the photos share, and not to the person.
 
-        A misfiled photo, or a person under two names, gives scores that only seem to be between
-        different people. Quantiles ignore how high those are.
+        `conditions` is how alike the pose, light and camera of the probe and of the person's
+        photos are. `own` is the mean score between that person's photos, or NaN for one photo: the
+        more alike they are, the less they show of how the person varies. `witness` is how much both
+        the probe and the person resemble some other enrolled person.
         """
-        median, upper = np.quantile(scores, [0.5, 0.9]).tolist()
-        return cls(median, max(HEAVY_TAIL * (upper - median) / _deviations(0.1), 1e-6))
+        rate = self.conditions + self.own * np.nan_to_num(own, nan=self.single)
+        lent = np.maximum(conditions, 0) * np.maximum(rate, 0)
+        shared = np.hypot(lent, self.witness * np.maximum(witness, 0))
+        return self.most * np.tanh(shared / self.most)
 
-    def threshold(self, strangers: float, tries: float = 1) -> float:
-        """Return the score that a share of strangers pass.
-
-        Parameters
-        ----------
-        strangers : float
-            The share, between 0 and 1.
-        tries : float, default=1
-            How many scores each stranger gets, of which the best counts.
-
-        Returns
-        -------
-        float
-        """
-        return self.level + self.spread * _deviations(strangers / tries)
-
-    def naming_threshold(self, people: int, strangers: float = DEFAULT_STRANGERS) -> float:
-        """Return the score that a name needs in a gallery of this many people."""
-        return self.threshold(strangers, max(people, MIN_PEOPLE))
-
-    def at_most(self, threshold: float, people: int) -> "ImpostorScores":
-        """Narrow the spread, if the default naming threshold would be above this one."""
-        share = (threshold - self.level) / (self.naming_threshold(people) - self.level)
-        return ImpostorScores(self.level, self.spread * float(np.clip(share, 0.01, 1)))
+    def threshold(self, allowance: ArrayLike, strangers: float, people: int = 1) -> Array:
+        """Return the score that a name needs, if this share of strangers may get one."""
+        tries = 1 + (people - 1) / PEOPLE_PER_TRY
+        stricter = math.log10(tries * DEFAULT_STRANGERS) - math.log10(strangers)
+        return np.asarray(allowance) + self.margin + TENFOLD * stricter
 
 
-@dataclass(frozen=True)
-class Prior(ImpostorScores):
-    """What is expected of the impostor scores before a gallery's people are seen.
-
-    Attributes
-    ----------
-    weight : float
-        The prior's weight in the estimate of the level, as a number of people.
-    slope : float
-        How much the spread grows with the level. The level is the easier one to measure, so this
-        lets a small gallery tell a studio from everyday photos.
-    falling_weight : float
-        Its least weight against a lower level, which a few people may show by chance.
-    """
-
-    weight: float = 1
-    slope: float = 0
-    falling_weight: float = 1
-
-    def updated(self, scores: Array, people: int) -> ImpostorScores:
-        """Move from the prior towards the scores between a gallery's people.
-
-        Parameters
-        ----------
-        scores : array
-            The scores of enrolled photos for other enrolled people.
-        people : int
-            How many people those scores come from.
-
-        Returns
-        -------
-        ImpostorScores
-        """
-        if people < 2:
-            return ImpostorScores(self.level, self.spread)
-        seen, others = ImpostorScores.of(scores), people - 1
-        weight = self.weight if seen.level > self.level else max(self.weight, self.falling_weight)
-        rise = (seen.level - self.level) * others / (others + weight)
-        expected = max(self.spread + self.slope * rise, self.spread / 2)
-        trust = others**2 / (others**2 + SPREAD_PEOPLE**2)
-        return ImpostorScores(self.level + rise, expected + trust * (seen.spread - expected))
-
-
-def _deviations(share: float) -> float:
-    """Return how many standard deviations above its mean a normal variable lies this rarely."""
-    return -NormalDist().inv_cdf(max(share, 1e-300))
+CALIBRATION = Calibration()

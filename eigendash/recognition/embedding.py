@@ -2,65 +2,77 @@
 
 import threading
 from collections.abc import Callable, Hashable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import numpy as np
 
 from eigendash.detection.framing import Framer
 from eigendash.detection.pose import Pose
 from eigendash.errors import EigendashError
-from eigendash.faces.summary import spaced_indices
-from eigendash.recognition.calibration import Prior
+from eigendash.faces.summary import are_blank, spaced_indices
+from eigendash.progress import Progress, silent
+from eigendash.recognition.calibration import CALIBRATION
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.features import unit
 from eigendash.recognition.learned import space as learned
 from eigendash.recognition.learned.space import Embedded
 from eigendash.recognition.methods import Method
-from eigendash.recognition.projection import background
+from eigendash.recognition.projection import STEP
+from eigendash.recognition.scale import CosineScale
 from eigendash.subspace.discriminant import group_means
 from eigendash.types import Array, Faces, Grey
 
 LEAST_FACENESS = -2.5  # the log-odds of showing a face below which a picture is no face
-# The typical scores, in the learned face space, of strangers who share a camera.
-STUDIO_PRIOR = Prior(level=0.046, spread=0.082, weight=8, slope=1.17)
+STUDIO_CONDITIONS = 0.6  # how alike the conditions of two photos from one studio are
+TASK = "Describing the faces"
 
 _outside_lock = threading.Lock()  # A function from outside need not be safe on two threads.
 
 
 @dataclass(frozen=True, eq=False)
 class Embedder:
-    """The learned face space, for faces that are framed in one way.
-
-    Attributes
-    ----------
-    placement : Pose
-        Where a face lies in the frame.
-    cache : EmbeddingCache, optional
-        Where to remember the embeddings, if the same faces will be embedded again.
-    """
+    """The learned face space, for faces that lie at one `placement` in their frame."""
 
     placement: Pose
-    cache: EmbeddingCache | None = None
 
     @staticmethod
-    def of(method: Method, framer: Framer, cache: EmbeddingCache | None = None) -> "Embedder":
+    def of(method: Method, framer: Framer) -> "Embedder":
         """Return the method's own embedding if it has one, and otherwise the learned face space."""
-        return embedder_at(method, framer.placement, framer.shape, cache)
+        return embedder_at(method, framer.placement, framer.shape)
 
-    def __call__(self, images: Faces) -> Embedded:
-        """Embed some faces."""
-        rows = self._remembered(self.placement, self._embed, images)
+    def __call__(self, images: Faces, cache: EmbeddingCache | None = None) -> Embedded:
+        """Embed some faces, or those of them that the cache has not seen."""
+        rows = _remembered(cache, self.placement, self._embed, images)
         return Embedded(rows[:, :-2], rows[:, -2], rows[:, -1])
+
+    def many(
+        self, images: Grey, cache: EmbeddingCache | None = None, progress: Progress = silent
+    ) -> Embedded:
+        """Embed one or more faces a step at a time, and report the progress."""
+        steps = []
+        for first in range(0, len(images), STEP):
+            progress(TASK, first, len(images))
+            steps.append(self(images[first : first + STEP], cache))
+        progress(TASK, len(images), len(images))
+        return Embedded(*map(np.concatenate, zip(*steps, strict=True)))
+
+    def remember(self, images: Faces, embedded: Embedded, cache: EmbeddingCache) -> None:
+        """Put the embeddings that a gallery file holds into a cache."""
+        cache.remember(self.placement, images, np.column_stack(embedded))
 
     def faceness(self, images: Faces) -> Array:
         """Return the log-odds that each picture shows a face, without embedding it."""
         return learned.learned_space().faceness(images, self.placement)
 
-    def sees_faces(self, images: Grey) -> bool:
-        """Return whether most of a set's pictures are faces, and not digits or the like."""
+    def sees_faces(self, images: Grey, classes: int) -> bool:
+        """Return whether cropped pictures are faces, and not digits or the like.
+
+        Those have several classes and mostly fail the test, so one doubtful photo cannot pass for
+        them.
+        """
         sample = images[spaced_indices(len(images), 15)]
-        return bool(np.median(self.faceness(sample)) > 0)
+        return classes < 2 or bool(np.mean(self.faceness(sample) >= LEAST_FACENESS) >= 0.5)
 
     def likeness(self, a: Array, b: Array) -> Array:
         """Return the score of each row of `a` with each row of `b`, as `(len(a), len(b))`."""
@@ -70,26 +82,30 @@ class Embedder:
         """Return the score of each row of `a` with the same row of `b`."""
         return learned.paired_likeness(a, b)
 
+    def conditions(self, a: Array, b: Array) -> Array:
+        """Return how alike the pose, light and camera are, for rows that broadcast together."""
+        return learned.conditions(a, b)
+
     def templates(self, embeddings: Array, owners: Array) -> Array:
         """Return one row for each person, which stands for all their photos."""
         return learned.templates(embeddings, owners)
 
-    @property
-    def prior(self) -> Prior:
-        """How strangers score, before anything is known of the gallery."""
-        return STUDIO_PRIOR
+    def to_learned_scale(self, scores: Array) -> Array:
+        """Return scores on the scale of the learned face space, for which thresholds are set."""
+        return scores
 
-    def prior_given(self, own_scores: Array) -> Prior:
-        """Return the prior for a gallery, given the scores between photos of one person.
+    def from_learned_scale(self, scores: Array) -> Array:
+        """Undo `to_learned_scale`."""
+        return scores
 
-        Those scores are about 0.2 in everyday photos and 0.5 in a studio, where strangers' scores
-        also spread more. They show which a gallery is even if it holds a single person.
-        """
-        studio_like = np.clip(np.median(own_scores) - 0.33, -0.1, 0.15) if len(own_scores) else 0
-        return replace(self.prior, spread=self.prior.spread * (1 + float(studio_like) / 2))
+    def common_likeness(self, a: Array, b: Array) -> Array:
+        """Return `likeness` on the scale of the learned face space."""
+        return self.to_learned_scale(self.likeness(a, b))
 
-    def _remembered(self, key: Hashable, embed: Callable[[Faces], Array], images: Faces) -> Array:
-        return self.cache.rows(key, embed, np.asarray(images)) if self.cache else embed(images)
+    def pair_threshold(self, conditions: Array, strangers: float) -> Array:
+        """Return the score that two single photos need, if nothing else is known of them."""
+        allowance = CALIBRATION.allowance(conditions, own=np.nan, witness=0)
+        return self.from_learned_scale(CALIBRATION.threshold(allowance, strangers))
 
     def _embed(self, images: Faces) -> Array:
         # A gallery file keeps half precision, and a gallery must score alike once it is saved.
@@ -97,25 +113,21 @@ class Embedder:
         return np.column_stack([rows.astype(np.float16), faceness, residual])
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
+@dataclass(frozen=True, eq=False)
 class OutsideEmbedder(Embedder):
-    """A function from outside the package, whose rows are compared by cosine.
-
-    Attributes
-    ----------
-    method : Method
-        The function and its name.
-    shape : (int, int)
-        The height and width of the faces.
-    """
+    """The function of a `method` from outside, for faces of one `shape`. Rows score by cosine."""
 
     method: Method
     shape: tuple[int, int]
 
-    def __call__(self, images: Faces) -> Embedded:
-        rows = self._remembered(self.method, self._embed_outside, images)
-        faceness = self._remembered(("faceness", self.placement), self.faceness, images)
+    def __call__(self, images: Faces, cache: EmbeddingCache | None = None) -> Embedded:
+        rows = _remembered(cache, self.method, partial(_embed_outside, self.method), images)
+        faceness = _remembered(cache, ("faceness", self.placement), self.faceness, images)
         return Embedded(rows, faceness, np.zeros_like(faceness))
+
+    def remember(self, images: Faces, embedded: Embedded, cache: EmbeddingCache) -> None:
+        cache.remember(self.method, images, embedded.rows)
+        cache.remember(("faceness", self.placement), images, embedded.faceness)
 
     def likeness(self, a: Array, b: Array) -> Array:
         return a @ b.T
@@ -123,42 +135,21 @@ class OutsideEmbedder(Embedder):
     def paired_likeness(self, a: Array, b: Array) -> Array:
         return np.vecdot(a, b)
 
+    def conditions(self, a: Array, b: Array) -> Array:
+        """Such a function tells nothing of the conditions, so a studio is assumed."""
+        return np.full(np.broadcast_shapes(a.shape, b.shape)[:-1], STUDIO_CONDITIONS)
+
     def templates(self, embeddings: Array, owners: Array) -> Array:
         return unit(group_means(embeddings, owners))
 
-    @cached_property
-    def prior(self) -> Prior:
-        """How the bundled people score with each other. They share a camera, so it is cautious."""
-        rows = self(background(self.shape)).rows
-        prior = Prior.of(self.likeness(rows, rows)[np.triu_indices(len(rows), 1)])
-        return replace(prior, falling_weight=8)
+    def to_learned_scale(self, scores: Array) -> Array:
+        return _scale_of(self.method, self.shape).to_learned(scores)
 
-    def prior_given(self, own_scores: Array) -> Prior:
-        """Widen the prior if people have several photos, whose mean lies closer to everybody."""
-        return replace(self.prior, spread=self.prior.spread * (1.2 if len(own_scores) else 1))
-
-    def _embed_outside(self, images: Faces) -> Array:
-        name, faces = self.method.name, np.array(images)  # The function may write to its input.
-        assert self.method.embedding
-        with _outside_lock:
-            result = self.method.embedding(faces)
-        try:
-            rows = np.asarray(result, np.float32)
-        except (TypeError, ValueError):
-            rows = np.zeros(0, np.float32)
-        if rows.ndim != 2 or len(rows) != len(faces) or not rows.size:
-            raise EigendashError(
-                f"{name} must return numbers of the shape (n, d), a row for each face. For "
-                f"{len(faces):,} faces it returned {getattr(result, 'shape', type(result))}."
-            )
-        if not np.isfinite(rows).all():
-            raise EigendashError(f"{name} returned NaN or infinite values.")
-        return unit(rows)
+    def from_learned_scale(self, scores: Array) -> Array:
+        return _scale_of(self.method, self.shape).from_learned(scores)
 
 
-def embedder_at(
-    method: Method, placement: Pose, shape: tuple[int, int], cache: EmbeddingCache | None = None
-) -> Embedder:
+def embedder_at(method: Method, placement: Pose, shape: tuple[int, int]) -> Embedder:
     """Return the embedder for faces of this shape that lie at this placement."""
     if not method.is_available:
         raise EigendashError(
@@ -168,5 +159,40 @@ def embedder_at(
             hint=f"Give it with --method {method.name}, or as method= in Python.",
         )
     if method.is_outside:
-        return OutsideEmbedder(placement, cache, method=method, shape=shape)
-    return Embedder(placement, cache)
+        return OutsideEmbedder(placement, method, shape)
+    return Embedder(placement)
+
+
+def are_faces(images: Faces, faceness: Array) -> Array:
+    """Return which of some pictures show a face, given their log-odds of doing so."""
+    return (faceness >= LEAST_FACENESS) & ~are_blank(images)
+
+
+def _embed_outside(method: Method, images: Faces) -> Array:
+    name, faces = method.name, np.array(images)  # The function may write to its input.
+    assert method.embedding
+    with _outside_lock:
+        result = method.embedding(faces)
+    try:
+        rows = np.asarray(result, np.float32)
+    except (TypeError, ValueError):
+        rows = np.zeros(0, np.float32)
+    if rows.ndim != 2 or len(rows) != len(faces) or not rows.size:
+        raise EigendashError(
+            f"{name} must return numbers of the shape (n, d), a row for each face. For "
+            f"{len(faces):,} faces it returned {getattr(result, 'shape', type(result))}."
+        )
+    if not np.isfinite(rows).all():
+        raise EigendashError(f"{name} returned NaN or infinite values.")
+    return unit(rows)
+
+
+@lru_cache(4)
+def _scale_of(method: Method, shape: tuple[int, int]) -> CosineScale:
+    return CosineScale.of(partial(_embed_outside, method), shape)
+
+
+def _remembered(
+    cache: EmbeddingCache | None, key: Hashable, embed: Callable[[Faces], Array], images: Faces
+) -> Array:
+    return cache.rows(key, embed, images) if cache else embed(images)

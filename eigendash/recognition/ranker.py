@@ -10,7 +10,7 @@ from eigendash.progress import Progress, silent
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import BASELINES, CLASSIC, Method
 from eigendash.recognition.projection import SAMPLE
-from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.recogniser import EmbeddingRecogniser, Recogniser
 from eigendash.recognition.subspace_model import SubspaceModel
 from eigendash.types import Array, Grey
 
@@ -24,6 +24,7 @@ class Ranker:
 
     people: Array
     fitted: SubspaceModel | Recogniser
+    cache: EmbeddingCache | None = None
 
     @classmethod
     def fit(
@@ -37,25 +38,25 @@ class Ranker:
         cache: EmbeddingCache | None = None,
         progress: Progress = silent,
     ) -> Self:
-        """Fit a method to named faces. The options are those of `Recogniser.fit`."""
+        """Fit a method to named faces. `calibrate` asks for verdicts as well as ranks."""
         people, owners = np.unique(labels, return_inverse=True)
         if method.name in (*CLASSIC, *BASELINES) and not calibrate:
             return cls(people, SubspaceModel.fit(images, owners, method, SAMPLE, progress))
         recogniser = Recogniser.fit(
-            images,
-            owners.astype(str),
-            method,
-            calibrate=calibrate,
-            framer=framer,
-            cache=cache,
-            progress=progress,
+            images, owners.astype(str), method, framer=framer, cache=cache, progress=progress
         )
-        return cls(people, recogniser)
+        return cls(people, recogniser, cache)
 
     @property
     def is_fixed(self) -> bool:
         """Whether it compares faces in an embedding that the enrolled ones do not shape."""
-        return isinstance(self.fitted, Recogniser) and self.fitted.templates_lead
+        return isinstance(self.fitted, EmbeddingRecogniser)
+
+    def embed(self, images: Grey) -> Array:
+        """Return the vectors by which the method compares faces, whoever they show."""
+        if isinstance(self.fitted, EmbeddingRecogniser):
+            return self.fitted.templates.embedder(images, self.cache).rows
+        return self.fitted.embed(images)
 
     def score(self, images: Grey, strangers: float | None = None) -> tuple[Array, Array, Array]:
         """Return the scores for each person and for each photo, and which probes get a name.
@@ -65,8 +66,12 @@ class Ranker:
         named = np.zeros(len(images), bool)
         if isinstance(self.fitted, SubspaceModel):
             return *self.fitted.score(images)[:2], named
-        scores = self.fitted.score(images)
-        if strangers is not None:
-            named = self.fitted.verdicts(scores, strangers) == "known"
+        if strangers is None and isinstance(self.fitted, EmbeddingRecogniser):
+            by_person, by_photo = self.fitted.rank(images, self.cache)
+        else:
+            scores = self.fitted.score(images, self.cache)
+            by_person, by_photo = scores.by_person, scores.by_photo
+            if strangers is not None:
+                named = self.fitted.verdicts(scores, strangers) == "known"
         in_order = np.argsort(self.fitted.people.astype(int))
-        return scores.unlowered[:, in_order], scores.by_photo, named
+        return by_person[:, in_order], by_photo, named

@@ -50,14 +50,6 @@ class SubspaceModel:
         matcher = Matcher.learn(method, fitted.weights, fitted.photos, owners, space.eigenvalues)
         return cls(features, space, matcher, fitted.residuals[: len(images)])
 
-    def extended(self, new: Grey, owners: Array) -> Self:
-        """Enrol more faces in the same face space. `owners` covers the old photos and the new."""
-        old, (weights, residuals) = self.matcher, self.locate(new)
-        weights = np.vstack([old.weights, weights])
-        photos = np.concatenate([old.photos, np.arange(len(old.owners), len(owners))])
-        matcher = Matcher.learn(old.method, weights, photos, owners, self.space.eigenvalues)
-        return replace(self, matcher=matcher, residuals=np.concatenate([self.residuals, residuals]))
-
     def narrowed(self, method: Method) -> Self:
         """Return the fit of a method that has the same features and no more components."""
         old, k = self.matcher, most_components(method)
@@ -101,14 +93,6 @@ class SubspaceModel:
         """Return some enrolled photos' scores for each person."""
         rows = np.unique(self.matcher.photos, return_index=True)[1][positions]
         return self.matcher.score(self.matcher.weights[rows], self.residuals[positions])[0]
-
-    def score_leading(self, weights: Array, residuals: Array, k: int) -> Array:
-        """Return the scores for each person that a fit of only k components would give."""
-        matcher = self.matcher
-        if k < self.space.n_components:
-            matcher = self.narrowed(replace(matcher.method, components=k)).matcher
-        beyond = np.hypot(residuals, np.linalg.norm(weights[:, k:], axis=1))
-        return matcher.score(weights[:, :k], beyond)[0]
 
 
 def most_components(method: Method) -> int | float:

@@ -1,94 +1,114 @@
-"""The enrolled faces in a fixed embedding, and a probe's scores against them."""
+"""The enrolled faces in a fixed embedding, and what they say about a probe's right to a name."""
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
+from typing import NamedTuple
 
 import numpy as np
 
-from eigendash.progress import Progress
-from eigendash.recognition.embedding import Embedder, OutsideEmbedder
-from eigendash.recognition.matcher import best_of_each
-from eigendash.recognition.projection import STEP
-from eigendash.types import Array, Grey
+from eigendash.faces.summary import spaced_indices
+from eigendash.recognition.calibration import CALIBRATION, DEFAULT_STRANGERS
+from eigendash.recognition.embedding import Embedder
+from eigendash.recognition.learned.space import Embedded
+from eigendash.subspace.discriminant import group_means
+from eigendash.types import Array
 
-PAIRS = 1000  # This many pairs are enough to show how alike one person's photos are.
-TASK = "Describing the faces"
+SAMPLED_PHOTOS = 200  # This many enrolled photos show how many would be named.
+
+
+class Cues(NamedTuple):
+    """What the calibration is told of each probe. `Calibration.allowance` explains the three."""
+
+    conditions: Array
+    own: Array
+    witness: Array
 
 
 @dataclass(frozen=True, eq=False)
 class Templates:
-    """The embeddings of the enrolled photos.
+    """The embeddings of the enrolled photos, and a template for each person.
 
     Attributes
     ----------
     embedder : Embedder
         What made them.
-    embeddings : array of shape (photos, d)
-        A row for each enrolled photo.
+    photos : Embedded
+        The enrolled photos.
     owners : int array of shape (photos,)
         Each photo's person.
-    match : {"mean", "photo"}
-        Whether a person's score is that of their template, or that of their nearest photo.
+    named : bool array of shape (photos,)
+        Which photos have a real name. The others may show anybody, even an enrolled person.
     """
 
     embedder: Embedder
-    embeddings: Array
+    photos: Embedded
     owners: Array
-    match: str | None = "mean"
-
-    @classmethod
-    def fit(
-        cls,
-        start: "Embedder | Templates",
-        images: Grey,
-        owners: Array,
-        match: str | None,
-        progress: Progress,
-    ) -> Self | None:
-        """Embed some faces, or return None if the learned face space finds that they are not faces.
-
-        `start` is the embedder, or else the templates of the first faces, which are then reused.
-        """
-        if isinstance(start, Templates):
-            embedder, parts = start.embedder, [start.embeddings]
-        elif isinstance(start, OutsideEmbedder) or start.sees_faces(images):
-            embedder, parts = start, []
-        else:
-            return None
-        for first in range(sum(map(len, parts)), len(images), STEP):
-            progress(TASK, first, len(images))
-            parts.append(embedder(images[first : first + STEP]).rows)
-        progress(TASK, len(images), len(images))
-        return cls(embedder, np.concatenate(parts), owners, match)
+    named: Array
 
     @cached_property
-    def by_person(self) -> Array:
+    def people(self) -> Array:
         """A row for each person, which stands for all their photos."""
-        return self.embedder.templates(self.embeddings, self.owners)
+        return self.embedder.templates(self.photos.rows, self.owners)
 
-    def score(self, embeddings: Array) -> tuple[Array, Array]:
-        """Return the probes' scores for each person and for each photo. Higher is closer."""
-        by_photo = self.embedder.likeness(embeddings, self.embeddings)
-        if self.match == "photo":
-            return best_of_each(by_photo, self.owners), by_photo
-        return self.embedder.likeness(embeddings, self.by_person), by_photo
+    @cached_property
+    def own_likeness(self) -> Array:
+        """The mean score between two photos of each person, or NaN if they have only one."""
+        score, rows, counts = self.embedder.paired_likeness, self.photos.rows, self._counts
+        means = group_means(rows, self.owners)
+        with_itself = np.bincount(self.owners, score(rows, rows)) / counts
+        between = (counts * score(means, means) - with_itself) / np.maximum(counts - 1, 1)
+        return np.where(counts > 1, self.embedder.to_learned_scale(between), np.nan)
 
-    def person_scores(self, embeddings: Array) -> Array:
-        """Return the probes' scores for each person alone, which is quicker."""
-        if self.match == "photo":
-            return self.score(embeddings)[0]
-        return self.embedder.likeness(embeddings, self.by_person)
+    def score(self, probes: Array) -> Array:
+        """Return the scores of embedded probes for each person."""
+        return self.embedder.likeness(probes, self.people)
 
-    def score_enrolled(self, positions: Array) -> Array:
-        """Return some enrolled photos' scores for each person."""
-        return self.person_scores(self.embeddings[positions])
+    def cues(self, probes: Array, scores: Array, claimed: Array) -> Cues:
+        """Gather the cues for each probe, given all its scores and the person it is claimed to be.
 
-    def own_scores(self) -> Array:
-        """Return the scores of photos with the next photo of the same person."""
-        order = np.argsort(self.owners, kind="stable")
-        first, second = order[:-1], order[1:]
-        pairs = np.flatnonzero(self.owners[first] == self.owners[second])[:PAIRS]
-        return self.embedder.paired_likeness(
-            self.embeddings[first[pairs]], self.embeddings[second[pairs]]
+        A witness is another named person. Whatever both the probe and the claimed person share
+        with a third cannot be a sign of who the probe is.
+        """
+        people, places = np.unique(claimed, return_inverse=True)
+        shared = np.minimum(scores, self.score(self.people[people])[places])
+        shared[:, self.owners[~self.named]] = shared[range(len(shared)), claimed] = -1
+        return Cues(
+            self.embedder.conditions(probes, self.people[claimed]),
+            self.own_likeness[claimed],
+            self.embedder.to_learned_scale(shared.max(axis=1)),
         )
+
+    def judge(self, probes: Array, scores: Array, claimed: Array) -> tuple[Array, Array]:
+        """Return each probe's score for the claimed person, and the allowance that goes with it."""
+        allowance = CALIBRATION.allowance(*self.cues(probes, scores, claimed))
+        return scores[range(len(scores)), claimed], allowance
+
+    def threshold(self, allowance: Array, strangers: float = DEFAULT_STRANGERS) -> Array:
+        """Return the score that a name needs, for each allowance."""
+        needed = CALIBRATION.threshold(allowance, strangers, len(self.people))
+        return self.embedder.from_learned_scale(needed)
+
+    def without_itself(self, photos: Array) -> Array:
+        """Return, for each of some photos, the template of its person's other photos."""
+        rows, owners = self.photos.rows[photos], self.owners[photos]
+        others = self._counts[owners, None] * group_means(self.photos.rows, self.owners)[owners]
+        others -= rows
+        lengths = np.linalg.norm(rows, axis=1) / (np.linalg.norm(others, axis=1) + 1e-9)
+        return (others * lengths[:, None]).astype(np.float32)
+
+    @cached_property
+    def share_named(self) -> float:
+        """The share of the photos that their person's other photos would name, or NaN."""
+        able = np.flatnonzero(self._counts[self.owners] > 1)
+        if not len(able):
+            return np.nan
+        photos = able[spaced_indices(len(able), SAMPLED_PHOTOS)]
+        rows, others = self.photos.rows[photos], self.without_itself(photos)
+        cues = self.cues(rows, self.score(rows), self.owners[photos])
+        cues = cues._replace(conditions=self.embedder.conditions(rows, others))
+        needed = self.threshold(CALIBRATION.allowance(*cues))
+        return float(np.mean(self.embedder.paired_likeness(rows, others) > needed))
+
+    @cached_property
+    def _counts(self) -> Array:
+        return np.bincount(self.owners)

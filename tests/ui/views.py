@@ -23,7 +23,7 @@ TABS = {
         ]
     },
     "identify": {
-        "look": ["Scores", "Why this match", "What if", "Four cases", "Face map"],
+        "look": ["Scores", "What if", "Four cases", "Face map"],
         "identify_tab": ["Many photos", "Compare two"],
     },
     "evaluate": {

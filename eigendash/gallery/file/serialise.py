@@ -1,73 +1,62 @@
 """A fitted recogniser as named arrays, and back."""
 
-from collections.abc import Iterable
 from dataclasses import astuple
 
 import numpy as np
 
 from eigendash.detection.pose import Pose
-from eigendash.recognition.calibration import ImpostorScores
+from eigendash.faces.faceset import FaceSet
 from eigendash.recognition.embedding import embedder_at
 from eigendash.recognition.features import Features
+from eigendash.recognition.learned.space import Embedded
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import Method
 from eigendash.recognition.projection import dequantise, quantise
-from eigendash.recognition.recogniser import Recogniser, numbered, template_match
+from eigendash.recognition.recogniser import (
+    ClassicRecogniser,
+    EmbeddingRecogniser,
+    Recogniser,
+    numbered,
+)
 from eigendash.recognition.subspace_model import SubspaceModel
 from eigendash.recognition.templates import Templates
-from eigendash.recognition.thresholds import Thresholds
 from eigendash.subspace.filters import Filters
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array
 
-VERSION = 2  # It rises whenever these arrays change. A gallery with other ones is fitted again.
+VERSION = 3  # It rises whenever these arrays change. A gallery with other ones is fitted again.
 
 State = dict[str, Array]
 
 
 def state_of(fit: Recogniser) -> State:
-    """Return all that was fitted to a gallery."""
-    assert fit.thresholds
-    confirming = fit.thresholds.confirming
-    state = {
-        "owners": fit.owners,
-        "numbers": np.array([fit.fitted_on, fit.thresholds.residual]),
-        "impostors": np.array(astuple(fit.thresholds.impostors)),
-        "confirming": np.array(astuple(confirming) if confirming else ()),
-        "unsure": fit.thresholds.unsure.astype(np.uint8),
-    }
-    if fit.model:
+    """Return what was slow to fit: the embeddings, and a classic method's model."""
+    state = {"owners": fit.owners}
+    if isinstance(fit, ClassicRecogniser):
         state |= _model_state(fit.model)
     if fit.templates:
         placement = fit.templates.embedder.placement
         state["placement"] = np.array(astuple(placement), complex).view(float)
-        precision = np.float32 if fit.method.is_outside else np.float16
-        state["embeddings"] = fit.templates.embeddings.astype(precision)
+        rows, state["faceness"], state["learned_residuals"] = fit.templates.photos
+        state["embeddings"] = rows.astype(np.float32 if fit.method.is_outside else np.float16)
     return state
 
 
-def from_state(
-    state: State, identities: Iterable[str], method: Method, shape: tuple[int, int]
-) -> Recogniser:
-    """Rebuild the recogniser for faces of this shape. They must be in the same groups as before."""
-    people, owners = numbered(identities)
+def from_state(state: State, faces: FaceSet, method: Method) -> Recogniser:
+    """Rebuild the recogniser of these faces. They must be in the same groups as before."""
+    people, owners = numbered(faces.identities)
     if not np.array_equal(owners, state["owners"]):
         raise ValueError("This fit is of other people.")
-    templates = None
+    enrolled, templates = (method, faces.images, people, owners), None
     if "embeddings" in state:
-        embedder = embedder_at(method, Pose(*state["placement"].view(complex).tolist()), shape)
-        embeddings = state["embeddings"].astype(np.float32)
-        templates = Templates(embedder, embeddings, owners, template_match(method))
-    fitted_on, residual = state["numbers"].tolist()
-    confirming = state["confirming"].tolist()
-    thresholds = Thresholds(
-        ImpostorScores(*state["impostors"].tolist()),
-        state["unsure"].astype(bool),
-        ImpostorScores(*confirming) if confirming else None,
-        residual,
-    )
-    model = _model_from(state, method, owners) if "axes" in state else None
-    return Recogniser(method, people, owners, model, templates, int(fitted_on), thresholds)
+        placement = Pose(*state["placement"].view(complex).tolist())
+        rows = state["embeddings"].astype(np.float32)
+        photos = Embedded(rows, state["faceness"], state["learned_residuals"])
+        embedder = embedder_at(method, placement, faces.shape)
+        templates = Templates(embedder, photos, owners, faces.named)
+        if "axes" not in state:
+            return EmbeddingRecogniser(*enrolled, templates, faces.frame == "keep")
+    return ClassicRecogniser(*enrolled, templates, _model_from(state, method, owners))
 
 
 def _model_state(model: SubspaceModel) -> State:

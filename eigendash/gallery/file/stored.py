@@ -14,7 +14,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.gallery.file import container, serialise
 from eigendash.gallery.file.container import Contents
 from eigendash.recognition.methods import Method, MethodLike
-from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.recogniser import ClassicRecogniser, Recogniser
 
 
 def contents_of(faces: FaceSet, method: Method, recogniser: Recogniser | None) -> Contents:
@@ -54,7 +54,7 @@ def recogniser_of(contents: Contents, method: Method) -> Recogniser | None:
         return None
     try:
         with np.errstate(invalid="raise", over="raise", divide="raise"):
-            recogniser = serialise.from_state(arrays, faces.identities, method, faces.shape)
+            recogniser = serialise.from_state(arrays, faces, method)
             answers = _answers(recogniser, faces)
         alike = np.allclose(answers, contents.settings["fit_check"], rtol=0.01, atol=1e-4)
     except Exception:  # Arrays that are not this release's own can fail in any way.
@@ -82,7 +82,10 @@ def check_replaceable(path: str | PathLike[str], revisions: Mapping[Path, str] |
 def _answers(recogniser: Recogniser, faces: FaceSet) -> list[float]:
     """Return some answers of a fit. Code that gives others from the same arrays must fit again."""
     face = np.roll(faces.images[:1], 1, axis=2)
-    # The model is asked on its own too, since it need not take part in every score.
-    residual = recogniser.model.locate(face)[1][0] if recogniser.model else 0
-    answers = [recogniser.score(face).by_person.max(), residual, recogniser.threshold()]
+    answers = []
+    if isinstance(recogniser, ClassicRecogniser):
+        by_person, _, residual = recogniser.model.score(face)
+        answers += [by_person.max(), residual[0]]
+    if templates := recogniser.templates:
+        answers.append(templates.score(templates.embedder(face).rows).max())
     return np.nan_to_num(np.array(answers, np.float64)).tolist()

@@ -62,8 +62,8 @@ class BlockSpaces:
         axes = vectors[:, :, ::-1][:, :, :components].copy()
         return cls(mean, axes, np.column_stack([kept, left.sum(axis=1)]))
 
-    def project(self, blocks: Array) -> tuple[Array, Array]:
-        """Return the weights `(n, blocks * k)` of faces, and their squared residuals `(n,)`.
+    def project(self, blocks: Array) -> tuple[Array, Array, Array]:
+        """Return the weights `(n, blocks * k)` of faces, their squared residuals, and the trust.
 
         A block that is unlike that part of any face shows a mask, sunglasses, deep shadow or the
         edge of a crop. Two people can share those, so they must not count as likeness. Its trust
@@ -76,4 +76,4 @@ class BlockSpaces:
         within = (weights**2 / self.variances[:, :-1]).mean(axis=2)
         beyond = squares / self.variances[:, -1]
         trust = 1 / (1 + ((within + beyond) / (2 * HALF_TRUST)) ** 4)
-        return (weights * trust[..., None]).reshape(len(blocks), -1), squares.sum(axis=1)
+        return (weights * trust[..., None]).reshape(len(blocks), -1), squares.sum(axis=1), trust

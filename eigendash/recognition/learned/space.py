@@ -5,8 +5,8 @@ lies along the directions in which people differ most and one person's photos di
 nuisance part lies along the leading principal components, which mostly hold pose, light and camera.
 """
 
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,15 +16,19 @@ from eigendash.cores import in_parts
 from eigendash.detection.align import refine_poses
 from eigendash.detection.framing import PLACEMENT, SHAPE
 from eigendash.detection.pose import Pose, cut
+from eigendash.recognition.features import unit
 from eigendash.recognition.learned.descriptors import VIEWS, BlockSpaces, describe
 from eigendash.recognition.learned.frontal import FLOWS, find_warps, inner_edges, smoothed, warped
 from eigendash.subspace.discriminant import group_means
 from eigendash.types import Array, Faces, Grey, read_only
 
 STATISTICS = Path(__file__).with_name("face_space.npz")
-IDENTITY = 240  # directions in each view
+IDENTITY = 320  # directions in each view
 NUISANCE = 60
-NUISANCE_PENALTY = 0.11
+NUISANCE_PENALTY = 0.05
+COHORT_SHARPNESS = 15  # The larger this is, the fewer of the nearest centres make up a cohort.
+COHORT_WEIGHT = 1.15  # A mean of several centres is shorter than what their faces share.
+CLEAR_VIEW = 0.8  # the mean trust of its blocks below which a face is partly hidden
 IDENTITY_SIZE = len(VIEWS) * IDENTITY
 EMBEDDING_SIZE = len(VIEWS) * (IDENTITY + NUISANCE)
 BATCH = 8  # faces whose channels fit in the processor's cache
@@ -96,31 +100,47 @@ class LearnedSpace:
         framed = standard_frame(faces, placement)
         return warped(framed, find_warps(framed, self.arrays["stages"]))
 
-    def locate(self, frontal: Grey) -> tuple[list[Array], Array]:
-        """Return each view's weights, and the residuals, of faces that look straight ahead."""
+    def locate(self, frontal: Grey) -> tuple[list[Array], Array, Array]:
+        """Return each view's weights, the residuals, and the mean trust, of frontal faces."""
         batches = [describe(frontal[at : at + BATCH]) for at in range(0, len(frontal), BATCH)]
         views = map(np.concatenate, zip(*batches, strict=True))
-        weights, squares = zip(*map(BlockSpaces.project, self.blocks, views), strict=True)
-        return list(weights), np.sqrt(np.maximum(sum(squares), 0))
+        weights, squares, trust = zip(*map(BlockSpaces.project, self.blocks, views), strict=True)
+        return list(weights), np.sqrt(np.maximum(sum(squares), 0)), np.hstack(trust).mean(axis=1)
+
+    def project(self, weights: Sequence[Array]) -> tuple[Array, Array]:
+        """Return the identity parts, at unit length, and the nuisance parts of located faces."""
+        views = [
+            own @ self.arrays[f"{view}_projection"] - self.arrays[f"{view}_origin"]
+            for view, own in zip(VIEWS, weights, strict=True)
+        ]
+        identity = np.hstack([view[:, :IDENTITY] for view in views])
+        return unit(identity), np.hstack([view[:, IDENTITY:] for view in views])
+
+    def cohort_normalised(self, identity: Array) -> Array:
+        """Take from each face what it has in common with the faces that are most like it.
+
+        Faces of a kind that the space has seldom seen all lie to one side, and so resemble each
+        other. Each centre is the mean of many similar training faces, and carries no label.
+        """
+        centres = self.arrays["centres"]
+        nearness = np.exp(COHORT_SHARPNESS * (identity @ centres.T) / self._centre_lengths)
+        cohort = nearness / nearness.sum(axis=1, keepdims=True) @ centres
+        return unit(identity - COHORT_WEIGHT * cohort)
+
+    @cached_property
+    def _centre_lengths(self) -> Array:
+        return np.linalg.norm(self.arrays["centres"], axis=1)
 
     def _embed(self, faces: Faces, placement: Pose) -> Embedded:
         if not len(faces):
             return Embedded(np.zeros((0, EMBEDDING_SIZE), np.float32), *np.zeros((2, 0), "f4"))
         frontal, faceness = self._aligned(faces, placement)
-        weights, residual = self.locate(frontal)
-        views = [
-            own @ self.arrays[f"{view}_projection"]
-            for view, own in zip(VIEWS, weights, strict=True)
-        ]
-        identity = np.hstack([view[:, :IDENTITY] for view in views])
-        nuisance = np.hstack([view[:, IDENTITY:] for view in views])
-        # A common kind of face resembles many people, so its scores are scaled down. This does
-        # the work of score normalisation against a cohort, with no cohort.
-        commonness = identity**2 @ self.arrays["commonness"] + 1e-9
-        identity = (
-            _at_most_unit(identity) * ((np.vecdot(identity, identity) + 1e-9) / commonness)[:, None]
-        )
-        return Embedded(np.hstack([identity, _at_most_unit(nuisance)]), faceness, residual)
+        weights, residual, trust = self.locate(frontal)
+        identity, nuisance = self.project(weights)
+        # A face of which little can be seen is shortened, so that it scores low with everybody.
+        seen = np.minimum(trust / CLEAR_VIEW, 1)[:, None] ** 2
+        rows = np.hstack([seen * self.cohort_normalised(identity), nuisance])
+        return Embedded(rows, faceness, residual)
 
     def _aligned(self, faces: Faces, placement: Pose) -> tuple[Grey, Array]:
         """Return the frontal faces and their faceness, with a second try where the warp failed.
@@ -164,12 +184,20 @@ def paired_likeness(a: Array, b: Array) -> Array:
     return np.vecdot(a * _SIGNS, b)
 
 
+def conditions(a: Array, b: Array) -> Array:
+    """Return the products of the nuisance parts: about 0 for unrelated photos, and 1 for copies."""
+    return np.vecdot(a[..., IDENTITY_SIZE:], b[..., IDENTITY_SIZE:])
+
+
 def templates(embeddings: Array, owners: Array) -> Array:
-    """Return each person's mean embedding, stretched back to the length of one of their photos."""
-    means = group_means(embeddings, owners)
-    identities = embeddings[:, :IDENTITY_SIZE], means[:, :IDENTITY_SIZE]
-    squares, mean_squares = (np.vecdot(rows, rows)[:, None] for rows in identities)
-    return means * np.sqrt((group_means(squares, owners) + 1e-12) / (mean_squares + 1e-12))
+    """Return each person's mean embedding, with both parts as long as they are in their photos."""
+    return np.hstack(
+        [
+            unit(group_means(part, owners))
+            * group_means(np.linalg.norm(part, axis=1, keepdims=True), owners)
+            for part in np.hsplit(embeddings, [IDENTITY_SIZE])
+        ]
+    )
 
 
 def standard_frame(faces: Faces, placement: Pose) -> Grey:
@@ -182,11 +210,3 @@ def standard_frame(faces: Faces, placement: Pose) -> Grey:
 def face_layout(frontal: Grey) -> Array:
     """Return the rows from which a linear classifier tells faces from other pictures."""
     return inner_edges(smoothed(frontal), np.zeros((len(frontal), FLOWS), np.float32))
-
-
-def _at_most_unit(rows: Array) -> Array:
-    """Shorten long rows to unit length, which is that of a typical face.
-
-    Short rows stay short, so a face of which little can be trusted scores low with everybody.
-    """
-    return rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1)

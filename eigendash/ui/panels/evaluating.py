@@ -14,9 +14,9 @@ from eigendash.evaluation.splits import DEFAULT_FOLDS, DEFAULT_REPEATS, REPEATED
 from eigendash.figures import markup
 from eigendash.loading import load
 from eigendash.progress import Progress
+from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import BASELINE, METHODS, Method
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.sources.entries import Upload
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset, python_method
 from eigendash.ui.hosting import host

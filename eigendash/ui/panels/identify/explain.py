@@ -1,7 +1,6 @@
 """The tabs under a verdict, which explain it and test it."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -10,13 +9,13 @@ import streamlit as st
 from eigendash.detection.framing import Framed
 from eigendash.figures import pictures, scores, tiles
 from eigendash.figures.pictures import Picture
-from eigendash.gallery.match import Match
+from eigendash.gallery.match import Match, share_in_words
 from eigendash.recognition.methods import Method
+from eigendash.recognition.recogniser import ClassicRecogniser
 from eigendash.recognition.scores import Scores
 from eigendash.teaching import experiments, facemap
 from eigendash.teaching.covers import COVERS, OF_ANY_PICTURE, visible_pixels
-from eigendash.teaching.evidence import evidence
-from eigendash.types import Array, Grey
+from eigendash.types import Grey
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import resources
 from eigendash.ui.panels.identify import verdicts
@@ -32,7 +31,6 @@ def panel(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySettings)
     """Draw the tabs that explain the verdict on the chosen probe."""
     panels: dict[str, Callable[[ChosenProbe, IdentifySettings], None]] = {
         "Scores": _scores,
-        "Why this match": _why,
         "What if": _what_if,
         "Four cases": partial(_four_cases, dataset),
         "Face map": _face_map,
@@ -43,7 +41,10 @@ def panel(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySettings)
 def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
     faces, recogniser = chosen.dataset.faces, chosen.dataset.gallery(settings.method).recogniser
     found = settings.scores(chosen)
-    threshold = recogniser.threshold(settings.strangers)
+    if isinstance(recogniser, ClassicRecogniser):
+        threshold = recogniser.own_threshold(settings.strangers)
+    else:
+        threshold = recogniser.thresholds(found, settings.strangers)[0]
     photos = [f"{i}: {name}" for i, name in enumerate(faces.identities, 1)]
     kinds = {
         "person": (list(recogniser.people), found.by_person[0]),
@@ -58,31 +59,12 @@ def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
         f"A person scores by their {basis}, and the verdict follows the best person. A score says "
         "how close two faces are in this gallery. It is not a probability."
     )
-
-
-def _why(chosen: ChosenProbe, settings: IdentifySettings) -> None:
-    faces, recogniser = chosen.dataset.faces, chosen.dataset.gallery(settings.method).recogniser
-    image, found = chosen.framed.image, settings.scores(chosen)
-    nearest = int(recogniser.nearest_photos(found.by_photo, found.by_person.argmax(axis=1))[0])
-
-    def measure() -> Array:
-        with (
-            st.spinner(wording.say("Comparing the faces region by region")),
-            resources.few_at_a_time(),
-        ):
-            return evidence(recogniser, image, faces.images[nearest])
-
-    regions = chosen.cached(("evidence", settings.method), measure)
-    shown = [
-        Picture(image, "The probe"),
-        Picture(pictures.overlaid(image, regions), "What counts", "blue for, orange against"),
-        pictures.face(faces, nearest),
-    ]
-    show.row("The evidence", shown)
-    text.notice(
-        "Blue regions of the probe support its match with the closest photo, and orange ones count "
-        "against it. Each region in turn was blurred away, and it is blue if the score then fell."
-    )
+    if isinstance(recogniser, ClassicRecogniser) and recogniser.templates:
+        text.footnote(
+            f"The line is Turk and Pentland's threshold on this method's own score: "
+            f"{share_in_words(settings.strangers)} of the enrolled photos pass it for somebody "
+            "else. It would let in strangers who share a camera, so the verdict does not use it."
+        )
 
 
 def _what_if(chosen: ChosenProbe, settings: IdentifySettings) -> None:
@@ -105,8 +87,9 @@ def _show_change(method: Method, before: Match, after: Match) -> None:
     holds = verdicts.caption(before) == verdicts.caption(after)
     detail = f"The {method.name} method {'keeps' if holds else 'changes'} its verdict."
     if after.candidates:
-        best, threshold = after.candidates[0], figure(after.threshold or 0)
-        detail += f" {best.person} scores {figure(best.score)}, and the threshold is {threshold}."
+        score, threshold = figure(after.score or 0), figure(after.threshold or 0)
+        detail += f" {after.candidates[0].person} is closest. The score that decides is {score}, "
+        detail += f"and the threshold is {threshold}."
     text.verdict(verdicts.caption(after), detail, verdicts.colour(after))
 
 
@@ -133,14 +116,10 @@ def _changed_probe(chosen: ChosenProbe) -> Grey:
 def _four_cases(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySettings) -> None:
     held, method = dataset.holdout, dataset.eigenfaces_method
     recogniser = dataset.without_holdout.gallery(method).recogniser
-
-    def distances(images: Grey) -> Scores:
-        """Score by plain distance, without the lowering of names that were not confirmed."""
-        found = recogniser.score(images)
-        return replace(found, by_person=found.unlowered)
+    assert isinstance(recogniser, ClassicRecogniser)
 
     def score_groups() -> dict[str, Scores]:
-        found = distances(
+        found = recogniser.score(
             np.concatenate([held.probes.images, experiments.non_faces(held.enrolled)])
         )
         groups = {
@@ -155,8 +134,8 @@ def _four_cases(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySet
 
     drawn = scores.four_cases(
         dataset.cached(("four cases", method), score_groups),
-        distances(chosen.framed.image[None]),
-        -recogniser.threshold(settings.strangers),
+        recogniser.score(chosen.framed.image[None]),
+        -recogniser.own_threshold(settings.strangers),
         recogniser.residual_threshold,
     )
     show.chart(drawn, "Distance to the nearest person against distance from face space")

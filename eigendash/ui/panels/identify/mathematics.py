@@ -1,10 +1,9 @@
 """The mathematics of a verdict under each method, and the Python that gives it again."""
 
-from textwrap import dedent
-
 from eigendash.gallery.match import Match
+from eigendash.recognition.calibration import CALIBRATION
 from eigendash.recognition.learned.space import IDENTITY_SIZE, NUISANCE_PENALTY
-from eigendash.recognition.recogniser import Recogniser
+from eigendash.recognition.recogniser import ClassicRecogniser, EmbeddingRecogniser, Recogniser
 from eigendash.recognition.subspace_model import SubspaceModel
 from eigendash.ui.panels import probe
 from eigendash.ui.panels.identify.settings import IdentifySettings
@@ -15,9 +14,11 @@ from eigendash.words import figure
 LEARNED = rf"""
 A face is warped to look straight ahead and projected into a face space that was learned once, from
 thousands of other people. That gives {IDENTITY_SIZE} weights $u$ along which people differ most,
-and further weights $n$ that mostly hold pose, light and camera. Two faces $a$ and $b$ score about
+and further weights $n$ that mostly hold pose, light and camera. What $u$ has in common with the most
+similar training faces is taken out, so that every kind of face scores alike. Two faces $a$ and $b$
+then score
 
-$$s = \cos \angle (u_a, u_b) - {NUISANCE_PENALTY} \, \cos \angle (n_a, n_b),$$
+$$s = \cos \angle (u_a, u_b) - {NUISANCE_PENALTY} \, n_a \cdot n_b,$$
 
 so a resemblance counts for less between photos that were taken alike.
 """
@@ -26,6 +27,21 @@ The method from outside turns a face into a vector $e$. Two faces $a$ and $b$ sc
 the angle between their vectors:
 
 $$s = \frac{e_a \cdot e_b}{\lVert e_a \rVert \, \lVert e_b \rVert}.$$
+"""
+THRESHOLD = rf"""
+A score is not a probability. Strangers score about 0, unless their photos share something. So a
+name needs a score above
+
+$$t = m + {CALIBRATION.most} \tanh \frac{{
+\sqrt{{c^2 ({CALIBRATION.conditions} + {CALIBRATION.own} h)^2 + ({CALIBRATION.witness} w)^2}}
+}}{{{CALIBRATION.most}}}.$$
+
+Here $c$ is how alike the pose, light and camera are, $h$ is the score between the person's own
+photos, and $w$ is how much both the probe and the person resemble somebody else in the gallery. The
+margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
+"""
+OWN_THRESHOLD = """
+Each enrolled picture is a stranger to the other classes, so those scores set the threshold.
 """
 
 
@@ -49,13 +65,8 @@ def panel(chosen: ChosenProbe, settings: IdentifySettings, match: Match) -> None
         ]
     else:
         lines.append(show.print_line("match.verdict", match.verdict))
-    threshold = f"""
-        A score is not a probability. Each enrolled photo is a stranger to every other enrolled
-        person, so those scores show how high a stranger may get. They set the threshold, here
-        {figure(match.threshold or 0)}. With few people, it leans on scores that were measured
-        beforehand.
-        """
-    show.mathematics(_scoring(recogniser) + dedent(threshold), dataset.python(*lines))
+    threshold = THRESHOLD if recogniser.templates else OWN_THRESHOLD
+    show.mathematics(_scoring(recogniser) + threshold, dataset.python(*lines))
 
 
 def printed(score: float) -> tuple[float, str]:
@@ -64,22 +75,25 @@ def printed(score: float) -> tuple[float, str]:
 
 
 def _scoring(recogniser: Recogniser) -> str:
-    method, model = recogniser.method, recogniser.model
-    target = "nearest photo" if method.match == "photo" else "mean"
-    sentences = [f"The probe's score for a person is its score with their {target}."]
-    if recogniser.templates_lead:
-        formula = OUTSIDE if method.is_outside else LEARNED
-        if model:
-            sentences.append(
-                "If two people score nearly alike, pcanet helps to choose between them."
-            )
+    method = recogniser.method
+    if method.match == "subspace":
+        sentences = [
+            "A person's score is minus the error with which their own face space rebuilds the probe."
+        ]
     else:
-        assert model
-        formula = _subspace_formula(model)
+        target = "nearest photo" if method.match == "photo" else "mean"
+        sentences = [f"The probe's score for a person is its score with their {target}."]
+    if method.neighbors > 1:
+        sentences.append(f"The {method.neighbors} nearest photos vote on who is closest.")
+    formula = OUTSIDE if method.is_outside else LEARNED
+    if isinstance(recogniser, EmbeddingRecogniser) and recogniser.breaks_ties:
+        sentences.append("If two people score nearly alike, pcanet helps to choose between them.")
+    if isinstance(recogniser, ClassicRecogniser):
+        formula = _subspace_formula(recogniser.model)
         if recogniser.templates:
             sentences.append(
-                "The learned face space must confirm a name. Where it does not, all the probe's "
-                "scores are lowered together."
+                "That ranks the people. The closest one's score in the learned face space decides "
+                "the verdict."
             )
     return f"{formula}\n{' '.join(sentences)}\n"
 

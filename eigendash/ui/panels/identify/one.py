@@ -84,8 +84,9 @@ def _closest_people(chosen: ChosenProbe, settings: IdentifySettings, match: Matc
         is_unnamed = plain.verdict == "unknown" and not plain.likely
         closest = f" (closest: {plain.candidates[0].person})" if is_unnamed else ""
         text.plain(f"Plain eigenfaces would say: {verdicts.caption(plain)}{closest}.")
-    threshold = explain_threshold(recogniser.threshold(settings.strangers), settings.strangers)
-    text.footnote(f"{chosen.provenance} {threshold} {recogniser.remark}")
+    advice = recogniser.outlook if match.verdict == "unknown" else ""
+    threshold = explain_threshold(recogniser, settings.strangers)
+    text.footnote(f"{chosen.provenance} {threshold} {recogniser.remark} {advice}")
 
 
 def _offer_to_enrol(chosen: ChosenProbe, photo: UploadedPhoto, match: Match) -> None:

@@ -20,8 +20,8 @@ VARIABLES = {1: "first", 2: "second"}  # each face's name in the page's Python
 
 def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     """Draw the Compare two tab."""
-    gallery, images = dataset.unfitted(settings.method), dataset.faces.images
-    if not dataset.cached("are faces", lambda: gallery.embedder.sees_faces(images)):
+    gallery = dataset.unfitted(settings.method)
+    if not dataset.cached("are faces", lambda: gallery.holds_faces):
         show.needs("Comparing needs faces. A typical picture here does not seem to be a face.")
     result, sides = st.container(), []
     for number, column in enumerate(st.columns(2, gap="large"), 1):
@@ -42,7 +42,7 @@ def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     formula = mathematics.OUTSIDE if settings.method.is_outside else mathematics.LEARNED
     show.mathematics(
         f"{formula}\nThey count as one person if $s$, here {figure(found.score)}, passes the "
-        f"threshold of {figure(found.threshold)}, which is set from pairs of different people.",
+        f"threshold of {figure(found.threshold)}, which is higher the more alike they were taken.",
         dataset.python(
             *lines,
             settings.python_gallery(dataset),

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from eigendash.gallery.match import Match
+from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.methods import METHODS, Method
-from eigendash.recognition.recogniser import DEFAULT_STRANGERS
 from eigendash.recognition.scores import Scores
 from eigendash.ui.dataset import OpenDataset, python_method
 from eigendash.ui.hosting import host
@@ -17,8 +17,9 @@ from eigendash.ui.widgets import controls, text
 SHARES = (0.0001, 0.001, 0.01, 0.05, 0.1, 0.25)
 METHOD_HELP = (
     "**eigenfaces** compares weights in face space. **fisherfaces** uses the directions that tell "
-    "the enrolled people apart. **pcanet** applies PCA to small patches. **learned** adds a face "
-    "space that was fitted beforehand to other people."
+    "the enrolled people apart. **pcanet** applies PCA to small patches. **learned** uses a face "
+    "space that was fitted beforehand to other people. Whichever ranks the people, that space "
+    "decides whether the closest one gets a name."
 )
 OUTSIDE = "outside"  # A file may name such a method, and its text must stay out of the address.
 
@@ -51,15 +52,14 @@ class IdentifySettings:
         """Return a probe's scores against every person and every photo."""
         recogniser = chosen.dataset.gallery(self.method).recogniser
         return chosen.cached(
-            ("scores", self.method, self.strangers),
-            lambda: recogniser.score([chosen.framed.image], self.strangers),
+            ("scores", self.method), lambda: recogniser.score([chosen.framed.image])
         )
 
     def python_gallery(self, dataset: OpenDataset, faces: str = "faces") -> str:
         """Return Python that defines `gallery` as the page has it, from the variable `faces`."""
         method = python_method(self.method)
         if dataset.stored and dataset.stored.method == self.method:
-            # The file's fit has grown with each edit, so a new fit might differ from it.
+            # A file remembers where its first faces lay, so a new fit might differ a little.
             option = f", method={method}" if self.method.is_outside else ""
             return f"gallery = eigendash.Gallery.load({str(dataset.path)!r}{option})"
         sample = host.current().fit_sample
