@@ -83,14 +83,14 @@ def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) 
     if not len(images):
         raise EigendashError("There are no faces to group.")
     embedder = Embedder.of(method, Framer.of(found.faces))
-    embeddings, likeness = embedder.many(images, progress=progress).rows, embedder.common_likeness
+    embeddings = embedder.many(images, progress=progress).rows
     # Copies would pass for a person whose photos are very alike, so one stands for them all.
     copies = found.copies
     firsts = [faces[0] for faces in copies]
     distinct = embeddings if len(firsts) == len(embeddings) else embeddings[firsts]
-    clusters = cluster_faces(distinct, likeness, found.photos[firsts], progress)
+    clusters = cluster_faces(distinct, embedder, found.photos[firsts], progress)
     people = [sorted(face for i in cluster for face in copies[i]) for cluster in clusters]
     people.sort(key=lambda faces: (-len(faces), faces[0]))
     groups = [faces for faces in people if len(faces) > 1]
     alone = [faces[0] for faces in people[len(groups) :]]
-    return Grouping(found, groups, alone, embeddings=embeddings, likeness=likeness)
+    return Grouping(found, groups, alone, embeddings=embeddings, embedder=embedder)

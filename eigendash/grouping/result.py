@@ -12,9 +12,9 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import unify_spellings
-from eigendash.grouping.clustering import Likeness
 from eigendash.grouping.folders import write_folders
 from eigendash.progress import Progress, silent
+from eigendash.recognition.embedding import Embedder
 from eigendash.sources.entries import Source
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
@@ -50,7 +50,7 @@ class Grouping:
     groups: list[list[int]]
     alone: list[int]
     embeddings: Array = field(kw_only=True)
-    likeness: Likeness = field(kw_only=True)
+    embedder: Embedder = field(kw_only=True)
     names: dict[int, str] | None = None
     source: Source | None = None  # It is None unless the faces came from photos' files.
     options: LoadOptions = field(default_factory=LoadOptions)

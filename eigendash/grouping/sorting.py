@@ -149,7 +149,7 @@ class Sorting:
             photos_of[person[group.number]].update(photos[list(group.faces)])
         likely = likely_people(
             grouping.embeddings,
-            grouping.likeness,
+            grouping.embedder,
             [group.faces for group in unnamed],
             [group.faces for group in named],
         )
@@ -210,7 +210,7 @@ class Sorting:
 
     def _with(self, group: Group, faces: Sequence[int]) -> Group:
         joined = sorted({*group.faces, *faces})
-        ranked = most_typical_first(self.grouping.embeddings, self.grouping.likeness, joined)
+        ranked = most_typical_first(self.grouping.embeddings, self.grouping.embedder, joined)
         return replace(group, faces=tuple(ranked))
 
     def _without(self, faces: Sequence[int]) -> list[Group]:

@@ -21,16 +21,28 @@ def ten(att):
 def test_a_near_miss_names_the_likely_person_and_what_would_help(att):
     gallery = Gallery.fit(att.take(range(0, 80, 10)))
     matches = gallery.identify(att.images[:120])
-    low, high = gallery.recogniser.threshold(0.1), gallery.recogniser.threshold()
-    near = [match for match in matches if low < match.candidates[0].score <= high]
-    assert near
-    assert near == [match for match in matches if match.likely]
+    near = [match for match in matches if match.likely]
+    lenient = gallery.identify(att.images[:120], strangers=0.1)
+    assert all(b.person == a.likely for a, b in zip(matches, lenient, strict=True) if a.likely)
+    assert all(match.score <= match.threshold for match in near)
     match = near[0]
     assert (match.verdict, match.person) == ("unknown", None)
     assert match.likely == match.record()["likely"] == match.candidates[0].person
     assert match.message.startswith(f"Probably {match.likely}, but not sure.")
     assert f"more photos of {match.likely}" in match.message
     assert match.message in matches_csv([match])
+
+
+def test_under_a_classic_method_the_message_says_which_score_decided(ten, att):
+    (match,) = ten.with_method("eigenfaces").identify(att.images[7])
+    assert match.candidates[0].score < 0 < match.threshold < match.score
+    assert match.message.startswith("Closest to s1 by eigenfaces. The score in the learned face")
+
+
+def test_a_gallery_says_when_it_will_name_few(ten, att):
+    assert not ten.recogniser.outlook
+    assert "Nobody has two" in Gallery(att[:100:10]).recogniser.outlook
+    assert "expect many unknown" in ten.relabel(np.tile(list("abcdef"), 10)).recogniser.outlook
 
 
 def test_a_clean_gallery_has_no_suspects(ten):
@@ -68,6 +80,5 @@ def test_a_default_gallery_of_200_found_faces_takes_under_12_megabytes(att):
 
 def test_a_comparison_that_nearly_passes_says_so(ten, att):
     results = [ten.compare(att.images[0], other) for other in att.images[1:200:4]]
-    low = ten.embedder.prior.threshold(0.1)
-    assert [r.likely for r in results] == [low < r.score <= r.threshold for r in results]
+    assert not any(result.same and result.likely for result in results)
     assert len({result.headline for result in results}) == 3

@@ -6,10 +6,21 @@ from sklearn.cluster import AgglomerativeClustering
 
 from eigendash.grouping import clustering
 from eigendash.grouping.clustering import cluster_faces, split_in_two
+from eigendash.recognition.embedding import Embedder
 
 
 def dot(a, b):
     return a @ b.T
+
+
+class Simulated(Embedder):
+    """Rows that score by their product, from photos that share their conditions a little."""
+
+    def likeness(self, a, b):
+        return dot(a, b)
+
+    def conditions(self, a, b):
+        return 0.3
 
 
 def simulated(sizes, same, strangers=0.0, seed=0):
@@ -26,7 +37,7 @@ def partition(labels):
 
 def clustered(rows, photos=None):
     photos = np.arange(len(rows)) if photos is None else np.array(photos)
-    return set(map(tuple, cluster_faces(rows, dot, photos)))
+    return set(map(tuple, cluster_faces(rows, Simulated(None), photos)))
 
 
 @pytest.mark.parametrize(

@@ -1,41 +1,88 @@
+"""The promise about strangers, on the people and cameras for whom it is hardest to keep."""
+
+from dataclasses import replace
+from functools import cache
+from itertools import starmap
+from zipfile import ZipFile
+
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import norm
+from sklearn.metrics.cluster import pair_confusion_matrix
 
-from eigendash.recognition.calibration import HEAVY_TAIL, ImpostorScores, Prior
+import eigendash
+from benchmarks.galleries import Draw
+from eigendash import Gallery
+from eigendash.recognition.calibration import CALIBRATION
 
-SCORES = np.random.default_rng(0).normal(3, 2, 5000)
-
-
-def test_normal_scores_give_their_own_quantiles_with_the_margin_for_a_heavy_tail():
-    expected = norm.isf(0.01 / 100, 3, 2 * HEAVY_TAIL)
-    assert ImpostorScores.of(SCORES).threshold(0.01, tries=100) == pytest.approx(expected, rel=0.03)
-
-
-@given(st.floats(20, 1e6))
-def test_it_does_not_matter_how_high_a_few_wrong_scores_are(height):
-    spoiled = np.concatenate([SCORES, np.full(100, height)])
-    clean = ImpostorScores.of(SCORES).threshold(0.01)
-    assert clean < ImpostorScores.of(spoiled).threshold(0.01) < 1.07 * clean
+cues = st.tuples(*[st.floats(-1, 2)] * 3)
+shares = st.floats(1e-300, 0.999)
 
 
-@given(st.floats(0.1, 10), st.floats(-5, 5), st.integers(1, 200))
-def test_the_threshold_follows_a_change_of_units(scale, shift, people):
-    usual = Prior(1, 3, weight=4, slope=1).updated(SCORES, people)
-    moved = Prior(scale + shift, 3 * scale, 4, 1).updated(SCORES * scale + shift, people)
-    assert moved.threshold(0.01) == pytest.approx(usual.threshold(0.01) * scale + shift)
+@given(cues, cues)
+def test_photos_that_share_more_never_need_less(a, b):
+    less, more = starmap(CALIBRATION.allowance, (np.minimum(a, b), np.maximum(a, b)))
+    assert 0 <= less <= more + 1e-12
 
 
-def test_a_prior_can_resist_a_lower_level_more_than_a_higher_one():
-    above, below = (Prior(level, 1, falling_weight=8).updated(SCORES, 3) for level in (4, 2))
-    assert (above.level, below.level) == pytest.approx((3.8, 2.67), abs=0.05)
+@given(cues, st.integers(1, 10_000))
+def test_a_copy_of_an_enrolled_face_can_always_get_its_name(cue, people):
+    assert CALIBRATION.threshold(CALIBRATION.allowance(*cue), 0.01, people) < 0.9
 
 
-def test_more_people_move_the_estimate_from_the_prior_to_the_gallery():
-    prior, seen = Prior(0, 1), ImpostorScores.of(SCORES)
-    levels = [prior.updated(SCORES, people).level for people in (1, 2, 8, 1000)]
-    assert levels == sorted(levels)
-    assert (levels[0], levels[-1]) == pytest.approx((prior.level, seen.level), abs=0.01)
-    assert prior.updated(SCORES, 1000).spread == pytest.approx(seen.spread, abs=0.01)
+@given(shares, shares, st.integers(1, 1000))
+def test_fewer_strangers_and_more_people_each_raise_the_threshold(a, b, people):
+    usual = CALIBRATION.threshold(0, max(a, b), people)
+    assert CALIBRATION.threshold(0, min(a, b), people) >= usual
+    assert CALIBRATION.threshold(0, max(a, b), people + 1) > usual
+
+
+@pytest.fixture(scope="module")
+def found(data):
+    load = cache(lambda name: eigendash.load(data / f"{name}.zip", frame="detect"))
+    return lambda name: eigendash.load(name) if name == "london" else load(name)
+
+
+@pytest.mark.parametrize("people", [1, 3, 8])
+@pytest.mark.parametrize(
+    ("name", "least"), [("jaffe", 85), ("children", 35), ("vggface2-women", 18)]
+)
+def test_every_kind_of_face_is_named_and_its_strangers_are_not(found, name, least, people):
+    draws = [Draw.of(found(name), people, 3, seed) for seed in range(100, 130)]
+    named, strangers = np.mean([draw.rates(draw.fit("learned")) for draw in draws], axis=0)
+    assert strangers <= 2
+    assert named >= least
+
+
+@pytest.mark.parametrize("visitors", [1, 2])
+def test_a_few_from_a_studio_do_not_lend_their_names_to_its_other_visitors(found, visitors):
+    strangers = []
+    for seed in range(30):
+        others = Draw.of(found("vggface2-women"), 6, 3, seed)
+        draw = Draw.of(found("jaffe"), visitors, 3, seed)
+        draw = replace(draw, others=others.faces.take(others.enrolled))
+        strangers.append(draw.rates(draw.fit("learned"))[1])
+    assert np.mean(strangers) <= 2
+
+
+@pytest.mark.parametrize(("name", "least"), [("jaffe", 0.95), ("london", 0.95), ("children", 0.9)])
+def test_pairs_and_groups_keep_different_people_apart(found, name, least):
+    faces = found(name)
+    embedder, differ = Gallery(faces).embedder, faces.labels[:, None] != faces.labels
+    rows = embedder(faces.images).rows
+    needed = embedder.pair_threshold(embedder.conditions(rows[:, None], rows), 0.01)
+    assert (embedder.likeness(rows, rows) > needed)[differ].mean() <= 0.02
+    numbers = [number or -i for i, number in enumerate(eigendash.group(faces).numbers)]
+    wrong, right = pair_confusion_matrix(faces.labels, numbers)[:, 1]
+    assert right / (right + wrong) >= least
+
+
+@pytest.mark.parametrize("hard", [33, 64, 164, 197])
+def test_one_hard_photo_does_not_lend_its_name_to_everybody(data, tmp_path, hard):
+    with ZipFile(data / "fairface.zip") as archive:
+        (tmp_path / "Ada.jpg").write_bytes(archive.read(f"{hard}.jpg"))
+        strangers = [archive.read(f"{number}.jpg") for number in range(5, 305, 5)]
+    gallery = Gallery.fit(eigendash.load(tmp_path))
+    assert not gallery.recogniser.remark
+    assert sum(match.verdict == "known" for match in gallery.identify(strangers)) <= 1

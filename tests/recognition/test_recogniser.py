@@ -1,5 +1,3 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
@@ -47,8 +45,7 @@ def half(request, fit):
 
 def test_strangers_are_seldom_named_and_enrolled_people_are(half, att):
     assert np.not_equal(names(half, att.images[200:]), None).mean() <= 0.02
-    least = 0.4 if half.method.name == "eigenfaces" else 0.85
-    assert share_named(half, att, (PERSON < 20) & (PHOTO >= 5)) >= least
+    assert share_named(half, att, (PERSON < 20) & (PHOTO >= 5)) >= 0.85
 
 
 def test_what_is_no_face_never_gets_a_name(half, att):
@@ -60,31 +57,41 @@ def test_what_is_no_face_never_gets_a_name(half, att):
 
 def test_a_probe_scores_the_same_alone_and_after_a_round_trip(half, att):
     enrolled = (PERSON < 20) & (PHOTO < 5)
-    again = from_state(state_of(half), att.labels[enrolled], half.method, att.shape)
-    together = half.score(att.images[195:205]).by_person
-    assert again.score(att.images[[199]]).by_person[0] == pytest.approx(together[4], 1e-3, 1e-3)
-    assert again.threshold() == half.threshold() < half.threshold(0.001)
+    again = from_state(state_of(half), att.take(enrolled), half.method)
+    together, alone = half.score(att.images[195:205]), again.score(att.images[[199]])
+    assert alone.by_person[0] == pytest.approx(together.by_person[4], 1e-3, 1e-3)
+    assert again.thresholds(alone)[0] == pytest.approx(half.thresholds(together)[4], abs=1e-3)
 
 
-@pytest.mark.parametrize("strangers", [0.001, 0.01, 0.2])
-def test_a_name_follows_the_score_and_a_named_probe_keeps_the_method_s_own(half, att, strangers):
-    scores = half.score(att.images[5::9], strangers)
-    known = half.verdicts(scores, strangers) == "known"
-    assert np.array_equal(known, scores.by_person.max(axis=1) > half.threshold(strangers))
-    assert known.any()
-    assert not scores.lowered[known].any()
+def test_a_stricter_share_names_only_some_of_those_whom_a_looser_one_names(half, att):
+    scores = half.score(att.images[5::3])
+    strict, usual, loose = (half.verdicts(scores, share) == "known" for share in (1e-9, 0.01, 0.9))
+    assert (strict <= usual).all()
+    assert (usual <= loose).all()
+    assert strict.sum() < usual.sum() < loose.sum()
+
+
+@pytest.mark.parametrize("method", ["eigenfaces", "fisherfaces"])
+def test_a_classic_method_ranks_by_its_own_scores_and_the_learned_one_decides(fit, att, method):
+    enrolled, probes = (PERSON < 10) & (PHOTO < 3), att.images[4:200:10]
+    classic = fit(enrolled, method)
+    scores = classic.score(probes)
+    assert np.array_equal(scores.by_person, classic.model.score(probes)[0])
+    learned = fit(enrolled).templates
+    by_template = learned.score(learned.embedder(probes).rows)
+    assert scores.deciding == pytest.approx(by_template[range(20), scores.by_person.argmax(axis=1)])
 
 
 def test_no_probes_get_no_verdicts(half, att):
     assert half.verdicts(half.score(att.images[:0])).shape == (0,)
 
 
-def test_the_threshold_of_eigenfaces_follows_how_much_people_differ(att):
+def test_the_own_threshold_of_eigenfaces_follows_how_much_people_differ(att):
     usual, flatter = (
         Recogniser.fit(att.images[PHOTO < 3] // by, att.labels[PHOTO < 3], Method("eigenfaces"))
         for by in (1, 2)
     )
-    assert flatter.threshold() == pytest.approx(usual.threshold() / 2, rel=0.15)
+    assert flatter.own_threshold() == pytest.approx(usual.own_threshold() / 2, rel=0.15)
 
 
 @pytest.mark.parametrize(
@@ -98,7 +105,7 @@ def test_a_few_people_from_one_camera_do_not_lend_their_names(fit, att, method, 
         strangers += list(np.not_equal(names(fitted, att.images[~inside][::7]), None))
         right.append(share_named(fitted, att, inside & (photos <= PHOTO)))
     assert np.mean(strangers) <= 0.02
-    assert np.mean(right) >= (0.8 if method == "learned" else 0.3)
+    assert np.mean(right) >= 0.75
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -160,17 +167,10 @@ def test_the_correlation_baseline_ranks_as_numpy_does(fit, att):
     assert np.array_equal(scores.by_photo.argmax(axis=1), expected)
 
 
-@pytest.mark.parametrize("method", ["learned", "pcanet"])
-def test_a_gallery_learns_from_a_sample_and_grows_without_a_new_fit(att, monkeypatch, method):
-    monkeypatch.setattr(recogniser, "REFIT_BELOW", 100)
-    before = Gallery(att.take((PERSON < 30) & (PHOTO < 4)), method, sample=80)
-    space = before.recogniser.model.space
-    after = before.enroll("Ada", att.images[300:308]).recogniser
-    assert space.n_components == 79
-    assert (after.model.space is space) == (method == "learned")
-    assert before.enroll("s1", att.images[9]).recogniser.model.space is space
-    assert list(after.people[after.score(att.images[308:310]).by_person.argmax(1)]) == ["Ada"] * 2
-    assert np.not_equal(names(after, att.images[310::2]), None).mean() <= 0.03
+def test_a_gallery_learns_its_face_space_from_a_sample(att):
+    fitted = Gallery(att.take((PERSON < 30) & (PHOTO < 4)), "pcanet", sample=80).recogniser
+    assert fitted.model.space.n_components == 79
+    assert share_named(fitted, att, (PERSON < 30) & (PHOTO == 4)) > 0.85
 
 
 def test_in_loose_crops_the_head_alone_counts(att):
@@ -179,8 +179,8 @@ def test_in_loose_crops_the_head_alone_counts(att):
         walls[:, 44:156, 54:146] = faces
         return walls
 
-    fitted = Recogniser.fit(loose(att.images[:100:2], 0), att.labels[:100:2], Method())
-    again = from_state(state_of(fitted), att.labels[:100:2], Method(), (200, 200))
+    faces = FaceSet.from_arrays(loose(att.images[:100:2], 0), att.labels[:100:2])
+    again = from_state(state_of(Gallery(faces, "pcanet").recogniser), faces, Method("pcanet"))
     assert again.model.features.head == pytest.approx((63, 56, 76, 94), abs=12)
     assert (names(again, loose(att.images[1:100:2], 1)) == att.labels[1:100:2]).mean() > 0.9
 
@@ -192,6 +192,8 @@ def test_pictures_that_are_not_faces_are_matched_without_the_learned_face_space(
     assert (fitted.people[scores.by_person.argmax(axis=1)] == digits.labels[200:300]).mean() > 0.85
     assert "no_face" not in fitted.verdicts(scores)
     assert "do not look like faces" in fitted.remark
+    named = names(fitted, digits.images[200:300])
+    assert (named == digits.labels[200:300])[np.not_equal(named, None)].mean() > 0.9
 
 
 def test_among_photos_without_names_a_match_names_a_photo_or_whoever_was_enrolled(att):
@@ -214,6 +216,6 @@ def test_pcanet_is_spared_the_clear_cases_and_that_changes_no_answer(fit, att, m
 
 
 def test_the_default_method_gives_a_residual_that_is_larger_for_what_is_no_face(fit, att):
-    fitted = replace(fit(PHOTO == 0), model=None)
+    fitted = fit(PHOTO == 0)
     faces, others = (fitted.score(each).residual for each in (att.images[1::10], non_faces(att)))
     assert 0 < faces.max() < np.median(others)

@@ -5,12 +5,10 @@ import pytest
 
 import eigendash
 from eigendash.detection.framing import Framer
-from eigendash.recognition.embedding import STUDIO_PRIOR
+from eigendash.recognition.embedding import Embedder
 from eigendash.recognition.learned import space
 from eigendash.recognition.learned.training_people import learned_from
 from scripts.lfw_split import is_held_out
-
-THRESHOLD = STUDIO_PRIOR.threshold(0.01)
 
 
 @pytest.fixture(scope="module")
@@ -26,12 +24,17 @@ def test_the_statistics_are_small_and_hold_only_numbers():
         assert {arrays[name].dtype for name in arrays} == {np.dtype(np.float16)}
 
 
+def test_no_centre_is_one_person_s_template():
+    # A face has unit length, and the mean of n unrelated ones about 1 / √n.
+    assert np.linalg.norm(space.learned_space().arrays["centres"], axis=1).max() < 0.6
+
+
 def test_a_mirror_and_a_dimmer_light_leave_a_face_far_closer_than_another_photo(att, embed):
     faces = att.images[::10]
     rows, other_photos = embed(faces), embed(att.images[1::10])
     usual = np.median(space.paired_likeness(rows, other_photos))
     for changed in (faces[:, :, ::-1].copy(), faces // 2):
-        assert np.quantile(space.paired_likeness(rows, embed(changed)), 0.1) > usual > THRESHOLD
+        assert np.quantile(space.paired_likeness(rows, embed(changed)), 0.1) > usual
 
 
 def test_a_template_of_one_photo_is_that_photo(att, embed):
@@ -44,8 +47,9 @@ def test_a_template_of_one_photo_is_that_photo(att, embed):
 def test_a_cover_that_two_people_share_does_not_make_them_one(att, embed, rows, grey):
     covered = att.images[::10].copy()
     covered[:, rows, 12:80] = grey
-    scores = space.likeness(embed(covered), embed(covered))[np.triu_indices(40, 1)]
-    assert (scores > THRESHOLD).mean() < 0.03
+    rows = embed(covered)
+    needed = Embedder(None).pair_threshold(space.conditions(rows[:, None], rows), 0.01)
+    assert (space.likeness(rows, rows) > needed)[np.triu_indices(40, 1)].mean() <= 0.02
 
 
 def test_the_training_people_are_known_and_the_held_out_ones_are_not(data):

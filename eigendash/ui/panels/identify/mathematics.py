@@ -14,9 +14,9 @@ from eigendash.words import figure
 LEARNED = rf"""
 A face is warped to look straight ahead and projected into a face space that was learned once, from
 thousands of other people. That gives {IDENTITY_SIZE} weights $u$ along which people differ most,
-and further weights $n$ that mostly hold pose, light and camera. What $u$ has in common with the most
-similar training faces is taken out, so that every kind of face scores alike. Two faces $a$ and $b$
-then score
+and further weights $n$ that mostly hold pose, light and camera. What $u$ has in common with the
+most similar training faces is taken out, so that every kind of face scores alike. Two faces $a$ and
+$b$ then score
 
 $$s = \cos \angle (u_a, u_b) - {NUISANCE_PENALTY} \, n_a \cdot n_b,$$
 
@@ -78,7 +78,7 @@ def _scoring(recogniser: Recogniser) -> str:
     method = recogniser.method
     if method.match == "subspace":
         sentences = [
-            "A person's score is minus the error with which their own face space rebuilds the probe."
+            "A person scores minus the error with which their own face space rebuilds the probe."
         ]
     else:
         target = "nearest photo" if method.match == "photo" else "mean"
