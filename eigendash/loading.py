@@ -209,7 +209,7 @@ def _framed_faces(source: Source, limits: Limits, progress: Progress) -> FaceSet
 
 def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
     """Score some of these faces with each other, as `compare` does."""
-    from eigendash.recognition.calibration import DEFAULT_STRANGERS, LIKELY_STRANGERS
+    from eigendash.recognition.calibration import CALIBRATION, DEFAULT_STRANGERS, LIKELY_STRANGERS
     from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
 
     embedder = Embedder(Framer.of(faces).placement)
@@ -219,7 +219,7 @@ def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
     usual = np.median(embedder.conditions(rows[:, None], rows))
     rates = DEFAULT_STRANGERS, LIKELY_STRANGERS, DEFAULT_STRANGERS / len(rows)
     same, likely, sure = (float(embedder.pair_threshold(usual, rate)) for rate in rates)
-    return Pairs(scores, same, likely, sure, stranger=0)
+    return Pairs(scores, same, likely, sure, stranger=same - CALIBRATION.margin)
 
 
 def _apply_options(

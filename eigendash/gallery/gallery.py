@@ -509,12 +509,13 @@ class Gallery(Displayable):
         gallery = Gallery(faces, self.method, sample=self.sample)
         gallery._revisions = dict(self._revisions)
         old = self.faces
-        is_extended = len(old) and np.array_equal(faces.images[: len(old)], old.images)
-        gallery._placement = self._placement if is_extended else None
-        if not is_extended or len(faces) > len(old):
+        has_old = np.array_equal(faces.images[: len(old)], old.images)
+        if not has_old or len(faces) > len(old):
             gallery._embeddings = self._embeddings.of(faces.images)
+            if has_old and len(faces) < 2 * len(old):  # A few more hardly move where faces lie.
+                gallery._placement = self._placement or self.framer.placement
             return gallery
-        gallery._embeddings = self._embeddings
+        gallery._embeddings, gallery._placement = self._embeddings, self._placement
         people, owners = numbered(faces.identities)
         if (fit := self._fit) and np.array_equal(owners, fit.owners):  # Only spellings differ.
             gallery._fit = replace(fit, people=people) if all(faces.named == old.named) else None

@@ -152,6 +152,11 @@ def explain_threshold(recogniser: Recogniser, strangers: float) -> str:
             f"The threshold is set so that about {share_in_words(strangers)} of the enrolled "
             "pictures would pass it for another name."
         )
+    if recogniser.method.is_outside:
+        return (
+            f"Thresholds for a method from outside aim at {share_in_words(strangers)} strangers, "
+            "by how it scores the bundled faces. `evaluate` shows how many pass in your photos."
+        )
     return (
         "Each threshold allows for what the photos share, such as a camera, so that at most about "
         f"{share_in_words(strangers)} strangers get a name."

@@ -34,7 +34,7 @@ SURE_SHARE = 0.55  # the share of the calibration's margin that large groups sti
 LOWEST_SHARE = 0.68  # The other photos can lower a threshold to this share of the calibration's.
 PRIOR_PAIRS = 15  # The calibration counts as much as the scores of this many pairs of strangers.
 SHARED_PHOTOS = 0.1  # One person may be seen twice in this share of their photos, as in a mirror.
-LIKELY_SHARE = 0.6  # A merge that reaches this share of its threshold is suggested to the user.
+LIKELY_SHARE = 0.7  # A merge that reaches this share of its threshold is suggested to the user.
 
 NEIGHBOURS = 8  # the groups with which each is tried in one pass
 _STRANGERS_SAMPLED, _FACES_SAMPLED = 1000, 50

@@ -24,7 +24,7 @@ from eigendash.subspace.discriminant import group_means
 from eigendash.types import Array, Faces, Grey
 
 LEAST_FACENESS = -2.5  # the log-odds of showing a face below which a picture is no face
-STUDIO_CONDITIONS = 0.6  # how alike the conditions of two photos from one studio are
+ASSUMED_CONDITIONS = 0.5  # With this, two single photos must score above the bundled look-alikes.
 TASK = "Describing the faces"
 
 _outside_lock = threading.Lock()  # A function from outside need not be safe on two threads.
@@ -90,6 +90,10 @@ class Embedder:
         """Return one row for each person, which stands for all their photos."""
         return learned.templates(embeddings, owners)
 
+    def template_lift(self, embeddings: Array, owners: Array) -> Array:
+        """Return how much each template lifts strangers' scores above what is calibrated."""
+        return np.zeros(owners.max() + 1, np.float32)
+
     def to_learned_scale(self, scores: Array) -> Array:
         """Return scores on the scale of the learned face space, for which thresholds are set."""
         return scores
@@ -136,11 +140,16 @@ class OutsideEmbedder(Embedder):
         return np.vecdot(a, b)
 
     def conditions(self, a: Array, b: Array) -> Array:
-        """Such a function tells nothing of the conditions, so a studio is assumed."""
-        return np.full(np.broadcast_shapes(a.shape, b.shape)[:-1], STUDIO_CONDITIONS)
+        """Such a function tells nothing of the conditions, so some likeness is assumed."""
+        return np.full(np.broadcast_shapes(a.shape, b.shape)[:-1], ASSUMED_CONDITIONS)
 
     def templates(self, embeddings: Array, owners: Array) -> Array:
         return unit(group_means(embeddings, owners))
+
+    def template_lift(self, embeddings: Array, owners: Array) -> Array:
+        """The scale is for single photos, and a mean at unit length is closer to everybody."""
+        stretch = 1 / (np.linalg.norm(group_means(embeddings, owners), axis=1) + 1e-9)
+        return (stretch - 1) * self.from_learned_scale(np.zeros(1))
 
     def to_learned_scale(self, scores: Array) -> Array:
         return _scale_of(self.method, self.shape).to_learned(scores)

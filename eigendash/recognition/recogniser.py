@@ -163,7 +163,7 @@ class EmbeddingRecogniser(Recogniser):
         return self._ranked(images, probes, self.templates.score(probes))
 
     def thresholds(self, scores: Scores, strangers: float = DEFAULT_STRANGERS) -> Array:
-        return self.templates.threshold(scores.allowance, strangers)
+        return self.templates.threshold(scores.allowance, scores.closest, strangers)
 
     def embed(self, images: Grey) -> Array:
         return self.templates.embedder(images).rows
@@ -225,7 +225,7 @@ class ClassicRecogniser(Recogniser):
 
     def thresholds(self, scores: Scores, strangers: float = DEFAULT_STRANGERS) -> Array:
         if self.templates:
-            return self.templates.threshold(scores.allowance, strangers)
+            return self.templates.threshold(scores.allowance, scores.closest, strangers)
         return np.full(len(scores.deciding), self.own_threshold(strangers))
 
     def embed(self, images: Grey) -> Array:

@@ -12,7 +12,7 @@ from eigendash.types import Array, Grey
 # The scores that the bundled faces are given: the median of strangers, the median of true pairs,
 # and the most for the closest 1 in 1,000 strangers. The first is lower than in the learned face
 # space, because a network finds look-alikes among other people that the bundled ones lack.
-STRANGERS, TRUE_PAIRS, LOOK_ALIKES = -0.05, 0.54, 0.25
+STRANGERS, TRUE_PAIRS, LOOK_ALIKES = 0.0, 0.6, 0.3
 _PHOTOS_EACH = 3  # of the ten that each bundled person has
 
 

@@ -30,3 +30,8 @@ class Scores:
     is_face: Array
     deciding: Array
     allowance: Array
+
+    @property
+    def closest(self) -> Array:
+        """The position of each probe's closest person."""
+        return self.by_person.argmax(axis=1)

@@ -70,7 +70,8 @@ class Templates:
         with a third cannot be a sign of who the probe is.
         """
         people, places = np.unique(claimed, return_inverse=True)
-        shared = np.minimum(scores, self.score(self.people[people])[places])
+        between = self.score(self.people[people]) - self._lift[people, None]
+        shared = np.minimum(scores, between[places]) - self._lift
         shared[:, self.owners[~self.named]] = shared[range(len(shared)), claimed] = -1
         return Cues(
             self.embedder.conditions(probes, self.people[claimed]),
@@ -83,10 +84,10 @@ class Templates:
         allowance = CALIBRATION.allowance(*self.cues(probes, scores, claimed))
         return scores[range(len(scores)), claimed], allowance
 
-    def threshold(self, allowance: Array, strangers: float = DEFAULT_STRANGERS) -> Array:
-        """Return the score that a name needs, for each allowance."""
+    def threshold(self, allowance: Array, claimed: Array, strangers: float) -> Array:
+        """Return the score that each probe needs for the claimed person's name."""
         needed = CALIBRATION.threshold(allowance, strangers, len(self.people))
-        return self.embedder.from_learned_scale(needed)
+        return self.embedder.from_learned_scale(needed) + self._lift[claimed]
 
     def without_itself(self, photos: Array) -> Array:
         """Return, for each of some photos, the template of its person's other photos."""
@@ -106,8 +107,14 @@ class Templates:
         rows, others = self.photos.rows[photos], self.without_itself(photos)
         cues = self.cues(rows, self.score(rows), self.owners[photos])
         cues = cues._replace(conditions=self.embedder.conditions(rows, others))
-        needed = self.threshold(CALIBRATION.allowance(*cues))
+        needed = self.threshold(
+            CALIBRATION.allowance(*cues), self.owners[photos], DEFAULT_STRANGERS
+        )
         return float(np.mean(self.embedder.paired_likeness(rows, others) > needed))
+
+    @cached_property
+    def _lift(self) -> Array:
+        return self.embedder.template_lift(self.photos.rows, self.owners)
 
     @cached_property
     def _counts(self) -> Array:

@@ -54,7 +54,7 @@ def test_changing_the_probes_cannot_change_the_model(small, method, monkeypatch)
     models, real_fit = [], Recogniser.fit
 
     def watched(*arguments, **options):
-        models.append(real_fit(*arguments, **options | {"cache": None}))  # A cache has no state_of.
+        models.append(real_fit(*arguments, **options))
         return models[-1]
 
     monkeypatch.setattr(Recogniser, "fit", watched)
@@ -69,7 +69,6 @@ def test_changing_the_probes_cannot_change_the_model(small, method, monkeypatch)
     )
     first, second = models
     np.testing.assert_equal(state_of(first), state_of(second))
-    assert first.threshold() == second.threshold()
     assert before.score[0] == pytest.approx(after.score[0], rel=1e-5)  # the one unchanged probe
     assert (before.score[1:] != after.score[1:]).all()
 

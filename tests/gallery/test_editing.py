@@ -22,8 +22,8 @@ def test_enrolling_from_a_group_never_guesses(plain, group):
 
 
 def test_enrolling_adds_to_the_fit_and_leaves_the_old_gallery(gallery, att, monkeypatch):
-    embedded, embed = [], Embedder.__call__
-    monkeypatch.setattr(Embedder, "__call__", lambda *a: embedded.append(len(a[1])) or embed(*a))
+    embedded, embed = [], Embedder._embed
+    monkeypatch.setattr(Embedder, "_embed", lambda *a: embedded.append(len(a[1])) or embed(*a))
     grown = gallery.enroll("Ada", att.images[200:203]).enroll("Ada", att.images[203:205])
     assert embedded == []
     assert grown.identify(att.images[206])[0].person == "Ada"
@@ -114,10 +114,10 @@ def test_forgetting_everybody_leaves_an_empty_gallery_to_enroll_in(faces, att, g
 
 def test_other_names_and_other_methods_reuse_the_embeddings(gallery, monkeypatch):
     gallery.prepare()
-    monkeypatch.setattr(Embedder, "__call__", lambda *_: pytest.fail("A face was embedded again."))
+    monkeypatch.setattr(Embedder, "_embed", lambda *_: pytest.fail("A face was embedded again."))
     for changed in (gallery.with_method("fisherfaces"), gallery.name_faces([0], "s2")):
-        embeddings = changed.recogniser.templates.embeddings
-        assert np.array_equal(embeddings, gallery.recogniser.templates.embeddings)
+        embeddings = changed.recogniser.templates.photos.rows
+        assert np.array_equal(embeddings, gallery.recogniser.templates.photos.rows)
     assert changed.suspects().misfiled
 
 

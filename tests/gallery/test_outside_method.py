@@ -3,14 +3,16 @@
 import numpy as np
 import pytest
 
-from eigendash import EigendashError, Gallery, Method
+from eigendash import EigendashError, Gallery, Method, load
+from eigendash.detection.framing import Framer
 from eigendash.recognition.learned.space import IDENTITY_SIZE, learned_space
 
 PERSON, PHOTO = np.divmod(np.arange(400), 10)
+PLACEMENT = Framer.of(load("att")).placement
 
 
 def embed(faces):
-    return 50 * learned_space().embed(faces)[0][:, :IDENTITY_SIZE]
+    return 50 * learned_space().embed(faces, PLACEMENT)[0][:, :IDENTITY_SIZE]
 
 
 @pytest.fixture(scope="module")

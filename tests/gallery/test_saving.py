@@ -84,7 +84,7 @@ def test_a_version_1_file_opens_whole(att):
 
 def test_the_fit_in_an_upload_is_not_believed(plain, faces, att):
     forged = Gallery.fit(faces.take(np.roll(range(40), 5)), plain.method).recogniser
-    forged = from_state(state_of(forged), faces.identities, plain.method, faces.shape)
+    forged = from_state(state_of(forged), faces, plain.method)
     file = b"".join(container.encode(stored.contents_of(faces, plain.method, forged))[0])
     assert records(Gallery.load(file), att.images[5::40]) == records(plain, att.images[5::40])
     assert Gallery.load(file, fitted=True).identify(att.images[20])[0].candidates[0].person != "s3"

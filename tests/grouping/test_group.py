@@ -119,7 +119,7 @@ def test_the_bundled_people_are_found_with_progress(att):
     precision, recall = precision_and_recall(grouping, att.labels)
     assert precision >= 0.98
     assert recall >= 0.85
-    assert {"Describing faces", "Grouping faces"} <= set(tasks)
+    assert {"Describing the faces", "Grouping faces"} <= set(tasks)
 
 
 @pytest.mark.parametrize("shared", [0, 3, 30])

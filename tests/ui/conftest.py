@@ -138,13 +138,13 @@ def folder(tmp_path, monkeypatch):
 @pytest.fixture
 def embedded(monkeypatch):
     """The number of faces in each batch that has been embedded."""
-    sizes, embed = [], Embedder.__call__
+    sizes, embed = [], Embedder._embed
 
     def counting(self, images):
         sizes.append(len(images))
         return embed(self, images)
 
-    monkeypatch.setattr(Embedder, "__call__", counting)
+    monkeypatch.setattr(Embedder, "_embed", counting)
     return sizes
 
 

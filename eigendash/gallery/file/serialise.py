@@ -51,7 +51,10 @@ def from_state(state: State, faces: FaceSet, method: Method) -> Recogniser:
     if "embeddings" in state:
         placement = Pose(*state["placement"].view(complex).tolist())
         rows = state["embeddings"].astype(np.float32)
-        photos = Embedded(rows, state["faceness"], state["learned_residuals"])
+        odds, residuals = (
+            state[key].reshape(len(faces)) for key in ("faceness", "learned_residuals")
+        )
+        photos = Embedded(rows, odds, residuals)
         embedder = embedder_at(method, placement, faces.shape)
         templates = Templates(embedder, photos, owners, faces.named)
         if "axes" not in state:

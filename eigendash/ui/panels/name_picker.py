@@ -25,7 +25,7 @@ def draw(draft: Draft) -> LoadOptions | None:
     file, now = files[len(files) // 2], draft.options.names
     parts = parts_of(file)[-_MOST_PARTS:]
     levels = [list(run) for _, run in groupby(parts, lambda part: part.level)]
-    wholes = {}
+    wholes: dict[str, str] = {}
     for run in levels:
         name = file.split("/")[run[0].level]
         is_folder = run[0].level < file.count("/")
