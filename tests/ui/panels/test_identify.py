@@ -83,7 +83,7 @@ def test_a_near_miss_says_what_would_help_and_can_be_enrolled(dashboard, att):
 
 def test_an_embedding_from_outside_is_explained(dashboard, local, att, run_python):
     host.launch_as(replace(host.current(), method=Method.of(quarters)))
-    app = dashboard("dataset").bring_faces(att.take(range(30)))
+    app = dashboard("dataset").bring_faces(att.take(range(30))).go("identify")
     assert any("method from outside" in each.value for each in app.markdown)
     run_python(app)
 
