@@ -1,6 +1,6 @@
 """Reading and encoding the gallery file: a fixed prelude, a JSON header, then raw arrays.
 
-Reading unpacks nothing, so it never takes much more memory than the file's length.
+Only surrounds are unpacked on reading, so a file cannot claim memory far beyond its length.
 docs/gallery-file.md describes the format.
 """
 
@@ -25,9 +25,9 @@ from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LARGEST_SIDE, LOCAL, MB, Limits
 from eigendash.faces.portraits import Portraits
-from eigendash.gallery.file import portraits
+from eigendash.gallery.file import portraits, surrounds
 from eigendash.gallery.file.report import report_fields, texts, with_report
-from eigendash.types import Array, Grey, read_only
+from eigendash.types import Array, read_only
 from eigendash.writing import retry_while_in_use
 
 MAGIC = b"\x89eigendash\r\n"  # A transfer in text mode would change the first or last bytes.
@@ -105,7 +105,7 @@ def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents
         header = json.loads(text)
         limits.check_photos(len(header["labels"]))
         face_arrays = _read_arrays(stream, header["arrays"], size)
-        if version == 1:  # It differs only in having no portraits.
+        if version == 1:  # It has no portraits, and its surrounds are never packed.
             face_arrays |= portraits.to_arrays(Portraits((None,) * len(header["labels"])))
         faces = _build_faces(header, face_arrays, limits)
         arrays = {}
@@ -138,11 +138,9 @@ def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
     """
     faces = contents.faces
     _check_names([*faces.labels, *faces.files])
-    margins = [np.empty((0, 0), np.uint8) if s is None else s for s in faces.surrounds]
     face_arrays: dict[str, Array] = {
         "images": faces.images,
-        "surround_shapes": np.array([m.shape for m in margins], np.uint32).reshape(-1, 2),
-        "surrounds": np.concatenate([np.empty(0, np.uint8), *(m.ravel() for m in margins)]),
+        **surrounds.to_arrays(faces.surrounds, packed=faces.has_color),
         **portraits.to_arrays(faces.portraits),
     }
     described, chunks = _describe(face_arrays)
@@ -253,10 +251,9 @@ def _describe(arrays: Mapping[str, Array]) -> tuple[list[dict[str, Any]], list[m
 
 
 def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limits) -> FaceSet:
-    images, shapes, margins = arrays["images"], arrays["surround_shapes"], arrays["surrounds"]
+    images = arrays["images"]
     count, height, width = images.shape
-    _require(images.dtype == margins.dtype == np.uint8 and height * width, "it holds no pictures")
-    _require(shapes.shape == (count, 2) and shapes.dtype.kind == "u", "its margins have no sizes")
+    _require(images.dtype == np.uint8 and height * width, "it holds no pictures")
     # An empty gallery could state any size, and every probe would be framed to it.
     # Where faces have a budget of memory, as when hosted, they get the limit of any other source.
     most = LARGEST_SIDE if limits.faces_bytes else math.isqrt(limits.photo_pixels)
@@ -264,8 +261,8 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
         raise LimitError(
             f"Its faces of {width:,}x{height:,} are past the limit of {most:,} a side."
         )
-    _require(shapes.max(initial=0) <= most and margins.ndim == 1, "its margins are not pictures")
-    limits.check_faces(images.nbytes + margins.nbytes + arrays["portraits"].nbytes)
+    surround_bytes = surrounds.size_of(arrays, count, most)
+    limits.check_faces(images.nbytes + surround_bytes + arrays["portraits"].nbytes)
     labels, files = texts(header["labels"]), texts(header["files"])
     _require(len(labels) == len(files) == count, "its faces and names disagree")
     _check_names([*labels, *files])
@@ -277,21 +274,11 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
         np.array(labels, dtype=object),
         np.array(files, dtype=object),
         header["frame"],
-        _split_surrounds(shapes, margins),
+        surrounds.from_arrays(arrays, surround_bytes),
         scaled_from=(crop[0], crop[1]) if crop else None,
         portraits=portraits.from_arrays(arrays, count, most, limits),
     )
     return with_report(faces, header)
-
-
-def _split_surrounds(shapes: Array, pixels: Grey) -> tuple[Grey | None, ...]:
-    surrounds, start = [], 0
-    for height, width in shapes.tolist():
-        end = start + height * width
-        surrounds.append(pixels[start:end].reshape(height, width) if end > start else None)
-        start = end
-    _require(start == len(pixels), "its margins and their sizes disagree")
-    return tuple(surrounds)
 
 
 def _check_names(names: list[str]) -> None:

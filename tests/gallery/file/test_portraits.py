@@ -10,7 +10,7 @@ from eigendash import EigendashError, Gallery
 from eigendash.errors import LimitError
 from eigendash.faces.limits import HOSTED
 from eigendash.faces.portraits import Jpeg, Portraits
-from eigendash.gallery.file import container, portraits
+from eigendash.gallery.file import container, portraits, surrounds
 from eigendash.gallery.file.container import Contents
 
 # Three London faces (DeBruine and Jones 2017, CC BY 4.0), as each release that wrote version 1
@@ -34,13 +34,14 @@ def with_first(faces, portrait):
     return replace(faces, portraits=Portraits((portrait, *faces.portraits[1:])))
 
 
-def test_portraits_come_back_with_little_loss_in_little_room(london):
+def test_portraits_come_back_with_little_loss_in_no_more_room(london):
     faces = with_first(london, None)
     file = saved(faces)
     read = container.read_faces(file)
     assert read.digest == faces.digest and read.portraits[0] is None
     assert np.abs(read.color.astype(int) - faces.color).mean() < 2.5
-    assert len(file) - len(saved(replace(faces, portraits=()))) < 5 * 8000
+    np.testing.assert_equal(read.surrounds, faces.surrounds)
+    assert len(file) < len(saved(replace(faces, portraits=())))
 
 
 def test_editing_and_saving_again_never_changes_a_portrait(london, tmp_path):
@@ -109,5 +110,21 @@ def test_sizes_that_disagree_with_the_portraits_are_damage(london, monkeypatch):
     arrays = portraits.to_arrays(london.portraits)
     for name, array in arrays.items():
         monkeypatch.setattr(portraits, "to_arrays", lambda _: arrays | {name: array[1:]})  # noqa: B023
+        with pytest.raises(EigendashError, match="damaged"):
+            container.read(saved(london))
+
+
+def test_packed_surrounds_hold_any_pixels_and_no_more_than_they_state(london, monkeypatch):
+    for odd in ((None,) * 6, (np.zeros((900, 900), np.uint8),) * 6):
+        read = container.read_faces(saved(replace(london, surrounds=odd)))
+        np.testing.assert_equal(read.surrounds, odd)
+    arrays = surrounds.to_arrays(london.surrounds, packed=True)
+    shapes, packed = arrays.values()
+    flat = np.frombuffer(zlib.compress(bytes(6 * 144 * 144)), np.uint8)  # a thousandth of its size
+    for lie in (
+        *({"packed_surrounds": data} for data in (packed[:-900], packed[::-1], flat)),
+        *({"surround_shapes": other} for other in (shapes - 1, shapes + 1, 0 * shapes)),
+    ):
+        monkeypatch.setattr(surrounds, "to_arrays", lambda *_, lie=lie, **__: arrays | lie)
         with pytest.raises(EigendashError, match="damaged"):
             container.read(saved(london))
