@@ -12,6 +12,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import spaced_indices
 from eigendash.figures import colours, scores
 from eigendash.figures.charts import axis, bars, chart, dots, escaped, rule, tick
+from eigendash.figures.tiles import levels
 from eigendash.gallery.match import Match
 from eigendash.subspace.pca import FaceSpace
 
@@ -38,7 +39,8 @@ def projection(space: FaceSpace, faces: FaceSet, x: int = 1, y: int = 2) -> Figu
     if not all(1 <= number <= space.n_components for number in (x, y)):
         raise EigendashError(f"Choose eigenfaces from 1 to {space.n_components}, not {x} and {y}.")
     shown = faces.take(spaced_indices(len(faces), MAX_POINTS))
-    weights = space.truncate(max(x, y)).project(shown.images)
+    images = shown.color_at(space.mean.shape) if space.mean.ndim == 3 else shown.images
+    weights = space.truncate(max(x, y)).project(images)
     hover = np.array(
         [f"{escaped(a)}<br>{escaped(b)}" for a, b in zip(shown.labels, shown.files, strict=True)]
     )
@@ -60,7 +62,7 @@ def projection(space: FaceSpace, faces: FaceSet, x: int = 1, y: int = 2) -> Figu
         for name, mask, marker in groups
         if mask.any()
     ]
-    unit = "grey levels" if space.scale is None else "standardised"
+    unit = levels(space.mean) if space.scale is None else "standardised"
     across, up = (axis(f"Weight on eigenface {number} ({unit})") for number in (x, y))
     return chart(traces, across, up, height=460)
 

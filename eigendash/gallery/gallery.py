@@ -195,7 +195,7 @@ class Gallery(Displayable):
             One for each face, largest first within a photo, and one for each photo without any.
         """
         options: dict[str, Any] = {"encoding": encoding, "limits": limits, "progress": progress}
-        return list(self.stream(photos, top=top, strangers=strangers, **options))
+        return list(self.stream(photos, top=top, strangers=strangers, color=True, **options))
 
     def stream(
         self,
@@ -206,6 +206,7 @@ class Gallery(Displayable):
         encoding: str | None = None,
         limits: Limits = LOCAL,
         progress: Progress = silent,
+        color: bool = False,
     ) -> Iterator[Match]:
         """Identify photos a batch at a time, so that memory stays bounded.
 
@@ -213,6 +214,9 @@ class Gallery(Displayable):
         ----------
         photos, top, strangers, encoding, limits, progress
             As in `identify`.
+        color : bool, default=False
+            Whether each match keeps its probe's colour portrait, as those of `identify` do. It
+            takes time and memory, and changes no verdict.
 
         Yields
         ------
@@ -221,7 +225,7 @@ class Gallery(Displayable):
         check_options(top=top, strangers=strangers)
         self.prepare(progress)
         batches = read_probes(
-            photos, self.framer, encoding=encoding, colour=False, limits=limits, progress=progress
+            photos, self.framer, encoding=encoding, colour=color, limits=limits, progress=progress
         )
         for batch in batches:
             yield from self.match_probes(batch, top=top, strangers=strangers)

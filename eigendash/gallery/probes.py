@@ -54,7 +54,7 @@ def read_probes(
     """Yield a Probe for every photo, in order and in batches. A bad photo never stops the rest.
 
     `encoding` is that of an old archive's file names. `colour` asks for portraits, which only
-    faces that may be enrolled need.
+    faces that may be shown or enrolled need.
     """
     if isinstance(photos, np.ndarray) and photos.shape[1:] == framer.shape and photos.dtype == "u1":
         for start in range(0, len(photos), BATCH):

@@ -27,9 +27,9 @@ def app(dashboard, tmp_path, monkeypatch):
     return dashboard("dataset").bring(faces=file)
 
 
-def are_coloured(app, name):
+def are_coloured(html, name):
     """Whether each picture whose text alternative starts with `name` has colour."""
-    found = re.findall(rf'<img src="[^,]*,([^"]*)"[^>]* alt="{name}', app.html)
+    found = re.findall(rf'<img src="[^,]*,([^"]*)"[^>]* alt="{name}', html)
     images = (Image.open(io.BytesIO(base64.b64decode(data))).convert("RGB") for data in found)
     return [bool(np.ptp(np.asarray(image), axis=2).mean() > 5) for image in images]
 
@@ -56,11 +56,11 @@ def test_the_python_follows_a_colour_photo_or_a_grey_one(app, att, capsys):
 
 
 def test_the_switch_is_in_the_address_and_only_where_there_is_colour(app):
-    assert are_coloured(app.go("mean_faces", face=2), "A face minus")[:2] == [True, True]
+    assert are_coloured(app.go("mean_faces", face=2).html, "A face minus")[:2] == [True, True]
     app.toggle(key="colour").set_value(False)
-    assert are_coloured(app.run(), "A face minus")[:2] == [False, False]
+    assert are_coloured(app.run().html, "A face minus")[:2] == [False, False]
     assert app.address["colour"] == "false" and "faces.images" in app.code[0].value
-    assert all(are_coloured(app.go("dataset", dataset_tab="Faces"), "00"))
+    assert set(are_coloured(app.go("dataset", dataset_tab="Faces").html, "00")) == {True}
     assert "colour" not in [toggle.key for toggle in app.go("start", data="att").toggle]
 
 
@@ -71,3 +71,21 @@ def test_the_limit_for_portraits_bounds_the_fit(app, limit, images, capsys):
     host.launch_as(host.Host(limits=replace(HOSTED, portrait_bytes=limit)))
     assert f"fit({images}," in app.go("reconstruct").code[0].value
     check_python(app, capsys)
+
+
+def test_verdicts_show_the_probe_and_the_people_in_colour(app):
+    assert are_coloured(app.go("identify").html, "The probe and")[0]
+    app.upload("Your photo", **{"me.jpg": portrait_photo(5)})
+    assert are_coloured(app.html, "The probe and")[:2] == [True, True]
+    app.go("identify", identify_tab="Compare two", face1=3, face2=4)
+    assert are_coloured(app.html, "The two faces") == [True, True]
+
+
+def test_the_library_shows_a_probe_in_colour_and_judges_it_in_grey():
+    faces, photo = eigendash.load("london")[:12], portrait_photo(20)
+    gallery = Gallery(faces)
+    (match,), (in_grey,) = gallery.identify(photo), gallery.stream(photo)
+    assert match.record() == in_grey.record() and in_grey.framed.portrait is None
+    for value in (match, gallery.compare(photo, portrait_photo(21)), gallery, faces):
+        assert set(are_coloured(value._repr_html_(), "")) == {True}
+    assert eigendash.figures.projection(eigendash.FaceSpace.fit(faces.color), faces).data

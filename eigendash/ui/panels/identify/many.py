@@ -101,4 +101,6 @@ def _mathematics(
 
 def _picture(match: Match) -> Picture:
     assert match.framed
-    return Picture(match.framed.image, verdicts.caption(match), match.file, verdicts.colour(match))
+    return Picture(
+        match.framed.picture, verdicts.caption(match), match.file, verdicts.colour(match)
+    )

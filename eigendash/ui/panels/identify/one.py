@@ -71,13 +71,13 @@ def _closest_people(chosen: ChosenProbe, settings: IdentifySettings, match: Matc
     truth = "as it was framed" if chosen.truth is None else f"truly {chosen.truth}"
     if chosen.truth is not None and chosen.truth not in recogniser.people:
         truth += ", who is not enrolled"
-    shown = [Picture(chosen.framed.image, "The probe", truth, colours.PINK)]
+    shown = [Picture(chosen.framed.picture, "The probe", truth, colours.PINK)]
     for candidate in match.candidates:
         person = np.argmax(recogniser.people == candidate.person)
         (nearest,) = recogniser.nearest_photos(settings.scores(chosen).by_photo, person)
         accent = verdicts.colour(match) if candidate.person in (match.person, match.likely) else ""
         note = f"score {figure(candidate.score)}"
-        shown.append(Picture(dataset.faces.images[nearest], candidate.person, note, accent))
+        shown.append(Picture(dataset.faces.picture(nearest), candidate.person, note, accent))
     show.row("The probe and the closest people", shown, width=150)
     if settings.method != dataset.eigenfaces_method and len(dataset.faces) <= QUICK_FIT:
         plain = settings.match(chosen, dataset.eigenfaces_method)

@@ -59,7 +59,8 @@ def _choose_face(dataset: OpenDataset, number: int) -> tuple[Probe, str] | None:
     variable = VARIABLES[number]
     if upload is None:
         at = controls.face(dataset, f"face{number}", "Or face", default=2 * number - 1)
-        chosen = Probe(dataset.faces.files[at], (Framed(dataset.faces.images[at]),))
+        faces = dataset.faces
+        chosen = Probe(faces.files[at], (Framed(faces.images[at], portrait=faces.portraits[at]),))
         return chosen, f"{variable} = faces.images[{at}]"
     if photo := probe.photo_of(upload):
         picker.draw(photo, dataset.framer)
@@ -72,7 +73,7 @@ def _verdict(found: Comparison, settings: IdentifySettings) -> None:
     faces, verdict = st.columns([1, 2], gap="large")
     with faces:
         shown = zip(found.framed, found.files, strict=True)
-        show.row("The two faces", [Picture(face.image, "", file) for face, file in shown])
+        show.row("The two faces", [Picture(face.picture, "", file) for face, file in shown])
     with verdict:
         text.verdict(found.headline, found.message, colours.BLUE if found.same else colours.ORANGE)
         where = (
