@@ -15,7 +15,7 @@ from eigendash.types import Array
 
 _GROUPS, _EACH = 12, 4  # Of each naming, so many people are sampled, with so many faces each.
 # Shares of the way from a typical stranger's score to that of a face's best match, on the median.
-_STRANGERS, _ONE_PERSON = 0.25, 0.5
+_STRANGERS, _ONE_PERSON = 0.25, 0.4
 
 
 class Pairs(NamedTuple):
@@ -30,7 +30,7 @@ class Pairs(NamedTuple):
     sure : float
         The score that is as rare as `same` for a stranger's best match among all these faces.
     stranger : float
-        A typical stranger's score.
+        What strangers may score because their photos share a camera, a pose or the light.
     """
 
     scores: Array
@@ -66,21 +66,28 @@ class Evidence:
         self._pairs = compare(self._sample.tolist())
         self._judged = ~np.isnan(self._pairs.scores) & ~np.eye(len(self._sample), dtype=bool)
         self._scores = np.where(self._judged, self._pairs.scores, -np.inf)
+        self._best = float(np.median(self._scores.max(axis=1)))  # a face's typical best match
 
     def mixes(self, naming: Naming, other: Naming) -> bool:
         """Return whether most names hold several people, whom the other naming tells apart."""
-        score, level = self._weigh(naming, other)
-        # Bursts of near-identical shots lift the best matches, so the threshold bounds this too.
-        most = min(_STRANGERS * self._reach(level), self._pairs.likely - self._pairs.stranger)
-        return score - level < most
+        score, strangers = self._weigh(naming, other)
+        pairs = self._pairs
+        if np.isnan(strangers):
+            # One name holds all, so the calibration must say what strangers would score. A few
+            # photos of one person often score no more, so they get the benefit of the doubt.
+            level = pairs.stranger * (1 - 2 / len(self._sample))
+            return score < level + _STRANGERS * (self._best - pairs.stranger)
+        # If nobody is seen twice, the best matches are strangers, and the threshold stands in.
+        # Bursts of near-identical shots lift the best matches, so the threshold bounds them too.
+        reach = max(self._best - strangers, pairs.same - pairs.stranger)
+        return score - strangers < min(_STRANGERS * reach, pairs.likely - pairs.stranger)
 
     def splits(self, naming: Naming, other: Naming) -> bool:
         """Return whether most people have several names, which the other naming joins."""
-        score, level = self._weigh(other, naming)
-        # If all are joined and none was before, the set shows neither end of the scale.
-        is_unscaled = len(other.people) == 1 and len(set(naming.groups)) == len(naming.groups)
-        needed = self._pairs.same if is_unscaled else self._pairs.likely
-        return score > needed and score - level > _ONE_PERSON * self._reach(level)
+        score, strangers = self._weigh(other, naming)
+        level = self._pairs.stranger if np.isnan(strangers) else strangers
+        least = self._pairs.likely - self._pairs.stranger
+        return score - level > max(_ONE_PERSON * (self._best - level), least)
 
     def strays(self, naming: Naming) -> float:
         """Return the share of the faces whose best match is a sure one, under another name."""
@@ -106,14 +113,8 @@ class Evidence:
         disputed, strangers = apart & self._joined(joining), apart & ~self._joined(joining)
         if not disputed.any() or (np.bincount(first)[first] > np.bincount(both)[both]).mean() < 0.5:
             return np.nan, np.nan
-        level = np.median(self._scores[strangers]) if strangers.any() else self._pairs.stranger
+        level = np.median(self._scores[strangers]) if strangers.any() else np.nan
         return float(np.median(self._scores[disputed])), float(level)
-
-    def _reach(self, level: float) -> float:
-        """Return how far above the strangers' level a face's best match typically lies."""
-        best = float(np.median(self._scores.max(axis=1)))
-        # If nobody is seen twice, the best matches are strangers, and the threshold stands in.
-        return max(best - level, self._pairs.same - self._pairs.stranger)
 
     def _joined(self, naming: Naming) -> Array:
         own = naming.groups[self._sample]

@@ -89,9 +89,10 @@ def test_one_photo_of_each_person():
     for layout in (lambda p, n: f"Smiths/{NAMES[p]}.png", lambda p, n: f"{1001 + p}_Ada.png"):
         asked, labels = read(layout, "london", each=1)
         assert not asked and are_right(labels)
-    for layout in (lambda p, n: f"7{'ab'[p % 2]}/{NAMES[p]}.png", lambda p, n: f"student{p}.png"):
-        asked, labels = read(layout, people=8, each=1)
-        assert asked and are_right(labels, 8)
+    asked, labels = read(lambda p, n: f"7{'ab'[p % 2]}/{NAMES[p]}.png", people=8, each=1)
+    assert asked and are_right(labels, 8)
+    asked, labels = read(lambda p, n: f"student{95 + p:04}.png", "london", people=30, each=1)
+    assert asked and are_right(labels, 30)
 
 
 @pytest.mark.parametrize("stems", [PLACES[:4], ["Geburtstag 1", "Geburtstag 2", "See 1", "See 2"]])
