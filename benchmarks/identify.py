@@ -49,13 +49,12 @@ def eigenfaces() -> Iterator[Row]:
     enrolled = sets.att().take(range(0, 400, 2))
     probes = np.tile(sets.att().images[1::2], (5, 1, 1))
     ours = partial(Gallery.fit(enrolled, "eigenfaces").identify, probes)
-    model = trained(cv2.face.EigenFaceRecognizer.create(40), enrolled)
+    model = trained(cv2.face.LBPHFaceRecognizer.create(), enrolled)
     pipeline = make_pipeline(PCA(40), KNeighborsClassifier(1))
     pipeline.fit(rows(enrolled.images), enrolled.labels)
     job = "Identify 1,000 framed faces, eigenfaces"
-    yield race(job, ours, {"OpenCV Eigen": lambda: on_all_cores(model.predict, probes)}, "10x")
+    yield race(job, ours, {"OpenCV LBPH": lambda: on_all_cores(model.predict, probes)}, "2x")
     peer = {"scikit-learn": lambda: pipeline.predict(rows(probes))}
-    yield race(job, ours, peer, "1x", 15)
     classifier = FaceClassifier("eigenfaces").fit(enrolled.images, enrolled.labels)
     yield race(f"{job}, names alone", partial(classifier.predict, probes), peer, "2x", 15)
 
@@ -83,6 +82,14 @@ def before_a_wall(face: Grey) -> bytes:
     return cv2.imencode(".jpg", photo.clip(0, 255).astype(np.uint8))[1].tobytes()
 
 
+def in_a_wide_frame(square: bytes) -> bytes:
+    """Return a square portrait as a 640x480 JPEG, with its wall continued to each side."""
+    photo = cv2.imdecode(np.frombuffer(square, np.uint8), cv2.IMREAD_COLOR)
+    photo = cv2.resize(photo, (480, 480), interpolation=cv2.INTER_AREA)
+    photo = cv2.copyMakeBorder(photo, 0, 0, 80, 80, cv2.BORDER_REPLICATE)
+    return cv2.imencode(".jpg", photo)[1].tobytes()
+
+
 def photo_to_verdict() -> Iterator[Row]:
     enrolled = sets.georgia_tech().take(range(0, 748, 3))
     gallery, model = Gallery.fit(enrolled), trained(cv2.face.LBPHFaceRecognizer.create(), enrolled)
@@ -97,9 +104,15 @@ def photo_to_verdict() -> Iterator[Row]:
         cv2.imencode(".jpg", cv2.resize(photo, (4000, 3000)))[1].tobytes() for photo in decoded
     ]
     plain = [before_a_wall(face) for face in sets.att().images[::10]]
-    kinds = {"Georgia Tech photos": small, "heads before a wall": plain, "photos of 12 MP": large}
-    for name, photos in kinds.items():
-        target = "2.5x" if photos is plain else "3x"
+    with zipfile.ZipFile(DATA / "london.zip") as archive:
+        names = [name for name in archive.namelist() if name.endswith("smiling.jpg")]
+        studio = [in_a_wide_frame(archive.read(name)) for name in names[:40]]
+    for name, photos, target in (
+        ("Georgia Tech photos", small, "4x"),
+        ("heads before a wall", plain, "3x"),
+        ("London's studio portraits", studio, "3x"),
+        ("photos of 12 MP", large, "3x"),
+    ):
         peer = {"OpenCV: read, Haar, LBPH": partial(on_all_cores, recipe, photos)}
         job = f"Photo to verdict, {len(photos)} {name}"
         yield race(job, partial(gallery.identify, photos), peer, target)

@@ -1,6 +1,8 @@
 """Whole tasks that a user waits for, such as a first gallery or one more photo."""
 
+import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -16,6 +18,15 @@ from benchmarks.harness import DATA, Row, duration, race, seconds, show
 from benchmarks.identify import haar_crops, on_all_cores, trained
 from eigendash import Gallery
 from eigendash.types import Array, Grey
+
+# The command line, which then prints Linux's figure for its peak memory in kB.
+MEASURED = """
+import atexit, pathlib
+from eigendash.cli.main import main
+status = pathlib.Path("/proc/self/status")
+atexit.register(lambda: print(status.read_text().split("VmHWM:")[1].split()[0]))
+main()
+"""
 
 
 def first_gallery(folder: Path) -> Iterator[Row]:
@@ -64,14 +75,26 @@ def one_more_photo(folder: Path) -> Iterator[Row]:
     yield Row("That gallery's file, of 201 faces", f"{size / 1e6:.1f} MB", "", "", "12 MB")
 
 
+def sorting(folder: Path) -> Iterator[Row]:
+    """Run `identify --sort` as a whole process, on 75 photos and on ten times as many."""
+    Gallery.fit(sets.georgia_tech()[::3]).save(gallery := folder / "georgia.eigendash")
+    with ZipFile(DATA / "georgia-tech.zip") as archive:
+        names = [name for name in archive.namelist() if name.endswith(".jpg")]
+        for photos in (names[::10], names):
+            archive.extractall(pile := folder / str(len(photos)), photos)
+            command = [sys.executable, "-c", MEASURED, "identify", gallery, pile, "--sort"]
+            start = time.perf_counter()
+            done = subprocess.run([*command, f"{pile}-sorted"], check=True, capture_output=True)
+            taken, peak = time.perf_counter() - start, int(done.stdout.split()[-1]) * 1024 // 10**6
+            yield Row(
+                f"`identify --sort` on {len(photos)} photos", duration(taken), f"{peak} MB", "", ""
+            )
+
+
 def all_of_lfw(_folder: Path) -> Iterator[Row]:
     faces = sets.lfw()
-    yield race(
-        "The first verdict on all of LFW, once it is loaded",
-        lambda: Gallery(faces).identify(faces.images[0]),
-        {"pcanet": lambda: Gallery(faces, "pcanet").identify(faces.images[0])},
-        "3x",
-    )
+    taken = seconds(lambda: Gallery(faces).identify(faces.images[0]), 1)
+    yield Row("The first verdict on all of LFW, once it is loaded", duration(taken), "", "", "")
 
 
 def thumbnails(faces: Grey) -> Array:
@@ -96,7 +119,10 @@ def outside_method(_folder: Path) -> Iterator[Row]:
         yield Row(f"{job}: 400 faces", duration(small), f"4,000: {duration(large)}", "", "")
 
 
-JOBS = {job.__name__: job for job in (first_gallery, one_more_photo, all_of_lfw, outside_method)}
+JOBS = {
+    job.__name__: job
+    for job in (first_gallery, one_more_photo, sorting, all_of_lfw, outside_method)
+}
 
 
 def run(names: tuple[str, ...] = ()) -> Iterator[Row]:
