@@ -89,3 +89,12 @@ def test_the_library_shows_a_probe_in_colour_and_judges_it_in_grey():
     for value in (match, gallery.compare(photo, portrait_photo(21)), gallery, faces):
         assert set(are_coloured(value._repr_html_(), "")) == {True}
     assert eigendash.figures.projection(eigendash.FaceSpace.fit(faces.color), faces).data
+
+
+@pytest.mark.parametrize("positions", [[0], [0, 2], [0, 0, 0]], ids=["one", "two", "all alike"])
+def test_the_colour_views_open_on_very_few_faces(dashboard, positions):
+    faces = eigendash.load("london")[positions].with_labels("abc"[: len(positions)])
+    app = dashboard("dataset").bring_faces(faces)
+    for page, link in COLOUR_VIEWS:
+        assert not app.go(page, **link).errors
+    assert app.toggle(key="colour").value
