@@ -4,7 +4,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.decomposition import PCA
 from sklearn.utils import Tags, assert_all_finite, check_array
 from sklearn.utils.extmath import svd_flip
 from sklearn.utils.validation import check_is_fitted, validate_data
@@ -18,8 +18,8 @@ FAINT = 1e-5  # float32 resolves a variance down to about this share of the larg
 FLOATS = [np.float64, np.float32]
 
 
-class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):
-    """Principal component analysis, with the methods and attributes of scikit-learn's `PCA`.
+class Eigenfaces(PCA):
+    """scikit-learn's `PCA` with a quicker fit, and all its parameters, methods and attributes.
 
     `X` has a row for each face, or is a stack of images or a FaceSet. The fit is `FaceSpace`'s,
     in float32. Data that is small, or too unevenly scaled for that, gets a whole SVD instead.
@@ -30,6 +30,9 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         A count, or a share of the variance between 0 and 1. By default min(n, pixels).
     whiten : bool, default=False
         Whether to scale the weights to unit variance. A component with no variance gives zeros.
+    copy, svd_solver, tol, iterated_power, n_oversamples, power_iteration_normalizer, random_state
+        Accepted so that code written for `PCA` runs. They have no effect: `X` is never changed,
+        and the result is that of `svd_solver="full"`, the same in every run.
 
     Attributes
     ----------
@@ -44,10 +47,6 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
     n_components_, n_samples_ : int
         The numbers k and n.
     """
-
-    def __init__(self, n_components: float | None = None, *, whiten: bool = False) -> None:
-        self.n_components = n_components
-        self.whiten = whiten
 
     def fit(self, X: ArrayLike, y: object = None) -> Self:
         """Find the eigenfaces.
@@ -81,6 +80,21 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
         left_out = most - len(axes)
         self.noise_variance_ = max(total - variances.sum(), 0) / left_out if left_out else 0.0
         return self
+
+    def fit_transform(self, X: ArrayLike, y: object = None) -> Array:
+        """Find the eigenfaces, and compute the weights of the same faces.
+
+        Parameters
+        ----------
+        X : FaceSet, or array-like of shape (n, pixels) or (n, height, width)
+            The faces.
+        y : ignored
+
+        Returns
+        -------
+        array of shape (n, k)
+        """
+        return self.fit(X).transform(X)
 
     def transform(self, X: ArrayLike) -> Array:
         """Compute the weights of faces.
@@ -124,21 +138,35 @@ class Eigenfaces(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimato
             weights = weights * np.sqrt(self.explained_variance_)
         return weights @ self.components_ + self.mean_
 
+    def score_samples(self, X: ArrayLike) -> Array:
+        """Compute each face's log-likelihood under probabilistic PCA. `score` gives their mean.
+
+        Parameters
+        ----------
+        X : FaceSet, or array-like of shape (n, pixels) or (n, height, width)
+            The faces.
+
+        Returns
+        -------
+        array of shape (n,)
+        """
+        return super().score_samples(_flattened(X))
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.three_d_array = True
-        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.input_tags.sparse = tags.array_api_support = False
         return tags
 
-    @property
-    def _n_features_out(self) -> int:
-        return self.n_components_
-
     def _rows(self, X: ArrayLike, **checks: object) -> Array:
-        # A table is passed on as it is, so that it keeps the names of its columns.
-        if getattr(X, "ndim", None) != 2 and (images := np.asarray(X)).ndim > 2:
-            X = images.reshape(len(images), -1)
-        return validate_data(self, X, dtype=FLOATS, ensure_all_finite=False, **checks)
+        return validate_data(self, _flattened(X), dtype=FLOATS, ensure_all_finite=False, **checks)
+
+
+def _flattened(X: ArrayLike) -> ArrayLike:
+    """Return images as rows. A table is passed on as it is, so that it keeps its columns' names."""
+    if getattr(X, "ndim", None) != 2 and (images := np.asarray(X)).ndim > 2:
+        return images.reshape(len(images), -1)
+    return X
 
 
 def _by_face_space(rows: Array, wanted: float) -> tuple[Array, Array, Array, float] | None:

@@ -2,7 +2,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.decomposition import PCA
-from sklearn.pipeline import make_pipeline
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.svm import SVC
 from sklearn.utils import estimator_checks
 
@@ -64,3 +65,20 @@ def test_a_pipeline_takes_a_face_set_and_gives_named_columns(att):
     assert pipeline.fit(enrolled, enrolled.labels).score(probes, probes.labels) > 0.8
     weights = pipeline[0].transform(probes.images)
     assert isinstance(weights, pd.DataFrame) and weights.columns[0] == "eigenfaces0"
+
+
+def test_code_written_for_pca_runs_and_gives_the_exact_result(rows):
+    options = {"svd_solver": "randomized", "whiten": True, "random_state": 42, "copy": False}
+    grid = {"pca__n_components": [2, 20], "pca__iterated_power": [3]}
+    searches = [
+        GridSearchCV(Pipeline([("pca", pca), ("svc", SVC())]), grid, cv=2)
+        for pca in (Eigenfaces(**options), PCA(whiten=True, svd_solver="full"))
+    ]
+    ours, theirs = (each.fit(rows[:120], np.arange(120) // 10).cv_results_ for each in searches)
+    assert ours["mean_test_score"] == pytest.approx(theirs["mean_test_score"])
+
+
+def test_it_gives_pcas_likelihood(rows):
+    ours, theirs = Eigenfaces(8).fit(rows[:120]), PCA(8, svd_solver="full").fit(rows[:120])
+    images = rows[120:].reshape(-1, 38, 31)
+    assert ours.score(images) == pytest.approx(theirs.score(rows[120:]), rel=1e-4)
