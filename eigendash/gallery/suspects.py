@@ -165,7 +165,15 @@ class _Audit:
             for one, other in ((a, b), (b, a))
         )
         usual, level = np.fmax(self.usual[[a, b]], self.threshold).mean(), self.level
-        return bool(score > self.threshold and score > level + ONE_PERSON * (usual - level))
+        return bool(score > max(self._needed(a, b), level + ONE_PERSON * (usual - level)))
+
+    def _needed(self, a: int, b: int) -> float:
+        """Return the score that two names need, given what their photos share, as in a verdict."""
+        templates = self.templates
+        conditions = templates.embedder.conditions(*templates.people[[a, b]])
+        allowance = CALIBRATION.allowance(conditions, np.fmin(*templates.own_likeness[[a, b]]), 0)
+        needed = CALIBRATION.threshold(allowance, DEFAULT_STRANGERS, len(templates.people))
+        return max(self.threshold, float(needed))
 
 
 def _level(templates: Templates) -> float:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from eigendash import EigendashError, Gallery
+from eigendash import EigendashError, Gallery, load
 from eigendash.gallery.reports import matches_csv
 from eigendash.gallery.suspects import Misfiled, SamePerson
 
@@ -63,6 +63,12 @@ def test_misfiled_photos_and_second_names_are_found_and_can_be_mended(ten, att, 
     assert found.same_person == (SamePerson("s10", "Ten"),)
     mended = spoiled.name_faces([0], "s1").name_faces([6], "s2").rename("Ten", "s10").remove([60])
     assert list(mended.faces.labels) == list(ten.faces.labels)
+
+
+def test_a_class_with_one_studio_portrait_each_has_only_its_true_second_name_pointed_out():
+    faces = load("london").take([*range(0, 60, 2), 1])
+    gallery = Gallery(faces.with_labels([*faces.labels[:-1], "again"]))
+    assert gallery.suspects().same_person == (SamePerson(faces.labels[0], "again"),)
 
 
 def test_noise_of_the_gallery_s_own_size_is_neither_enrolled_nor_compared(ten):
