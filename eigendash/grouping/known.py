@@ -26,7 +26,8 @@ def elected(names: Sequence[str]) -> list[str]:
 def with_known_people(grouping: Grouping, gallery: Gallery) -> Grouping:
     """Gather the faces of each person of a gallery in one group, which bears their name.
 
-    A face that the gallery names goes to that person. One that it does not name follows its group.
+    A face that the gallery names goes to that person. One that it does not name follows its group,
+    unless it is closer to somebody else in the gallery.
     """
     matches, photos = identify_each(gallery, grouping.faces), grouping.found.photos
     # A gallery calls a face without a name by its file, which is no name for a group.
@@ -34,10 +35,13 @@ def with_known_people(grouping: Grouping, gallery: Gallery) -> Grouping:
     claims, unknown = defaultdict(list), []
     for group in [*grouping.groups, *([face] for face in grouping.alone)]:
         usual = next(iter(elected([names[face] for face in group])), "")
-        unknown.append([face for face in group if not (names[face] or usual)])
+        unknown.append([])
         for face in group:
-            if name := names[face] or usual:
+            follows = any(closest.person == usual for closest in matches[face].candidates)
+            if name := names[face] or (usual if follows else ""):
                 claims[name, photos[face]].append(face)
+            else:
+                unknown[-1].append(face)
 
     known = defaultdict(list)
     for (name, _), faces in claims.items():  # Nobody is in one photo twice.

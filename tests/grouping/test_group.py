@@ -1,5 +1,6 @@
 import errno
 import tarfile
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -8,6 +9,7 @@ from sklearn.metrics.cluster import pair_confusion_matrix
 
 import eigendash
 from eigendash import EigendashError, Gallery
+from eigendash.grouping.known import with_known_people
 from tests.grouping.piles import ADA, GRACE, snapshots
 from tests.making import written
 from tests.photographs import jpeg
@@ -154,3 +156,13 @@ def test_copies_follow_their_original_and_are_written_once(att, grouping, tmp_pa
     assert doubled.numbers == 2 * [number or 3 for number in grouping.numbers]
     doubled.write_folders(tmp_path / "people")
     assert len(contents(tmp_path / "people")) == len(grouping.faces)
+
+
+def test_a_face_does_not_follow_its_group_to_a_name_if_somebody_else_is_closer(att):
+    gallery = Gallery(att.take([*range(5), *range(10, 15), *range(20, 25)]))
+    # The last two are strangers, who resemble s1 most and s2 most.
+    closest = [match.candidates[0].person for match in gallery.identify(att.images[30::10])]
+    strangers = [30 + 10 * closest.index(person) for person in ("s1", "s2")]
+    found = eigendash.group(att.take([5, 6, *strangers]))
+    named = with_known_people(replace(found, groups=[[0, 1, 2, 3]], alone=[]), gallery)
+    assert (named.groups, named.names, named.alone) == ([[0, 1, 2]], {1: "s1"}, [3])
