@@ -45,13 +45,15 @@ def panel(dataset: OpenDataset) -> None:
 
 
 def point_out(dataset: OpenDataset) -> None:
-    """Say so if the names of the visitor's faces seem to hold mistakes, and offer the tab."""
+    """Say so if the visitor's faces will name few new photos, or their names seem mistaken."""
     if dataset.key in BUILT_IN or len(dataset.faces) > MOST_CHECKED_AT_ONCE:
         return
     if found := _find(dataset)[0]:
         with st.container(horizontal=True, vertical_alignment="center", border=True):
             text.plain(_summary(found))
             st.button(TAB, on_click=address.write, args=("dataset_tab", TAB))
+    if dataset.faces.people and (hint := dataset.gallery(dataset.usable_method).recogniser.outlook):
+        text.warning(hint)
 
 
 def _find(dataset: OpenDataset) -> tuple[dict[str, Suspicion], set[str]]:
