@@ -14,15 +14,11 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.gallery.file.container import is_gallery, read_faces
 from eigendash.progress import Progress, silent
-from eigendash.sources.arrays.labels import LabelChoice
+from eigendash.sources.arrays.files import load_arrays
 from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.builtin import BUILT_IN, load_built_in
 from eigendash.sources.entries import Entry, Source, Upload, about, is_excluded, title
-from eigendash.sources.files import (
-    find_in_source,
-    load_array_files,
-    open_files,
-)
+from eigendash.sources.files import find_in_source, open_files
 from eigendash.sources.naming import with_names
 from eigendash.sources.options import FRAMES, LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
@@ -162,18 +158,10 @@ class Loader:
         source, limits = self.source, self.limits
         if not (found := self._find(files, options, progress)):
             progress("Reading the array", 0, 0)
-            faces = load_array_files(source, files, options, limits)
+            faces = load_arrays(source, files, options, limits)
             return detect_in(faces, limits, progress) if options.frame == "detect" else faces
         faces, taken = largest_faces(found, 0 if self.framer else DOMINANT)
-        faces = with_names(
-            faces,
-            options,
-            table=LabelChoice.of(options.labels, source, files),
-            among=files,
-            source=source,
-            comparer=_comparer,
-            limits=limits,
-        )
+        faces = with_names(faces, source, files, options, _comparer, limits)
         return faces if self.framer else with_right_subjects(faces, found, taken, _comparer)
 
 
@@ -227,17 +215,14 @@ def _apply_options(
 ) -> FaceSet:
     """Exclude, rename and reframe a built-in set or a gallery."""
     options.refuse_array_options()
-    table = LabelChoice.of(options.labels, source, ())
     if globs := options.exclude:
         skipped = tuple(item for item in faces.skipped if not is_excluded(item.file, globs))
         faces = faces.take([not is_excluded(file, globs) for file in faces.files])
         faces = replace(faces, skipped=skipped)
         if not len(faces):
             raise EigendashError("Excluding those files leaves none of its faces. Exclude less.")
-    if (options.names or table) and len(faces):
-        faces = with_names(
-            faces, options, table=table, source=source, comparer=_comparer, limits=limits
-        )
+    if (options.names or options.labels) and len(faces):
+        faces = with_names(faces, source, (), options, _comparer, limits)
     if options.frame == "detect" and faces.frame == "keep":
         return detect_in(faces, limits, progress)
     return faces

@@ -28,15 +28,14 @@ _PHOTO_CODES = ("no_face", "several_faces", "blank", "not_cropped", "damaged", "
 
 def with_names(
     faces: FaceSet,
-    options: LoadOptions,
-    *,
-    table: LabelChoice,
-    among: Sequence[Entry] = (),
     source: Source,
+    among: Sequence[Entry],
+    options: LoadOptions,
     comparer: Comparer,
     limits: Limits,
 ) -> FaceSet:
-    """Name faces from the given `table`, from a table `among` their files, or by their paths."""
+    """Name faces from the table that is asked for, from one `among` their files, or by paths."""
+    table = LabelChoice.of(options, source, among, limits)
     if table and options.names not in (None, "none"):
         raise EigendashError(
             "Names cannot come from both a table and the paths.",
@@ -47,9 +46,9 @@ def with_names(
     paths = [*faces.files, *faceless]
     photos = set(paths)
     ordered = [entry.name for entry in among if entry.name in photos] or paths
-    listed = Labels(None, [])
+    listed = Labels()
     if not options.names:
-        listed = names_from_tables(ordered, among, table, options.encoding, limits)
+        listed = names_from_tables(ordered, among, table)
     if listed.names is not None:
         person_of = dict(zip(ordered, listed.names, strict=True))
         labels, notes = [person_of[path] for path in paths], []
@@ -63,7 +62,7 @@ def with_names(
     skipped = tuple(
         replace(item, person=owners.get(item.file, ""))
         for item in faces.skipped
-        if item.file not in listed.tables
+        if item.file not in listed.used
     )
     earlier = [note for note in faces.notes if note.code != "names"]
     return replace(

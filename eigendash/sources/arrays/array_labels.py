@@ -1,44 +1,43 @@
 """The names of an array's faces, from a label file or from what comes with the pixels."""
 
-import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
 
 import numpy as np
 
 from eigendash.errors import EigendashError
-from eigendash.faces.limits import Limits
-from eigendash.faces.report import Note
 from eigendash.sources.arrays.columns import (
-    Columns,
     find_heading,
     is_serial,
     is_text,
     lists_pictures,
     names_question,
-    tidy_labels,
 )
-from eigendash.sources.arrays.content import BINARY_SUFFIXES, Content, lists_among
 from eigendash.sources.arrays.headings import labels_of, words_of
 from eigendash.sources.arrays.keys import KeyIndex
-from eigendash.sources.arrays.label_lists import list_for, wrong_count
-from eigendash.sources.arrays.labels import (
-    KeyedTable,
-    LabelChoice,
-    Labels,
-    join,
-    label_tables,
-    place_of,
-)
+from eigendash.sources.arrays.label_files import fitting, in_order, keyed, wrong_count
+from eigendash.sources.arrays.labels import LabelChoice, Labels, LabelTable, name_faces
 from eigendash.sources.arrays.layout import Layout
-from eigendash.sources.arrays.table import Table, is_table, stem_of
-from eigendash.sources.arrays.variables import is_array_file, read_variables
-from eigendash.sources.entries import Entry, about, file_entry
-from eigendash.types import Grey
+from eigendash.sources.arrays.own_labels import own_table, variable_columns, why_unnamed
+from eigendash.sources.arrays.pixel_table import Pixels
+from eigendash.sources.arrays.table import (
+    MOST_COLUMNS,
+    Table,
+    is_headed,
+    is_label_file,
+    is_table,
+    stem_of,
+)
+from eigendash.sources.arrays.variables import ARRAY_SUFFIXES, read_variables
+from eigendash.sources.entries import Entry, Source, about, file_entry
+from eigendash.types import Array, Grey
 from eigendash.words import listed, natural_key
 
 _COMPARED_FACES = 500
+_LISTS = (*ARRAY_SUFFIXES, ".txt")
 
 
 def face_names(count: int) -> list[str]:
@@ -46,148 +45,152 @@ def face_names(count: int) -> list[str]:
     return [f"face {i + 1}" for i in range(count)]
 
 
-def name_faces(
-    content: Content,
+def names_of_array(
+    pixels: Pixels,
     layout: Layout,
     faces: Grey,
     others: Sequence[Entry],
-    path: Path | None,
+    source: Source,
     choice: LabelChoice,
-    encoding: str | None,
-    limits: Limits,
 ) -> Labels:
     """Look in the source's label table, then with the pixels, and then in a file beside them."""
-    columns = content.columns(layout)
-    rows = face_names(len(faces))
-    tables = {entry.name: entry for entry in others if entry.name not in content.files.values()}
-    file = choice.file
-    if not file and not (choice.column and choice.pick(columns, rows)):
-        file = _label_file(tables, content.name, choice)
-    if not file:
-        if picked := choice.pick(columns if choice else content.own(columns), rows):
-            note = Note(f"Names come from {content.place_of(picked[0])}.", "names")
-            return Labels(picked[1], [note], content.files_of(columns))
-        file = _label_file(_beside(path), stem_of(path.name), choice) if path else None
-    small = [entry for entry in tables.values() if entry.size < faces.size / 4]
-    if not file and len(small) == 1 and is_table(small[0].name):
-        file = small[0]
-    if file:
-        with about(file.name):
-            choice = replace(choice, file=file)
-            labels = _names_from_file(file, choice, columns, faces, encoding, limits)
-        return replace(labels, tables=[*labels.tables, *content.files_of(columns)])
+    variables, homes = _numpy_files(others, pixels, choice)
+    pixels = replace(pixels, variables=variables | pixels.variables)
+    own, keys = own_table(pixels, layout, homes), face_names(len(faces))
+    used = [homes[n] for n in homes if n in own.columns or variables[n].dtype.kind in "OU"]
+    others = [entry for entry in others if entry.name not in homes.values()]
+
+    files, folder = [choice.file] if choice.file else [], ""
+    if not files and not (choice.column and choice.pick(own, keys)):
+        files = _label_files(others, pixels.name)
+    if not files:
+        labels = name_faces([own if choice else _without_other_sets(own, pixels)], choice, keys)
+        if labels.names:
+            return replace(labels, used=used)
+        if isinstance(source, str | PathLike) and (path := Path(source)).is_file():
+            beside = [file_entry(p) for p in sorted(path.parent.iterdir()) if p != path]
+            if files := _label_files(beside, stem_of(path.name)):
+                folder = f"{path.parent}/"
+    small = [entry for entry in others if entry.size < faces.size / 4]
+    if files := files or [entry for entry in small if len(small) == 1 and is_table(entry.name)]:
+        labels = _names_from_files(files, folder, replace(choice, file=files[0]), own, faces)
+        return replace(labels, used=[*labels.used, *used])
     if choice:
-        raise choice.not_found(list(columns))
-    content.check_labels(len(faces))
-    why = f", because none of {listed(columns)} seems to name people" if columns else ""
-    note = Note(f"Nobody is named{why}.", "names", "--labels takes a file or a column of names.")
-    return Labels(None, [*content.notes(), note])
+        raise choice.not_found([own])
+    return Labels(None, why_unnamed(pixels, own, len(faces)))
 
 
-def _beside(path: Path) -> dict[str, Entry]:
-    """Return the tables and array files in the same folder as a file, by their paths."""
-    return {
-        str(other): file_entry(other)
-        for other in sorted(path.parent.iterdir())
-        if other != path
-        and (is_table(other.name) or other.name.lower().endswith((*BINARY_SUFFIXES, ".txt")))
-    }
+def _numpy_files(
+    files: Sequence[Entry], pixels: Pixels, choice: LabelChoice
+) -> tuple[dict[str, Array], dict[str, str]]:
+    """Read the smaller NumPy files, such as an `.npz` has, as variables, with the file of each."""
+    variables, homes = {}, {}
+    for file in [e for e in files if e.name.lower().endswith(".npy")][:MOST_COLUMNS]:
+        if file.size < pixels.values.nbytes / 2 or is_label_file(file.name):
+            with suppress(EigendashError):  # if it is named as the labels, it is read again
+                variables |= (found := _variables(file, choice))
+                homes |= dict.fromkeys(found, file.name)
+    return variables, homes
 
 
-def _label_file(files: dict[str, Entry], pixels: str, choice: LabelChoice) -> Entry | None:
-    """Return the one of these files that is named as the labels of the stem `pixels`, if any."""
-    stems = labels_of(pixels, [stem_of(file.name) for file in files.values()])
-    likely = [name for name, file in files.items() if stem_of(file.name) in stems]
-    if len(likely) > 1:
-        fact = (
-            f"{' and '.join(files[name].name for name in likely[:5])} could each hold its labels."
-        )
-        values = [f"{name}:{choice.column}".removesuffix(":") for name in likely[:5]]
-        raise names_question(fact, [(n, v, []) for n, v in zip(likely, values, strict=False)], [])
-    return files[likely[0]] if likely else None
+def _variables(file: Entry, choice: LabelChoice) -> dict[str, Array]:
+    choice.limits.check_decoding(20 * file.size)
+    return read_variables(stem_of(file.name), file.read(), choice.encoding, choice.limits)
 
 
-def _names_from_file(
-    file: Entry,
-    choice: LabelChoice,
-    columns: Columns,
-    faces: Grey,
-    encoding: str | None,
-    limits: Limits,
+def _label_files(files: Sequence[Entry], pixels: str) -> list[Entry]:
+    """Return the tables and arrays that are named as the labels of the stem `pixels`."""
+    files = [e for e in files if is_table(e.name) or e.name.lower().endswith(_LISTS)]
+    stems = labels_of(pixels, [stem_of(file.name) for file in files])
+    return [file for file in files if stem_of(file.name) in stems]
+
+
+def _without_other_sets(own: LabelTable, pixels: Pixels) -> LabelTable:
+    """Keep only the variables that are named as these pixels' labels, such as `train_y`, if any."""
+    called = labels_of(pixels.name, [name for name in pixels.variables if name in own.columns])
+    others = pixels.variables.keys() - called if called else ()
+    return replace(own, columns={h: cells for h, cells in own.columns.items() if h not in others})
+
+
+def _names_from_files(
+    files: Sequence[Entry], folder: str, choice: LabelChoice, own: LabelTable, faces: Grey
 ) -> Labels:
-    """Name faces from a label file: on a key that it shares with their `columns`, or row by row."""
-    limits.check_decoding(20 * file.size)
-    rows = face_names(len(faces))
-    if is_array_file(data := file.read()):
-        variables = read_variables(stem_of(file.name), data, encoding, limits)
-        if not (lists := lists_among(variables, len(faces))):
-            raise wrong_count(max((v.size for v in variables.values()), default=0), len(faces))
-        heading, names = choice.require(lists, rows)
-        place = file.name if len(variables) == 1 else f"{file.name}, variable {heading}"
-        return Labels(names, [Note(f"Names come from {place}.", "names")], [file.name])
-
-    choice, tables = choice.among_sheets(label_tables(file, encoding, limits))
-    keys = {name: cells for name, cells in columns.items() if 2 * len(set(cells)) > len(cells)}
-    for key in sorted(keys, key=lambda name: not lists_pictures(keys[name])):
-        if keyed := _keyed_on(key, keys[key], tables):
-            heading, names = choice.require(keyed.columns, keyed.keys)
-            joined = join([(keyed, names)], keys[key])
-            fact = f"Names come from {place_of(keyed.table, heading)}, joined on {key}."
-            return replace(joined, notes=[Note(fact, "names"), *joined.notes])
-
-    table, lists = list_for(tables, len(faces))
-    own, other = (next(filter(lists_pictures, side.values()), None) for side in (keys, lists))
-    if own and other:
-        raise EigendashError(
-            f"It lists files such as {other[0]}, but the faces have keys such as {own[0]}. "
-            "Give both the same keys."
-        )
-    column, order = choice.column, ""
-    if not find_heading(lists, column):
-        column, _, order = column.partition(" by ")
-    heading, names = replace(choice, column=column).require(lists, rows)
-    place = place_of(table, heading) if len(lists) > 1 else str(table)
-    if not order:
-        _check_order(names, lists, faces, choice.spell(heading))
-    elif order != "row":
-        if not (key := find_heading(lists, order) or ""):
-            raise replace(choice, column=order).not_found(list(lists))
-        names, place = _sorted_by(lists[key], names), f"{place}, in the order of its {key}"
-    return Labels(names, [Note(f"Names come from {place}.", "names")], [file.name])
+    """Name faces from label files: on a key that they share with the `own` table, or in order."""
+    sheets, tables, count = [], [], len(faces)
+    for file in files:
+        with about(file.name):
+            if not file.name.lower().endswith(ARRAY_SUFFIXES):
+                sheets += choice.read(file)
+            elif columns := variable_columns(variables := _variables(file, choice), count):
+                places = {name: f"{file.name}, variable {name}" for name in columns}
+                tables.append(LabelTable(file.name, "", columns, places=places))
+            elif len(files) == 1:
+                raise wrong_count(max((a.size for a in variables.values()), default=0), count)
+    choice, sheets = choice.among_sheets(sheets)
+    with about(listed(file.name for file in files)):
+        keys, joined = _joined(sheets, own) or (face_names(count), [])
+        if not joined:
+            lists = [in_order(sheet, count) for sheet in sheets]
+            tables = fitting([*tables, *lists], count)
+            tables = [_ordered(t, choice, faces) if t in lists else t for t in tables]
+    labels = name_faces(joined or tables, choice, keys, folder)
+    if not labels.names:
+        raise choice.not_found(joined or tables).about(files[0].name)
+    return labels
 
 
-def _keyed_on(heading: str, keys: list[str], tables: list[Table]) -> KeyedTable | None:
-    """Return the table that shares a key. Numberings from 0 and from 1 overlap, but share none."""
-    index = KeyIndex(keys)
-    for keyed in filter(None, (KeyedTable.of(table, index) for table in tables)):
-        is_headed = not re.fullmatch(r"column \d+", heading)
-        same_heading = is_headed and words_of(heading) == words_of(keyed.heading)
-        own, other = ({stem_of(key).lstrip("0") for key in side} for side in (keys, keyed.keys))
-        if is_text(keys) or same_heading or own == other:
-            return keyed
+def _joined(sheets: list[Table], own: LabelTable) -> tuple[list[str], list[LabelTable]] | None:
+    """Return the faces' keys and the sheets that share them, if any do."""
+    unique = {name: keys for name, keys in own.columns.items() if 2 * len(set(keys)) > len(keys)}
+    for name, keys in sorted(unique.items(), key=lambda column: not lists_pictures(column[1])):
+        index, tables = KeyIndex(keys), []
+        for heading, table in filter(None, (keyed(sheet, index) for sheet in sheets)):
+            # Numberings from 0 and from 1 overlap, but are not the same key.
+            same_name = words_of(name) == words_of(heading) and is_headed(name)
+            if is_text(keys) or same_name or len(dict(table.rows)) == len(keys):
+                tables.append(replace(table, how=f", joined on {name}"))
+        if tables:
+            return keys, tables
+    if files := next(filter(lists_pictures, unique.values()), None):
+        for sheet in sheets:
+            if other := next(filter(lists_pictures, sheet.cells.to_numpy().T.tolist()), None):
+                raise EigendashError(
+                    f"It lists files such as {other[-1]}, but the faces have keys such as "
+                    f"{files[0]}. Give both the same keys."
+                )
     return None
 
 
-def _sorted_by(keys: list[str], names: list[str]) -> list[str]:
-    return [names[i] for i in sorted(range(len(keys)), key=lambda i: natural_key(keys[i]))]
+def _ordered(table: LabelTable, choice: LabelChoice, faces: Grey) -> LabelTable:
+    """Sort a list as asked. If it numbers its rows out of order, ask, unless the faces fit it.
 
-
-def _check_order(names: list[str], columns: Columns, faces: Grey, option: str) -> None:
-    """Ask about a table whose rows are numbered out of order, unless the faces fit it as it stands.
-
-    Such a table may have been shuffled with the faces or without them.
+    Such a list may have been shuffled with the faces or without them.
     """
-    for heading, keys in columns.items():
-        is_key = is_serial([stem_of(key) for key in keys]) and tidy_labels(keys) != names
+    columns, rows = table.columns, face_names(len(faces))
+    if order := choice.column_and_order(columns)[1]:
+        if order == "row":
+            return table
+        if not (key := find_heading(columns, order)):
+            raise replace(choice, column=order).not_found([table])
+        columns = {heading: _sorted_by(columns[key], cells) for heading, cells in columns.items()}
+        return replace(table, columns=columns, how=f", in the order of its {key}")
+    heading, names = choice.pick(table, rows) or ("", [])
+    for key, keys in columns.items() if names else ():
+        is_key = key != heading and is_serial([stem_of(each) for each in keys])
         if is_key and (by_key := _sorted_by(keys, names)) != names:
             lead = _agreement(by_key, faces) - _agreement(names, faces)
             choices = [
-                ("the rows as they stand", f"{option} by row", names),
-                (f"the rows sorted by {heading}", f"{option} by {heading}", by_key),
+                ("the rows as they stand", choice.spell(f"{heading} by row"), names),
+                (f"the rows sorted by {key}", choice.spell(f"{heading} by {key}"), by_key),
             ]
             if lead >= 0:
-                fact = f"Its {heading} is not in order, so the rows may not be in the faces' order."
-                raise names_question(fact, choices[:: -1 if lead else 1], face_names(len(names)))
+                fact = f"Its {key} is not in order, so the rows may not be in the faces' order."
+                raise names_question(fact, choices[:: -1 if lead else 1], rows)
+    return table
+
+
+def _sorted_by(keys: list[str], cells: list[str]) -> list[str]:
+    return [cells[i] for i in sorted(range(len(keys)), key=lambda i: natural_key(keys[i]))]
 
 
 def _agreement(names: list[str], faces: Grey) -> int:

@@ -88,6 +88,7 @@ def names_question(
     fact: str, choices: list[tuple[str, str, list[str]]], rows: Sequence[str]
 ) -> AmbiguousError:
     """Return a question about choices of (description, value of `--labels`, each row's name)."""
+    choices = choices[: _MOST_READINGS + 1]
     shown = range(0, len(rows), max(1, len(rows) // 4))[:4]
     readings = [
         Reading(f"Names from {what}", {"labels": value}, tuple((rows[i], names[i]) for i in shown))

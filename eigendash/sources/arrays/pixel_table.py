@@ -12,9 +12,14 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.sources.arrays.columns import Columns
 from eigendash.sources.arrays.headings import is_known_heading
-from eigendash.sources.arrays.labels import MOST_COLUMNS
 from eigendash.sources.arrays.layout import FEWEST_PIXELS
-from eigendash.sources.arrays.table import Table, header_above, unique_headings
+from eigendash.sources.arrays.table import (
+    MOST_COLUMNS,
+    Table,
+    header_above,
+    stem_of,
+    unique_headings,
+)
 from eigendash.types import Array
 from eigendash.words import listed
 
@@ -31,19 +36,22 @@ _NO_TABLE = "It holds no table of pixel values. Give each face a row of numbers.
 
 
 @dataclass(frozen=True)
-class PixelTable:
-    """Pixels, the file and sheet that they come from, and the table's other columns.
+class Pixels:
+    """The array that holds the faces, its place in words, its own name, and what comes with it.
 
-    `header` has the headings over the pixels if they are more than a numbering: they may be names.
+    `header` has a table's headings over the pixels, if they are more than a numbering.
     """
 
     place: str
-    pixels: Array
+    name: str
+    values: Array
     header: list[str] = field(default_factory=list)
     columns: Columns = field(default_factory=dict)
+    variables: dict[str, Array] = field(default_factory=dict)
+    is_matlab: bool = False
 
 
-def read_pixel_table(sheets: Sequence[Table]) -> PixelTable:
+def read_pixel_table(sheets: Sequence[Table]) -> Pixels:
     """Read the sheet that has a column for each pixel, or all of a face's pixels in one cell."""
     tops = {sheet: top for sheet in sheets if (top := _top(sheet))}
     if not tops:
@@ -87,7 +95,7 @@ def read_pixel_table(sheets: Sequence[Table]) -> PixelTable:
         if numbers != sorted(numbers):  # tools sort `pixel10` before `pixel2`
             pixels = pixels[:, sorted(range(len(over)), key=numbers.__getitem__)]
         over = []
-    return PixelTable(str(table), pixels, over, columns)
+    return Pixels(str(table), stem_of(table.file), pixels, over, columns)
 
 
 def _top(table: Table) -> "tuple[list[str], pd.DataFrame] | None":

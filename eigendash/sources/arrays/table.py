@@ -18,13 +18,14 @@ import numpy as np
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
-from eigendash.sources.arrays.headings import is_known_heading
+from eigendash.sources.arrays.headings import is_called_labels, is_known_heading
 from eigendash.sources.arrays.parsing import decoded, reading
 from eigendash.sources.arrays.workbook import visible_sheets
 
 if TYPE_CHECKING:
     import pandas as pd
 
+MOST_COLUMNS = 50  # of labels; a wider table holds pixels or features
 _WORKBOOKS = (".xlsx", ".xlsm")
 _COMPRESSIONS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _SEPARATORS = "\t;|,"  # in this order, since a comma may also be a decimal mark
@@ -46,6 +47,11 @@ def is_table(name: str) -> bool:
     is_lock = PurePosixPath(name).name.startswith("~$")  # Excel keeps one beside an open workbook
     is_plain = name.lower().endswith((".csv", ".tsv", ".xls", ".ods"))
     return (is_plain or is_packed_table(name)) and not is_lock
+
+
+def is_label_file(name: str) -> bool:
+    """Return whether a file is called labels, names or the like."""
+    return is_called_labels(stem_of(name))
 
 
 def stem_of(name: str) -> str:
@@ -212,6 +218,11 @@ def unique_headings(header: list[str]) -> list[str]:
         heading if heading and uses[heading] == 1 else f"{heading or 'column'} {i + 1}"
         for i, heading in enumerate(header)
     ]
+
+
+def is_headed(heading: str) -> bool:
+    """Return whether a heading is the table's own, and not one that stands for a blank."""
+    return not re.fullmatch(r"column \d+", heading)
 
 
 def _holds_anything(row: Iterable[str]) -> bool:

@@ -15,6 +15,7 @@ from eigendash.sources.arrays.isolation import call_isolated
 from eigendash.sources.arrays.parsing import decoded, reading
 from eigendash.types import Array
 
+ARRAY_SUFFIXES = (".npy", ".mat")
 _MATLAB_MARKS = (b"\0\1IM", b"\1\0MI")
 _MATLAB_73_MARK = b"\0\2IM"
 _UNREADABLE = np.empty(0)  # stands for an object, such as a categorical array

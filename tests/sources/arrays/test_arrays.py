@@ -200,9 +200,17 @@ def test_a_label_file_beside_the_array_is_found(tmp_path, name):
 def test_of_two_label_files_neither_is_guessed(tmp_path):
     lists = {"labels.txt": "\n".join(NAMES).encode(), "names.txt": b"other\n" * 40}
     source = written(tmp_path, {"faces.npy": npy(ROWS)} | lists) / "faces.npy"
-    with pytest.raises(AmbiguousError, match=r"labels.txt and names.txt"):
+    with pytest.raises(AmbiguousError, match=r"labels.txt, names.txt give") as question:
         eigendash.load(source)
-    assert eigendash.load(source, labels=tmp_path / "names.txt").people == {"other": 40}
+    first, second = (eigendash.load(source, **each.options) for each in question.value.readings)
+    assert (first.labels.tolist(), second.people) == (NAMES, {"other": 40})
+
+
+@pytest.mark.parametrize("other", [NAMES, NAMES[::2]], ids=["the same", "too short"])
+def test_a_second_label_file_that_disputes_nothing_needs_no_question(other):
+    lists = {"labels.txt": NAMES, "names.txt": other}
+    files = {name: "\n".join(names).encode() for name, names in lists.items()}
+    assert sent({"a.npy": npy(ROWS)} | files).labels.tolist() == NAMES
 
 
 def test_faces_can_be_found_in_an_array_of_photos():

@@ -92,6 +92,18 @@ def test_several_columns_are_a_question_with_the_likeliest_first(columns, first)
         assert all(column in given for column in columns.values())
 
 
+@pytest.mark.parametrize(
+    ("heading", "cells"),
+    [("Consent", ["yes", "no"]), ("Geschlecht", ["w", "m"]), ("Schüler", ["Ada", "Bob"])],
+)
+def test_two_values_under_an_unknown_heading_are_a_question(heading, cells):
+    files = PHOTOS | {"list.csv": class_list(**{heading: cells * 2})}
+    with pytest.raises(AmbiguousError, match=f"column {heading} has only two values") as question:
+        sent(files)
+    readings = [sent(files, **each.options).labels.tolist() for each in question.value.readings]
+    assert readings == [cells * 2, [""] * 4]
+
+
 def test_a_column_that_is_asked_for_always_wins(tmp_path):
     written(tmp_path / "in", PHOTOS)
     (table := tmp_path / "list.csv").write_bytes(class_list(name=NAMES, pose=CLASSES))

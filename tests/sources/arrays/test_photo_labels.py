@@ -20,7 +20,7 @@ def entry(data, name="people.csv"):
 
 
 def found(*tables, files=FILES, **options):
-    return names_from_tables(files, tables, LabelChoice(), **options)
+    return names_from_tables(files, tables, LabelChoice(**options))
 
 
 def names_from_table(table, files):
