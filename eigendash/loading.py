@@ -15,12 +15,11 @@ from eigendash.faces.limits import LOCAL, Limits
 from eigendash.gallery.file.container import is_gallery, read_faces
 from eigendash.progress import Progress, silent
 from eigendash.sources.arrays.files import load_arrays
-from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.builtin import BUILT_IN, load_built_in
 from eigendash.sources.entries import Entry, Source, Upload, about, is_excluded, title
 from eigendash.sources.files import find_in_source, open_files
 from eigendash.sources.naming import with_names
-from eigendash.sources.options import FRAMES, LoadOptions
+from eigendash.sources.options import FRAMES, LAYOUTS, LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.names.check import Pairs
 from eigendash.sources.photos.subjects import (

@@ -14,7 +14,7 @@ from eigendash.evaluation.pool import Pool
 from eigendash.faces.limits import Limits
 from eigendash.faces.report import Note
 from eigendash.sources.arrays.keys import KeyIndex, find_keys
-from eigendash.sources.arrays.table import read_tables
+from eigendash.sources.arrays.table import is_headed, read_tables
 from eigendash.sources.entries import Upload, about, file_entry
 from eigendash.words import listed
 
@@ -98,7 +98,7 @@ class PhotoTable:
 
 def has_header(rows: pd.DataFrame) -> bool:
     """Return whether any of these columns has a heading of its own."""
-    return not all(re.fullmatch(r"column \d+", heading) for heading in rows)
+    return any(map(is_headed, rows))
 
 
 def columns_holding(rows: pd.DataFrame, words: Mapping[str, object]) -> list[str]:

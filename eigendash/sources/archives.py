@@ -15,10 +15,12 @@ from typing import IO, Any
 
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import MB, Limits
+from eigendash.sources.parsing import failing_with
 
 HEAD = 512  # enough of a file's first bytes to tell what it is
 _COMPRESSIONS = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ\0": "lzma"}
 _LINK = "This is a link, and links in an archive are not followed."
+_DAMAGED = "Its copy in the archive is damaged. Pack it again."
 _HELD = 64 * MB  # so much of a compressed tar is kept in memory while it is listed
 _ENCRYPTED, _UTF8_NAME = 1 << 0, 1 << 11  # a ZIP member's flags
 _UNICODE_PATH = 0x7075  # the extra field in which Info-ZIP and WinRAR repeat a name as UTF-8
@@ -26,20 +28,10 @@ _UNICODE_PATH = 0x7075  # the extra field in which Info-ZIP and WinRAR repeat a 
 
 @dataclass(frozen=True)
 class Entry:
-    """One file of a source.
+    """One file of a source, with `/` between the folders of its name.
 
-    Parameters
-    ----------
-    name : str
-        Its path within the source, with `/` between folders.
-    size : int
-        Its length in bytes.
-    read : callable
-        Returns its bytes, or raises an EigendashError with the reason.
-    position : int
-        Its offset in a tar. Reading in this order decompresses the tar only once.
-    modified : float, optional
-        When it was last changed, in seconds since the epoch, if that is known.
+    `read` returns its bytes, or raises an EigendashError. `position` is its offset in a tar, which
+    is decompressed only once if read in that order. `modified` is in seconds since the epoch.
     """
 
     name: str
@@ -73,16 +65,10 @@ def members(file: IO[bytes], limits: Limits, encoding: str | None = None) -> lis
     file.seek(0)
     head, size = file.read(HEAD), file.seek(0, io.SEEK_END)
     file.seek(0)
-    try:
+    with failing_with("This is not a whole ZIP or tar archive. Pack or copy it again."):
         if _is_zip(head):
             return list(_zip(file, size, limits, encoding))
         return list(_tar(file, head, size, limits, encoding))
-    except (EigendashError, MemoryError):
-        raise
-    except Exception as error:  # a damaged archive can make a parser raise anything
-        raise EigendashError(
-            "This is not a whole ZIP or tar archive. Pack or copy it again."
-        ) from error
 
 
 def refuse(reason: str) -> bytes:
@@ -94,15 +80,6 @@ def _is_zip(head: bytes) -> bool:
     return head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
 
 
-def _guarded(read: Callable[..., bytes], where: Any, size: int) -> bytes:
-    try:
-        return read(where, size)
-    except MemoryError:
-        raise
-    except Exception as error:
-        raise EigendashError("Its copy in the archive is damaged. Pack it again.") from error
-
-
 def _zip(file: IO[bytes], packed: int, limits: Limits, encoding: str) -> Iterator[Entry]:
     counter = _ZipDirectoryCounter(file, limits)
     archive = zipfile.ZipFile(counter)
@@ -110,17 +87,18 @@ def _zip(file: IO[bytes], packed: int, limits: Limits, encoding: str) -> Iterato
     limits.check_archive(packed, sum(info.file_size for info in archive.infolist()))
     lock = threading.Lock()
 
-    def unpack(info: zipfile.ZipInfo, size: int) -> bytes:
+    @failing_with(_DAMAGED)
+    def unpack(info: zipfile.ZipInfo) -> bytes:
         with lock:  # ZipFile counts its open members without a lock of its own
             member = archive.open(info)
         try:
-            return member.read(size + 1)  # without a size, this ignores the stated one
+            return member.read(info.file_size + 1)  # without a size, this ignores the stated one
         finally:
             with lock:
                 member.close()
 
     for info in archive.infolist():
-        read = partial(_guarded, unpack, info, info.file_size)
+        read = partial(unpack, info)
         if S_ISLNK(info.external_attr >> 16):
             read = partial(refuse, _LINK)
         elif info.flag_bits & _ENCRYPTED:
@@ -216,6 +194,7 @@ def _tar(
     stream = import_module(codec).open(file) if codec else file
     lock = threading.Lock()
 
+    @failing_with(_DAMAGED)
     def unpack(offset: int, size: int) -> bytes:
         with lock:
             stream.seek(offset)
@@ -239,7 +218,7 @@ def _tar(
             name = _decoded(name.encode("utf-8", "surrogateescape"), encoding)
         archive.members.clear()
         archive.pax_headers.clear()
-        read = partial(_guarded, unpack, info.offset_data, info.size)
+        read = partial(unpack, info.offset_data, info.size)
         if info.issym() or info.islnk():
             yield Entry(name, 0, partial(refuse, _LINK))
         elif info.isreg() and not info.issparse():

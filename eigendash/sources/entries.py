@@ -26,15 +26,7 @@ _LONGEST_NAME = 1024
 
 @dataclass(frozen=True)
 class Upload:
-    """A file that was received as bytes.
-
-    Parameters
-    ----------
-    name : str
-        Its name, which may include folders. It is never opened as a path.
-    data : bytes
-        Its content.
-    """
+    """A file that was received as bytes. Its name may include folders, and is never opened."""
 
     name: str
     data: bytes = field(repr=False)

@@ -9,23 +9,24 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import LARGEST_SIDE
 from eigendash.sources.archives import check_encoding
-from eigendash.sources.arrays.layout import LAYOUTS
 from eigendash.sources.entries import Upload
 from eigendash.sources.photos.names.pattern import check_names
 
 FRAMES = ("auto", "keep", "detect")
 CROPS = ("close",)
+# Each face is a row or a column of the array (its first or its last axes, if there are more).
+# Turned, its pixels run down the face and not across it. Flipped, it is stored upside down. A sheet
+# is one picture, with the faces side by side.
+LAYOUTS = (
+    *("rows", "rows-turned", "columns", "columns-turned"),
+    *("rows-flipped", "rows-turned-flipped", "columns-flipped", "columns-turned-flipped"),
+    "sheet",
+)
 
 
 @dataclass(frozen=True)
 class LoadOptions:
-    """The options of `load` that every interface offers, checked on construction.
-
-    Parameters
-    ----------
-    exclude, names, frame, labels, shape, layout, encoding, size, crop, keep_duplicates
-        As for `load`.
-    """
+    """The options of `load` that every interface offers, checked on construction."""
 
     exclude: Sequence[str] = ()
     names: str | None = None

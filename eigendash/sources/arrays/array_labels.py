@@ -14,6 +14,7 @@ from eigendash.sources.arrays.columns import (
     is_serial,
     is_text,
     lists_pictures,
+    names_in,
     names_question,
 )
 from eigendash.sources.arrays.headings import labels_of, words_of
@@ -61,7 +62,7 @@ def names_of_array(
     others = [entry for entry in others if entry.name not in homes.values()]
 
     files, folder = [choice.file] if choice.file else [], ""
-    if not files and not (choice.column and choice.pick(own, keys)):
+    if not files and not (choice.column and names_in(own.columns, choice.column)):
         files = _label_files(others, pixels.name)
     if not files:
         labels = name_faces([own if choice else _without_other_sets(own, pixels)], choice, keys)
@@ -84,7 +85,8 @@ def _numpy_files(
     files: Sequence[Entry], pixels: Pixels, choice: LabelChoice
 ) -> tuple[dict[str, Array], dict[str, str]]:
     """Read the smaller NumPy files, such as an `.npz` has, as variables, with the file of each."""
-    variables, homes = {}, {}
+    variables: dict[str, Array] = {}
+    homes: dict[str, str] = {}
     for file in [e for e in files if e.name.lower().endswith(".npy")][:MOST_COLUMNS]:
         if file.size < pixels.values.nbytes / 2 or is_label_file(file.name):
             with suppress(EigendashError):  # if it is named as the labels, it is read again

@@ -10,16 +10,9 @@ from eigendash.errors import AmbiguousError, Reading
 from eigendash.faces.limits import LARGEST_SIDE
 from eigendash.faces.scale import GreyScale
 from eigendash.sources.arrays.cues import faces_seen, period, roughness
+from eigendash.sources.options import LAYOUTS
 from eigendash.types import Array
 
-# Each face is a row or a column of the array (its first or its last axes, if there are more).
-# Turned, its pixels run down the face and not across it. Flipped, it is stored upside down. A sheet
-# is one picture, with the faces side by side.
-LAYOUTS = (
-    *("rows", "rows-turned", "columns", "columns-turned"),
-    *("rows-flipped", "rows-turned-flipped", "columns-flipped", "columns-turned-flipped"),
-    "sheet",
-)
 _SMALLEST_SIDE = 8  # of a face whose shape is not stated
 FEWEST_PIXELS = _SMALLEST_SIDE**2
 _ROUGHEST_PICTURE = 2.0

@@ -31,7 +31,7 @@ def names_from_tables(files: Sequence[str], among: Sequence[Entry], choice: Labe
     index, tables = KeyIndex(files if sheets else ()), []
     for sheet in sheets:
         if found := keyed(sheet, index):
-            tables.append(_with_likely_columns(*found, choice))
+            tables.append(_with_likely_columns(*found, choice, files))
             unused[str(sheet)] = f"None of its columns names people: {listed(found[1].columns)}."
         elif is_table(sheet.file):
             unused[str(sheet)] = f"None of its columns lists the photos, such as {files[0]}."
@@ -40,7 +40,8 @@ def names_from_tables(files: Sequence[str], among: Sequence[Entry], choice: Labe
             tables = _bare_lists(sheets, files)
     labels = name_faces(tables, choice, files)
     if choice and not labels.names:
-        raise choice.not_found(tables)
+        error = choice.not_found(tables)
+        raise error.about(choice.file.name) if choice.file else error
     unused = {table: why for table, why in unused.items() if table not in labels.used}
     hint = "--labels FILE:COLUMN chooses a column."
     notes = [Note(f"No names come from {it}. {why}", "table", hint) for it, why in unused.items()]
@@ -82,7 +83,9 @@ def _sheets_among(
     return sheets, unused
 
 
-def _with_likely_columns(key: str, table: LabelTable, choice: LabelChoice) -> LabelTable:
+def _with_likely_columns(
+    key: str, table: LabelTable, choice: LabelChoice, files: Sequence[str]
+) -> LabelTable:
     """Keep the columns that may name people. A table that nobody chose may be a log instead."""
     columns, keys = table.columns, [key for key, _ in table.rows]
     if not any(map(str.isdigit, "".join(keys))) and not lists_pictures(keys):
@@ -102,14 +105,18 @@ def _with_likely_columns(key: str, table: LabelTable, choice: LabelChoice) -> La
     if variety < 2 or len(columns) > 1:  # a flag or a kind
         return replace(table, columns={})
     if is_headed(*likely):
-        raise _two_values_question(replace(table, columns=likely), keys)
+        raise _two_values_question(replace(table, columns=likely), keys, files)
     return replace(table, columns=likely)
 
 
-def _two_values_question(table: LabelTable, keys: list[str]) -> AmbiguousError:
+def _two_values_question(
+    table: LabelTable, keys: list[str], files: Sequence[str]
+) -> AmbiguousError:
     ((heading, cells),) = table.columns.items()
     fact = f"{table.place(heading)} has only two values, which may be people or a yes and a no."
     asked = names_question(fact, [(table.place(heading), heading, cells)], keys)
     readings = [*asked.readings, Reading("Names from the paths", {"names": "paths"})]
+    if len({file.rpartition("/")[0] for file in files}) > 1:  # the folders are the likelier names
+        readings.reverse()
     hint = f"{asked.hint}\n  --names paths leaves the table out"
     return AmbiguousError(fact, code="labels", hint=hint, readings=readings)

@@ -19,8 +19,8 @@ import numpy as np
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
 from eigendash.sources.arrays.headings import is_called_labels, is_known_heading
-from eigendash.sources.arrays.parsing import decoded, reading
 from eigendash.sources.arrays.workbook import visible_sheets
+from eigendash.sources.parsing import decoded, failing_with
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -34,7 +34,7 @@ _PREAMBLE = re.compile(rb'(?:"?sep=.|```).*')  # Excel's hint, or a pasted Markd
 _FEWEST_LINES_ALLOWED = 1 << 18  # a table with a face a column has a line for each pixel
 _BYTES_PER_CELL = 64  # what pandas needs for a cell while it parses
 _BYTES_PER_COLUMN = 2000
-_A_TABLE = "a table. Check its quotation marks, or save it again as CSV"
+_NO_TABLE = "This is not a table. Check its quotation marks, or save it again as CSV."
 
 
 def is_packed_table(name: str) -> bool:
@@ -122,7 +122,7 @@ class Table:
             lines, separator = (line.replace("\t", " ").strip() for line in lines), " "
         csv.field_size_limit(max(csv.field_size_limit(), 8 * MB))  # a cell may hold a whole face
         rows = {}
-        with reading(_A_TABLE):
+        with failing_with(_NO_TABLE):
             for number, row in enumerate(
                 csv.reader(lines, delimiter=separator, skipinitialspace=True), 1
             ):
@@ -143,7 +143,7 @@ class Table:
         self.limits.check_decoding(len(self.text) + 8 * self.lines * self.width)
         memory = (self.limits.decode_bytes or 1000 * MB) // 2
         row_bytes = max(_BYTES_PER_CELL * self.width, 16 * len(self.text) // self.lines)
-        with reading(_A_TABLE):
+        with failing_with(_NO_TABLE):
             for chunk in pd.read_csv(
                 io.BytesIO(self.text),
                 sep=self.separator,
@@ -171,7 +171,7 @@ def read_tables(
     if suffix in (".xls", ".ods"):
         raise EigendashError(f"A {suffix} workbook is not read. Save it as .xlsx or CSV.")
     if suffix in _WORKBOOKS:
-        with reading("a whole workbook. Save it again as .xlsx"):
+        with failing_with("This is not a whole workbook. Save it again as .xlsx."):
             sheets = visible_sheets(data, limits)
             tables = [Table.of_rows(name, title, rows, limits) for title, rows in sheets]
     else:
@@ -246,7 +246,7 @@ def _separator(text: bytes) -> str | None:
 def _decompressed(data: bytes, suffix: str, limits: Limits) -> bytes:
     unpacked = io.BytesIO()
     with (
-        reading(f"a whole {suffix} file. Compress or copy it again"),
+        failing_with(f"This is not a whole {suffix} file. Compress or copy it again."),
         import_module(_COMPRESSIONS[suffix]).open(io.BytesIO(data)) as stream,
     ):
         while unpacked.write(stream.read(MB)):

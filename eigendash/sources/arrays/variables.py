@@ -12,7 +12,7 @@ import numpy as np
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import Limits
 from eigendash.sources.arrays.isolation import call_isolated
-from eigendash.sources.arrays.parsing import decoded, reading
+from eigendash.sources.parsing import decoded, failing_with
 from eigendash.types import Array
 
 ARRAY_SUFFIXES = (".npy", ".mat")
@@ -65,7 +65,7 @@ def _read_numpy(data: bytes, limits: Limits) -> Array:
             "images as np.stack(images), and names or a table as array.astype(str)."
         )
     limits.check_decoding(2 * len(data))
-    with reading("a whole NumPy file. Save it again"):
+    with failing_with("This is not a whole NumPy file. Save it again."):
         array: Array = np.load(io.BytesIO(data), allow_pickle=False)
         if not 0 < array.size <= len(data):
             raise EigendashError("It is empty. Save it again.")
@@ -77,7 +77,8 @@ def _read_numpy(data: bytes, limits: Limits) -> Array:
 
 
 def _read_matlab(data: bytes, limits: Limits) -> dict[str, Array]:
-    with reading("a whole MATLAB file. Save it again"), warnings.catch_warnings(action="ignore"):
+    damaged = "This is not a whole MATLAB file. Save it again."
+    with failing_with(damaged), warnings.catch_warnings(action="ignore"):
         file, is_73 = io.BytesIO(data), data[124:128] == _MATLAB_73_MARK
         variables = _read_matlab_73(file, limits) if is_73 else _read_matlab_5(file)
         return dict(_plain_arrays("", variables))

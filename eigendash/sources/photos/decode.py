@@ -41,27 +41,9 @@ _one_at_a_time = threading.Lock()
 def decode(
     data: bytes, *, limits: Limits = LOCAL, longest: int | None = None, colour: bool = False
 ) -> Photo:
-    """Decode a photo, judging its format by its content.
+    """Decode a photo, judging its format by its content. An error leaves its name to the caller.
 
-    Parameters
-    ----------
-    data : bytes
-        The file's content.
-    limits : Limits
-        The bounds on the file's size, its pixels and the memory for decoding it.
-    longest : int, optional
-        Reduce a large photo by a whole factor, to no fewer pixels than this on its longer side.
-    colour : bool
-        Whether to return its colours too, if it has any.
-
-    Returns
-    -------
-    Photo
-
-    Raises
-    ------
-    EigendashError
-        If it cannot be decoded. The message leaves the file's name to the caller.
+    A large photo is reduced by a whole factor, leaving its longer side at least `longest` pixels.
     """
     limits.check_photo_bytes(len(data))
     if photo := _plain_pgm(data, longest):
@@ -135,11 +117,7 @@ def _plain_pgm(data: bytes, longest: int | None) -> Photo | None:
 
 
 def _photo(
-    image: Image.Image,
-    data: bytes,
-    stated: tuple[int, int],
-    longest: int | None,
-    colour: bool,
+    image: Image.Image, data: bytes, stated: tuple[int, int], longest: int | None, colour: bool
 ) -> Photo:
     flat = _eight_bit_image(image, data)
     orientation = _orientation(image)

@@ -23,14 +23,8 @@ CONTACT_SHEET = "A contact sheet must be cut into a file for each face."
 class PhotoFaces:
     """Faces without names, with the photo and the place that each came from.
 
-    Attributes
-    ----------
-    faces : FaceSet
-        The faces, photo by photo and largest first. Its `skipped` lists the photos without any.
-    photos : ndarray of int, shape (n,)
-        The position of each face's photo among those that were read.
-    boxes : tuple of (x, y, width, height) or None
-        Where each face lies in its photo, or None if it came cropped.
+    They run photo by photo, the largest first, and `faces.skipped` lists the photos without any.
+    `photos` has the position of each face's photo, and `boxes` its box, or None if it came cropped.
     """
 
     faces: FaceSet

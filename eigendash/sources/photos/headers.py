@@ -36,11 +36,6 @@ _MOST_SCANS = 256
 _TIFF_TILE = (322, 323)
 
 
-def image_format(data: bytes) -> str | None:
-    """Return the format that a file's first bytes announce, if it is a supported one."""
-    return next((name for name in _FORMATS if _accepts(name, data[:16])), None)
-
-
 def _accepts(name: str, head: bytes) -> bool:
     if name in ("AVIF", "HEIF") and head[4:8] != b"ftyp":  # avoids importing two large libraries
         return False
@@ -61,7 +56,7 @@ def open_image(data: bytes, limits: Limits) -> ImageFile.ImageFile:
     """Read the header alone. `Image.open` would refuse a 200 MP JPEG that we can decode reduced."""
     if not data:
         raise EigendashError("The file is empty.", code="not_an_image")
-    name = image_format(data)
+    name = next((name for name in _FORMATS if _accepts(name, data[:16])), None)
     if name is None and is_archive(data[:HEAD]):
         raise EigendashError(
             "An archive is not opened where a photo is expected. Unpack it.", code="not_an_image"

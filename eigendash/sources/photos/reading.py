@@ -37,22 +37,9 @@ class Decoded(NamedTuple):
 class FramedPhoto:
     """The faces in one photo, or the reason why it could not be used.
 
-    Attributes
-    ----------
-    file : str
-        The photo, as the caller named it.
-    faces : tuple of Framed
-        Its faces, largest first.
-    error : str
-        Why it could not be used, or "" if it could.
-    inside : str
-        Its path within the folder or archive that the caller named, or "" if it was named itself.
-    code : str
-        The kind of `error`, as in `Skipped.code`.
-    size : (int, int) or None
-        The width and height of the full-size photo, if it was decoded.
-    pixels : Photo or None
-        The decoded photo, if the caller asked to keep it.
+    `file` is the photo as the caller named it, and `inside` its path within a folder or archive
+    that was named instead. The largest face comes first. `code` is the kind of `error`, as in
+    `Skipped`. `size` is the full width and height, and `pixels` are kept only on request.
     """
 
     file: str

@@ -104,6 +104,14 @@ def test_two_values_under_an_unknown_heading_are_a_question(heading, cells):
     assert readings == [cells * 2, [""] * 4]
 
 
+def test_folders_are_offered_before_a_column_of_two_values():
+    paths = [f"{name}/{file}" for name, file in zip(NAMES, FILES, strict=True)]
+    files = photos(*paths) | {"list.csv": class_list(Consent=["yes", "no"] * 2)}
+    with pytest.raises(AmbiguousError) as question:
+        sent(files)
+    assert sent(files, **question.value.readings[0].options).labels.tolist() == NAMES
+
+
 def test_a_column_that_is_asked_for_always_wins(tmp_path):
     written(tmp_path / "in", PHOTOS)
     (table := tmp_path / "list.csv").write_bytes(class_list(name=NAMES, pose=CLASSES))

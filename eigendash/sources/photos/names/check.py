@@ -19,41 +19,22 @@ _STRANGERS, _ONE_PERSON = 0.25, 0.4
 
 
 class Pairs(NamedTuple):
-    """How some faces compare with each other.
-
-    Attributes
-    ----------
-    scores : ndarray of shape (n, n)
-        Their likeness. It is NaN for a picture that shows no face.
-    same, likely : float
-        The scores above which `compare` says "the same person", and "probably the same person".
-    sure : float
-        The score that is as rare as `same` for a stranger's best match among all these faces.
-    stranger : float
-        What strangers may score because their photos share a camera, a pose or the light.
-    """
+    """The likeness of some faces, of shape (n, n) and NaN for no face, with its thresholds."""
 
     scores: Array
-    same: float
-    likely: float
-    sure: float
-    stranger: float
+    same: float  # above this, `compare` says "the same person"
+    likely: float  # above this, it says "probably the same person"
+    sure: float  # as rare as `same`, for a stranger's best match among all these faces
+    stranger: float  # what strangers may score if their photos share a camera, a pose or the light
 
 
 Comparer = Callable[[FaceSet, Sequence[int]], Pairs]  # compares a set's faces at some positions
 
 
 class Evidence:
-    """Judges namings by a sample of the faces.
+    """Judges some namings by a sample of the faces, which `compare` scores by their positions.
 
-    Parameters
-    ----------
-    namings : sequence of Naming
-        All that will be judged. Photos that gave no face come last in them.
-    faces : int
-        The number of faces.
-    compare : callable
-        Returns the Pairs of the faces at some positions.
+    In each naming, the photos that gave no face come after the `faces` that did.
     """
 
     def __init__(

@@ -44,15 +44,9 @@ class Naming:
 
 @dataclass(frozen=True)
 class Paths:
-    """The paths of a source's photos.
+    """The paths of a source's photos, and the name of the source itself.
 
-    Attributes
-    ----------
-    files : sequence of str
-        Each path within the source.
-    title : str
-        The name of the source itself. A folder of that name which holds everything is the source,
-        as in a ZIP or an upload of one folder.
+    A folder of that name which holds everything is the source, as in a ZIP or an uploaded folder.
     """
 
     files: Sequence[str]

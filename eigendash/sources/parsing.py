@@ -1,4 +1,4 @@
-"""What the readers of tables and arrays share: decoding text, and wording a library's failure."""
+"""What the readers of files share: decoding text, and wording a library's failure."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -20,11 +20,11 @@ def decoded(data: bytes, encoding: str | None) -> str:
 
 
 @contextmanager
-def reading(expected: str) -> Iterator[None]:
-    """Turn any failure of a library's parser into the message "This is not {expected}."."""
+def failing_with(message: str) -> Iterator[None]:
+    """Turn any failure of a library's parser into an EigendashError with this message."""
     try:
         yield
     except (EigendashError, MemoryError):
         raise
     except Exception as error:  # the parsers meet damage with errors of every class
-        raise EigendashError(f"This is not {expected}.") from error
+        raise EigendashError(message) from error
