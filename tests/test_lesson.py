@@ -157,3 +157,19 @@ def test_another_right_answer_passes(check, name, usual, other):
 def test_a_renamed_function_is_refused(check):
     with pytest.raises(EigendashError, match="No exercise is called 'center'"):
         exec(ANSWERS["centre"].replace("centre", "center"), {"check": check})
+
+
+def test_a_right_answer_by_eig_gives_real_numbers_to_the_later_cells(check):
+    code = ANSWERS["fisherfaces"].replace(
+        "scipy.linalg.eigh(S_B, S_W)", "scipy.linalg.eig(np.linalg.inv(S_W) @ S_B)"
+    )
+    exec(code, values := {"np": np, "scipy": scipy, "check": check})
+    weights = np.random.default_rng(0).normal(size=(150, 40))
+    ratios, directions = values["fisherfaces"](weights, np.arange(150) // 5, 29)
+    assert np.isrealobj(ratios) and np.isrealobj(directions)
+
+
+def test_a_shorter_lesson_counts_only_its_own_exercises(capsys):
+    exec(ANSWERS["centre"], {"check": (check := Checker())})
+    check.summary()
+    assert capsys.readouterr().out.endswith("1 of 1 exercises solved.\n")

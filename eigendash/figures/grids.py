@@ -64,7 +64,9 @@ def faces(
         return grid(sample_pictures(images, most), columns)
     stack = np.asarray(images)
     sides = 3 if stack.ndim > 2 and stack.shape[-1] == 3 else 2  # a colour face has three
-    if stack.ndim - sides not in (0, 1) or stack.dtype.kind not in "buif":
+    if stack.dtype.kind not in "buif":
+        raise EigendashError(f"Faces must be arrays of real numbers, not of {stack.dtype.name}.")
+    if stack.ndim - sides not in (0, 1):
         raise EigendashError(f"Faces must have the shape (n, height, width), not {stack.shape}.")
     stack = stack.reshape(-1, *stack.shape[-sides:])
     captions = [""] * len(stack) if titles is None else [str(title) for title in titles]

@@ -2,6 +2,7 @@
 
 import copy
 import traceback
+from functools import wraps
 from typing import Any
 
 import numpy as np
@@ -22,6 +23,7 @@ class Checker:
 
     def __init__(self) -> None:
         self._exercises = exercises()
+        self._checked: set[str] = set()
         self.solved: set[str] = set()
 
     def __call__(self, function: Function) -> Function:
@@ -44,19 +46,40 @@ class Checker:
                 f"one of {', '.join(self._exercises)}."
             )
         exercise = self._exercises[name]
+        self._checked.add(name)
         if fault := _find_fault(function, exercise):
             self.solved.discard(name)
             print(f"✗ {name}: {fault}\n  Until it is right, the library's version stands in.")
             return exercise.reference
         self.solved.add(name)
         print(f"✓ {name} is right.")
-        return function
+        return _with_real_results(function)
 
     def summary(self) -> None:
-        """Print how many exercises are solved, and which are left."""
-        print(f"{len(self.solved)} of {len(self._exercises)} exercises solved.")
-        if left := [name for name in self._exercises if name not in self.solved]:
+        """Print how many of the notebook's exercises are solved, and which are left.
+
+        Only those that were checked count, since a teacher may hand out some and not others.
+        """
+        print(f"{len(self.solved)} of {len(self._checked)} exercises solved.")
+        if left := [name for name in self._exercises if name in self._checked - self.solved]:
             print(f"Still to do: {', '.join(left)}.")
+
+
+def _with_real_results(function: Function) -> Function:
+    """Return the function, with any imaginary parts that are mere rounding taken from its results.
+
+    `np.linalg.eig` is a right answer, but makes everything complex if one null eigenvalue is.
+    """
+
+    def real(value: Any) -> Any:
+        return np.real_if_close(value) if np.iscomplexobj(value) else value
+
+    @wraps(function)
+    def wrapped(*arguments: Any, **keywords: Any) -> Any:
+        result = function(*arguments, **keywords)
+        return tuple(map(real, result)) if isinstance(result, tuple) else real(result)
+
+    return wrapped
 
 
 def _find_fault(function: Function, exercise: Exercise) -> str | None:
