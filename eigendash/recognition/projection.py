@@ -103,12 +103,13 @@ def is_augmented(method: Method, owners: Array) -> bool:
 def is_widened(method: Method, owners: Array, components: int | float) -> bool:
     """Return whether the bundled faces supply the components that a few people's photos cannot.
 
-    The textbook's variants, which are chosen by an option, learn from the gallery alone.
+    The textbook's methods learn from the gallery alone, unless that would leave no component.
     """
-    if len(owners) == 1:
-        return method.name not in BASELINES
-    textbook = method.name in BASELINES or method.regularization == 0 or method.match == "subspace"
-    return not textbook and owners.max() + 1 < FEW_PEOPLE and len(owners) <= components
+    if method.name in BASELINES:
+        return False
+    if method.name == "eigenfaces" or method.regularization == 0 or len(owners) == 1:
+        return len(owners) - 1 <= method.drop
+    return owners.max() + 1 < FEW_PEOPLE and len(owners) <= components
 
 
 def locate(space: FaceSpace, features: Features, images: Faces) -> tuple[Array, Array]:

@@ -134,3 +134,11 @@ def test_a_saved_gallery_keeps_the_options_and_their_answers(att, method, photos
 def test_an_option_that_cannot_act_is_refused(name, options, message):
     with pytest.raises(EigendashError, match=message):
         Method(name, **options)
+
+
+@pytest.mark.parametrize("components", [14, 15, 40])
+def test_the_eigenfaces_of_a_few_photos_are_made_of_those_alone(small, components):
+    enrolled, _ = halves(small, 3)
+    model = FaceClassifier("eigenfaces", components).fit(enrolled, enrolled.labels)
+    expected = PCA(14, svd_solver="full").fit(rows(enrolled)).transform(rows(small))
+    assert model.transform(small) == pytest.approx(expected, abs=0.5)
