@@ -11,6 +11,7 @@ from eigendash.cli.folders import check_folder, warn_of_nesting
 from eigendash.cli.options import (
     AsCsv,
     AsJson,
+    Components,
     Encoding,
     GalleryMethod,
     OutsideMethod,
@@ -45,9 +46,7 @@ def fit(
     options: "LoadOptions",
     output: Annotated[str, Option("-o", "--output", metavar="GALLERY", help="The file to write.")],
     method: GalleryMethod = None,
-    components: Annotated[
-        int | None, Option(metavar="K", min=1, help="The most components to use.")
-    ] = None,
+    components: Components = None,
     force: Annotated[bool, Option("--force", help="Replace an existing file.")] = False,
 ) -> None:
     """Make a gallery of the people in a source."""

@@ -13,7 +13,7 @@ from typer import Argument, BadParameter, Option
 from typer.core import TyperCommand, TyperOption
 
 from eigendash.errors import EigendashError
-from eigendash.recognition.methods import LEARNED, METHODS, Method
+from eigendash.recognition.methods import LEARNED, METHODS, Method, check_number
 from eigendash.recognition.outside import import_method, is_classifier
 from eigendash.words import natural_key, parse_size
 
@@ -103,6 +103,12 @@ def parse_value(text: str) -> object:
     return {"": True, "true": True, "false": False}.get(text.lower(), text)
 
 
+def parse_components(text: str) -> float:
+    """Parse a count of components, or a share of the variance."""
+    with as_wrong_call():
+        return check_number("components", parse_value(str(text)))
+
+
 def parse_method(text: str) -> Method:
     """Parse a method that a gallery can use: one of ours, or an embedding from outside."""
     if not isinstance(method := parse_method_or_classifier(text), Method):
@@ -139,6 +145,14 @@ Encoding = Annotated[
         parser=parse_encoding,
         help="The encoding of a table's text or an old ZIP's names, such as cp1252 or gbk, "
         "if it is not UTF-8.",
+    ),
+]
+Components = Annotated[
+    float | None,
+    Option(
+        metavar="K",
+        parser=parse_components,
+        help="The most components to use, or a share of the variance such as 0.95.",
     ),
 ]
 GalleryMethod = Annotated[

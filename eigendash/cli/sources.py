@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
-from eigendash.cli.options import AsJson, Source, with_source_options
+from eigendash.cli.options import AsJson, Components, Source, with_source_options
 from eigendash.cli.terminal import print_json, print_notes, print_result, progress_bar
 from eigendash.errors import EigendashError
 from eigendash.words import count
@@ -115,9 +115,7 @@ def export(
     source: Source,
     options: "LoadOptions",
     output: Annotated[str, Option("-o", "--output", metavar="FOLDER", help="Where to write.")],
-    components: Annotated[
-        float, Option(metavar="K", help="How many eigenfaces, or a share of the variance: 0.95.")
-    ] = 40,
+    components: Components = 40,
     standardize: Standardize = False,
     center: Center = True,
     discriminants: Annotated[
@@ -135,20 +133,18 @@ def export(
     from eigendash.cli.export_files import export_files, fisher_files
     from eigendash.cli.export_folder import earlier_export, replace_export
     from eigendash.recognition.fisher_space import FisherSpace
-    from eigendash.subspace.pca import FaceSpace, check_components
+    from eigendash.subspace.pca import FaceSpace
 
-    wanted = int(components) if components % 1 == 0 else components
-    check_components(wanted)
     folder = Path(output)
     earlier_export(folder)  # This refuses a file that is in the way before the long work.
     faces = load_source(source, options)
-    space = FaceSpace.fit(faces, wanted, standardize=standardize, center=center)
+    space = FaceSpace.fit(faces, components, standardize=standardize, center=center)
     files = dict(export_files(faces, space, Path(source).resolve().name))
     if discriminants or regularization is not None:
-        fisher = FisherSpace.fit(faces, wanted, discriminants, regularization=regularization)
+        fisher = FisherSpace.fit(faces, components, discriminants, regularization=regularization)
         files.update(fisher_files(faces, fisher))
     replace_export(folder, files)
-    if space.n_components < components:
+    if components and space.n_components < components:
         print_notes(f"These faces vary in only {count(space.n_components, 'direction')}.")
     if folder.resolve().is_relative_to(Path(source).resolve()):
         print_notes(

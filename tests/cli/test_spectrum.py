@@ -4,6 +4,8 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from eigendash import Gallery
+
 
 def test_inspect_and_export_give_the_plain_svd_and_keep_a_share(run, att):
     np.save("few.npy", att.images[:30])
@@ -16,4 +18,9 @@ def test_inspect_and_export_give_the_plain_svd_and_keep_a_share(run, att):
     needed = np.searchsorted(np.cumsum(values**2), 0.99 * np.sum(values**2)) + 1
     written = pd.read_csv("out/spectrum.csv")["singular_value"].to_numpy()
     assert written == pytest.approx(values[:needed], rel=1e-5)
-    assert "share of the variance" in run("export", "few.npy", "-o", "x", "--components", 2.5).err
+    assert "a share between" in run("export", "few.npy", "-o", "x", "--components", 2.5).err
+
+
+def test_fit_takes_a_share_of_the_variance(run):
+    assert run("fit", "att", "-o", "g", "--method", "eigenfaces", "--components", 0.5).status == 0
+    assert Gallery.load("g").method.components == 0.5
