@@ -106,9 +106,10 @@ def strangers(result: Identification) -> None:
     show.table("Verdicts", result.stranger_table().to_dict("list"))
     show.chart(evaluation.strangers(result), "People recognised against strangers named")
     text.notice(
-        "Each gallery sets its threshold without seeing a stranger, and the learned face space "
-        "confirms the names that a classic method gives. The curves show each method's scores "
-        "alone, at every threshold. The last column reads them at the share that you allow."
+        "Thresholds are set without seeing these strangers. A classic method finds the closest "
+        "person, and the learned face space decides whether to name them. The curves show each "
+        "method's scores alone, at every threshold. The last column reads them at the share that "
+        "you allow."
     )
 
 

@@ -74,7 +74,7 @@ def evaluate(
     ] = None,
     folds: Annotated[
         int | None,
-        Option(metavar="K", min=2, help="How many stratified folds k-fold makes. By default 5."),
+        Option(metavar="K", min=2, help="Run k-fold with K stratified folds. By default 5."),
     ] = None,
     seed: Annotated[
         int | None,

@@ -83,7 +83,7 @@ def evaluate(
         How many photos of each person are enrolled. By default it is half of what people
         typically have, and five at most.
     protocol : {"random", "first", "k-fold", "leave-one-out", "one-each", "strangers"}, optional
-        How each person's photos are split. The default is "random".
+        How each person's photos are split. The default is "random", or with `folds` "k-fold".
     repeats : int, optional
         How many random splits are drawn, by default five.
     folds : int, optional
@@ -154,7 +154,7 @@ def evaluate(
         elif splits is not None:
             plan = _given_plan(pool, splits, encoding, limits)
         else:
-            protocol = protocol or DEFAULT_PROTOCOL
+            protocol = protocol or _default_protocol(folds)
             plan = by_protocol(pool, protocol, train_per_person, repeats, seed, folds)
         plan = sample_plan(plan, budget) if budget else plan
         result = Identification.run(plan, chosen, strangers, progress)
@@ -209,6 +209,10 @@ def _given_plan(pool: Pool, splits: Splits, encoding: str | None, limits: Limits
     return from_splits(pool, numbered, "splits", "Photos enrolled and probed as given")
 
 
+def _default_protocol(folds: object) -> str:
+    return DEFAULT_PROTOCOL if folds is None else "k-fold"
+
+
 def find_conflict(options: Mapping[str, object], spell: Callable[[str], str] = str) -> str:
     """Return a sentence on options of `evaluate` that do not go together, or "" if all do.
 
@@ -219,7 +223,9 @@ def find_conflict(options: Mapping[str, object], spell: Callable[[str], str] = s
         return f"Give either {spell(given[0])} or {spell(given[1])}, not both."
     if options["protocol"] not in (None, *PROTOCOLS):
         return f"Unknown protocol {options['protocol']!r}. Choose one of: {', '.join(PROTOCOLS)}."
-    design = options["protocol"] or (spell(given[0]) if given else DEFAULT_PROTOCOL)
+    design = options["protocol"] or (
+        spell(given[0]) if given else _default_protocol(options["folds"])
+    )
     for option, neutral, protocols in (
         ("train_per_person", None, TAKES_COUNT),
         ("repeats", 1, REPEATED),

@@ -23,8 +23,9 @@ from eigendash.types import Array
 from eigendash.words import count, listed
 
 SCORES_ALONE = (
-    "In these verdicts, the learned face space confirms the names that a classic method gives. "
-    "The last column is the share that each method recognises alone, at the ideal threshold."
+    "In these verdicts a classic method finds the closest person, and the learned face space "
+    "decides whether to name them. The last column is the share that each method recognises alone, "
+    "at the ideal threshold."
 )
 
 
@@ -59,7 +60,8 @@ class Identification(Evaluation[Ranking]):
         }
         description = _describe(plan, probes, stranger)
         people = plan.pool.labels[np.unique(probes)]
-        notes = (*_notes(plan, probes, stranger), *job.notes, *training_notes(methods, people))
+        training = training_notes(methods, people, has_verdicts=rate is not None)
+        notes = (*_notes(plan, probes, stranger), *job.notes, *training)
         return cls(plan.protocol, description, notes, results, plan, strangers)
 
     def against(

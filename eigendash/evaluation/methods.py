@@ -31,17 +31,23 @@ def name_methods(methods: Any, *, baseline: bool = False) -> dict[str, AnyMethod
     return named
 
 
-def training_notes(methods: Mapping[str, AnyMethod], people: Iterable[str]) -> list[Note]:
-    """Return a note if the learned method is judged on people whom it was trained on."""
-    if not any(isinstance(m, Method) and m.name == LEARNED for m in methods.values()):
+def training_notes(
+    methods: Mapping[str, AnyMethod], people: Iterable[str], *, has_verdicts: bool = False
+) -> list[Note]:
+    """Return a note if the learned face space is judged on people whom it was trained on.
+
+    It ranks for the learned method, and decides the verdicts of every built-in one.
+    """
+    built_in = {m.name for m in methods.values() if isinstance(m, Method) and not m.is_outside}
+    if LEARNED not in built_in and not (has_verdicts and built_in):
         return []
     everyone = list(dict.fromkeys(people))
     if not (known := learned_from(everyone)):
         return []
     fact = (
-        f"The learned method was trained on LFW's photos of {len(known):,} of these "
-        f"{len(everyone):,} people ({listed(known)}), so its figures are too good. "
-        "Measure it on other people."
+        f"The learned face space was trained on LFW's photos of {len(known):,} of these "
+        f"{len(everyone):,} people ({listed(known)}), so the figures that depend on it are too "
+        "good. Measure it on other people."
     )
     return [Note(fact, "training_people")]
 

@@ -11,7 +11,7 @@ from eigendash.errors import EigendashError
 from eigendash.gallery.match import NO_FACE, NOT_A_FACE, share_in_words
 from eigendash.gallery.probes import Probe
 from eigendash.recognition.calibration import LIKELY_STRANGERS
-from eigendash.recognition.embedding import Embedder, are_faces
+from eigendash.recognition.embedding import Embedder, OutsideEmbedder, are_faces
 from eigendash.words import figure
 
 
@@ -81,10 +81,15 @@ def compare_probes(a: Probe, b: Probe, embedder: Embedder, *, strangers: float) 
     threshold = float(embedder.pair_threshold(conditions, strangers))
     same = score > threshold
     likely = not same and score > float(embedder.pair_threshold(conditions, LIKELY_STRANGERS))
+    pairs = f"{share_in_words(strangers)} pairs of different people"
+    basis = (
+        f"aims to pass {pairs}, by how this method scores the bundled faces"
+        if isinstance(embedder, OutsideEmbedder)
+        else f"allows for how alike their pose, light and camera are. At most about {pairs} pass it"
+    )
     sentences = [
         f"The score, {figure(score)}, is {'above' if same else 'below'} the threshold of "
-        f"{figure(threshold)}, which allows for how alike their pose, light and camera are. At "
-        f"most about {share_in_words(strangers)} pairs of different people pass it."
+        f"{figure(threshold)}, which {basis}."
     ]
     if not same:
         sentences.append("Two photos of one person can fail too, if the light or the pose differs.")

@@ -202,7 +202,7 @@ def test_exported_scores_add_up_to_the_accuracy_and_hold_no_formula(small):
         ({"protocol": "loo"}, "Unknown protocol"),
         ({"protocol": "leave-one-out", "train_per_person": 2}, "no meaning"),
         ({"train_per_person": 0}, "at least 1"),
-        ({"folds": 3}, "no meaning with random"),
+        ({"protocol": "random", "folds": 3}, "no meaning with random"),
         ({"protocol": "k-fold", "folds": 1}, "at least 2"),
         ({"protocol": "k-fold"}, "Choose at most 4"),
         ({"repeats": 2.5}, "whole number"),
@@ -244,6 +244,16 @@ def test_it_says_when_the_learned_method_was_trained_on_the_people(small):
     (note,) = evaluate(faces, "learned", protocol="first").notes
     assert note.code == "training_people" and "1 of these 2 people (George W Bush)" in note
     assert not evaluate(faces, "eigenfaces", protocol="first").notes
+
+
+def test_it_says_so_too_when_the_learned_face_space_only_decides_the_verdicts(small):
+    faces = small[:16].with_labels(np.repeat(["George W Bush", "Ada", "Alan", "Grace"], 4))
+    result = evaluate(faces, "eigenfaces", protocol="strangers")
+    assert "training_people" in [note.code for note in result.notes]
+
+
+def test_a_number_of_folds_alone_chooses_k_fold(small):
+    assert evaluate(small, "pixels", folds=3).protocol == "k-fold"
 
 
 def test_the_learned_method_scores_as_a_gallery_of_the_enrolled_photos_does(small):

@@ -24,6 +24,7 @@ def test_it_gets_verdicts_and_comparisons_by_cosine(outside, att):
     assert [m.person for m in outside.identify(att.images[[15, 25, 200]])] == ["s2", "s3", None]
     a, b = embed(att.images[[200, 204]])
     comparison = outside.compare(att.images[200], att.images[204])
+    assert "bundled faces" in comparison.message and "At most" not in comparison.message
     assert comparison.same
     assert comparison.score == pytest.approx(a @ b / np.linalg.norm(a) / np.linalg.norm(b), 1e-4)
     assert outside.identify(np.zeros((112, 92), np.uint8))[0].verdict == "no_face"
