@@ -645,7 +645,13 @@ class Gallery(Displayable):
             cls.load(path)  # It says what is wrong, and no lock is left beside a missing file.
         with storage.locked(path):
             before = cls.load(path, method=method)
-            gallery = change(before)
+            try:
+                gallery = change(before)
+            except EigendashError as error:
+                # A dashboard may hold this person for its Undo, which a newer file ends.
+                if error.code == "unknown_person":
+                    os.utime(path)
+                raise
             if gallery is not before:
                 pieces, revision = gallery._encode(fitted=True, progress=progress)
                 storage.replace(path, pieces)

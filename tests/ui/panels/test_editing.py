@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from eigendash import Gallery
+from eigendash import EigendashError, Gallery
+from eigendash.cli.galleries import forget
 from eigendash.faces.report import Skipped
 from eigendash.ui.hosting import cache
 from eigendash.ui.hosting.history import MOST_BYTES, History
@@ -112,6 +113,14 @@ def test_nothing_is_undone_once_the_gallery_was_changed_elsewhere(editor, path, 
     assert "changed elsewhere" in editor.click("Undo").errors[0]
     assert path.read_bytes() == before
     assert not editor.session_state.visitor.data.history
+
+
+def test_forgetting_a_person_whom_the_tab_removed_ends_its_undo(editor, path):
+    editor.click("Yes, remove")
+    with pytest.raises(EigendashError, match="s2 is not in this gallery"):
+        forget(str(path), "s2")
+    assert "changed elsewhere" in editor.click("Undo").errors[0]
+    assert "s2" not in Gallery.load(path).faces.people
 
 
 def test_a_later_change_does_not_revive_an_undo_of_a_forgotten_person(editor, path):
