@@ -17,6 +17,7 @@ from eigendash.grouping.api import group_faces
 from eigendash.grouping.result import Grouping
 from eigendash.loading import Loader, LoadOptions
 from eigendash.progress import Progress
+from eigendash.sources.arrays.table import is_table
 from eigendash.sources.entries import Upload
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
@@ -113,14 +114,15 @@ def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = F
         naming = None if grouping is None else Naming.of(grouping, before.naming)
         data.draft = replace(read or draft, naming=naming)
     except EigendashError as error:
-        # A shared server keeps no new file that an option cannot make readable.
-        is_final = isinstance(error, LimitError) or not (_remedy(error) or host.current().local)
+        remedy = _remedy(error, source)
+        # A shared server keeps no new file that neither an option nor more files can make readable.
+        is_final = isinstance(error, LimitError) or not (remedy or host.current().local)
         sent = uploads.held(CHOOSER, None)
         if is_final and is_new and sent and sent.newest and source is sent.items:
             uploads.refuse(sent, error)
             st.rerun()
         readings = error.readings if isinstance(error, AmbiguousError) else ()
-        problem = f"{error.fact} {_remedy(error)}"
+        problem = f"{error.fact} {remedy}"
         draft = replace(draft, problem=problem, readings=readings, naming=before.naming)
         try:  # The faces are kept for the answer to a question, if there is room for them.
             visitor.check_budget(draft, replacing=[before, source])
@@ -152,12 +154,19 @@ def _group(draft: Draft, unnamed: FaceSet | None, loader: Loader, progress: Prog
     return group_faces(found, host.current().method or draft.method, progress)
 
 
-def _remedy(error: EigendashError) -> str:
+def _remedy(error: EigendashError, source: list[Upload] | str) -> str:
     if isinstance(error, AmbiguousError) and error.readings:
         return "Choose the right reading below."
     if error.code == "encoding":
         return "Give the text encoding below."
-    return "The options below can settle this." if error.hint else ""
+    remedies = ["The options below can settle this."] if error.hint else []
+    if not isinstance(source, str) and all(_is_list(file.name) for file in source):
+        remedies.append("If it is a list of names, add the photos that it names.")
+    return " ".join(remedies)
+
+
+def _is_list(name: str) -> bool:
+    return is_table(name) or name.lower().endswith(".txt")
 
 
 def _review(draft: Draft, dataset: OpenDataset) -> None:

@@ -52,6 +52,13 @@ def test_a_table_that_is_not_utf_8_is_read_once_its_encoding_is_given(importer, 
     assert people(importer) == {"José": 1, "Zoë": 1}
 
 
+@pytest.mark.parametrize("name", ["names.csv", "labels.txt"])
+def test_a_table_of_names_waits_for_its_photos(importer, photos, name):
+    importer.upload("Photos, a ZIP", **{name: b"file,name\nada_1.jpg,Jo\nada_2.jpg,Zoe\n"})
+    assert "add the photos" in importer.errors[0]
+    assert people(importer.upload("Photos, a ZIP", **photos)) == {"Jo": 1, "Zoe": 1}
+
+
 def test_a_hosted_visitor_cannot_name_a_table_on_the_server(importer, photos, tmp_path):
     (tmp_path / "names.csv").write_text("file,name\nada_1.jpg,Secret\nada_2.jpg,Secret\n")
     importer.upload("Photos, a ZIP", **photos)
