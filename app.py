@@ -4,7 +4,6 @@ import streamlit as st
 
 from eigendash.ui import shell
 from eigendash.ui.hosting import address, guards, host, tab
-from eigendash.ui.panels.room import updates
 from eigendash.ui.widgets import wording
 
 PAGES = [
@@ -24,7 +23,8 @@ PAGES = [
 
 st.set_page_config(page_icon=shell.ICON, layout="wide")
 guards.install()
-wording.follow(address.read_early("data"))
+address.follow_browser()
+wording.follow(address.read("data"))
 pages = [
     st.Page(
         f"pages/{stem}.py",
@@ -36,5 +36,5 @@ pages = [
 ]
 page = st.navigation(pages, expanded=True)
 tab.recognise()
-with updates.following():
+with address.synchronised(page.url_path):
     shell.run(page.run)

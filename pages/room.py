@@ -69,6 +69,7 @@ if not settings.rooms:
 my_room = me.room
 if my_room and me.invitation == my_room.key:
     me.invitation = ""
+teacher.rooms_of_other_tabs()
 if me.invitation:
     entrance.invitation()
 elif my_room is None:

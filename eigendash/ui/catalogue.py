@@ -15,7 +15,7 @@ from eigendash.gallery.gallery import Gallery
 from eigendash.progress import Progress, silent
 from eigendash.ui import published
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import address, gallery_folder, host, resources, rooms, visitor
+from eigendash.ui.hosting import gallery_folder, host, resources, rooms, visitor
 from eigendash.ui.hosting.store import FileStore, Store
 from eigendash.writing import safe_name
 
@@ -107,11 +107,6 @@ def last_used() -> str:
     return next(
         key for key in (visitor.current().last_used, *saved, *available) if key in available
     )
-
-
-def choose(key: str) -> None:
-    """Make this the data set on show, from the next time that the sidebar is drawn."""
-    address.write("data", key)
 
 
 def _unused(title: str) -> str:

@@ -108,7 +108,7 @@ def undoable(dataset: OpenDataset) -> History[Store]:
 def undo(dataset: OpenDataset, step_id: str) -> Done:
     """Bring back the snapshot from before the visitor's last change, which must have this id."""
     history = visitor.current().data.history
-    if not history.ends_with(step_id):
+    if history.last_id != step_id:
         raise EigendashError("Nothing was changed, because that is no longer the last change.")
     step = history.steps[-1]
     faces = step.snapshot.read().faces

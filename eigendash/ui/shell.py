@@ -11,8 +11,9 @@ import streamlit as st
 from eigendash.errors import EigendashError
 from eigendash.ui import APP, catalogue, published, sidebar
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import address, cache, guards, internals, resources
+from eigendash.ui.hosting import cache, guards, internals, resources
 from eigendash.ui.panels import changes, editing
+from eigendash.ui.panels.room import updates
 from eigendash.ui.widgets import downloads, show, text, wording
 
 ICON = Path(__file__).with_name("icon.svg")
@@ -24,9 +25,10 @@ _dataset: ContextVar[OpenDataset | None] = ContextVar("dataset", default=None)
 def run(draw_page: Callable[[], None]) -> None:
     """Make any requested change, draw the sidebar, and call `draw_page`."""
     st.logo(ICON, size="large")
-    with address.synchronised(), _messages():
+    with _messages():
         with st.container(key="saving"):
             changes.apply_requested()
+        updates.follow()
         key = sidebar.choose_dataset()
         wording.follow(key)
         if published.must_download(key):

@@ -4,6 +4,20 @@ import re
 
 from playwright.sync_api import expect
 
+SLOW_ANSWERS = """
+window.WebSocket = class extends WebSocket {
+  constructor(...options) {
+    super(...options);
+    this.addEventListener("message", (event) => {
+      if (!window.held) return;
+      event.stopImmediatePropagation();
+      held.push(() => this.dispatchEvent(new MessageEvent("message", { data: event.data })));
+    });
+  }
+};
+window.release = () => { const all = held; held = null; all.forEach((deliver) => deliver()) };
+"""
+
 
 def slide(tab, name, value):
     tab.page.get_by_role("slider", name=name, exact=True).fill(value)
@@ -56,6 +70,26 @@ def test_every_choice_is_restored(visit, hosted):
     other.page.goto(last)
     expect_sliders(other, Position="20", Components="100")
     expect(other.page.get_by_text("From s4")).to_be_visible()
+
+
+def test_back_restores_a_change_that_was_answered_late(visit, hosted):
+    tab = visit(hosted)
+    tab.page.add_init_script(SLOW_ANSWERS)
+    page = tab.open("pca_by_hand", k="7").page
+    page.evaluate("held = []")
+    page.get_by_role("slider", name="Turn the axis").fill("70")
+    page.wait_for_function("held.length > 5")
+    page.get_by_role("link", name="Mean Faces").click()
+    page.evaluate("release()")
+    expect(page.locator("h1")).to_have_text("Mean Faces")
+    tab.settled().page.evaluate("held = []")
+    page.get_by_text("Standardise each pixel").click()  # its answer comes after Back
+    page.wait_for_function("held.length > 5")
+    page.go_back()
+    page.evaluate("release()")
+    expect_sliders(tab, Turn="70", Components="7")
+    assert page.url == f"{hosted.url}/pca_by_hand?k=7&angle=70"
+    assert "default value" not in hosted.log
 
 
 def test_a_link_holds_only_its_own_page_and_the_theme_holds_on_all(visit, hosted):

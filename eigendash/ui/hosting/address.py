@@ -15,58 +15,60 @@ import streamlit as st
 
 from eigendash.ui.hosting import internals
 
+PAGE = "_page"  # tells tab.js which page a query is for, and never reaches the address bar
+
+
+def follow_browser() -> None:
+    """Take the values from the browser's address, in a new session or after Back or Forward."""
+    state = st.session_state
+    if "address" not in state or internals.moved_in_history():
+        state.address = {key: text for key, text in st.query_params.items() if key != PAGE}
+        state.address_shown = set(state.address)
+
 
 @contextmanager
-def synchronised() -> Iterator[None]:
-    """Bring the browser's address up to date with the page that is drawn in this block."""
-    if internals.moved_in_history():
-        st.session_state.pop("address", None)
-    st.session_state.address_keys = set()
+def synchronised(page: str) -> Iterator[None]:
+    """Bring the browser's address up to date with the page of this path, drawn in this block."""
+    state = st.session_state
+    state.address_page, state.address_used = page, set()
     yield
-    _send(_used())
+    _send(state.address_used)
 
 
 def read(key: str) -> str | None:
     """Return the text under `key`, or None. It may be anything, since anyone can write a link."""
-    _used().add(key)
-    return _values().get(key)
-
-
-def read_early(key: str) -> str | None:
-    """Return the text under `key` before `synchronised` has followed any Back or Forward."""
-    return st.query_params.get(key) if internals.moved_in_history() else read(key)
+    _note_use(key)
+    return st.session_state.address.get(key)
 
 
 def write(key: str, value: object) -> None:
     """Put a value under `key`, or remove the key if it is None. It must not be users' text."""
-    _used().add(key)
+    _note_use(key)
     _change({key: value})
-    _send({key, *st.query_params})
+    # After Back or Forward the browser leads, even if a widget reports a late change.
+    if not internals.moved_in_history():
+        _send({key, *st.session_state.address_shown})
 
 
 def switch_page(page: str, **changes: object) -> None:
     """Open the script `page` with these changes to the address, and keep the rest of it."""
     _change(changes)
-    st.switch_page(page, query_params=st.query_params.to_dict())
+    st.switch_page(page)
 
 
-def _values() -> dict[str, str]:
-    if "address" not in st.session_state:
-        st.session_state.address = st.query_params.to_dict()
-    return st.session_state.address
-
-
-def _used() -> set[str]:
-    return st.session_state.setdefault("address_keys", set())
+def _note_use(key: str) -> None:
+    st.session_state.setdefault("address_used", set()).add(key)
 
 
 def _change(changes: dict[str, object]) -> None:
-    changed = _values() | changes
+    changed = st.session_state.address | changes
     st.session_state.address = {k: str(value) for k, value in changed.items() if value is not None}
 
 
 def _send(keys: set[str]) -> None:
-    shown = {key: value for key, value in _values().items() if key in keys}
-    # After Back or Forward the browser leads, even if a widget reports a late change.
-    if not internals.moved_in_history() and st.query_params.to_dict() != shown:
-        st.query_params.from_dict(shown)
+    state = st.session_state
+    state.address_shown = keys
+    query = {key: text for key, text in state.address.items() if key in keys}
+    query[PAGE] = state.address_page
+    if st.query_params.to_dict() != query:
+        st.query_params.from_dict(query)

@@ -48,7 +48,7 @@ class Naming:
 
     def undo(self, step_id: str) -> None:
         """Take back the last step, unless a double click has done so already."""
-        if self.history.ends_with(step_id):
+        if self.history.last_id == step_id:
             self.sorting.groups = self.history.steps.pop().snapshot
 
 

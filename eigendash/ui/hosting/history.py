@@ -49,6 +49,7 @@ class History(Generic[T]):
         while cache.size_of(self.steps, beyond=self.steps[-1]) > MOST_BYTES:
             del self.steps[0]
 
-    def ends_with(self, step_id: str) -> bool:
-        """Return whether the latest step is still the one that a page offered to undo."""
-        return bool(self.steps) and self.steps[-1].id == step_id
+    @property
+    def last_id(self) -> str:
+        """The id of the step that Undo would take back, or "" if there is none."""
+        return self.steps[-1].id if self.steps else ""

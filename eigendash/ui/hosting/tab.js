@@ -36,16 +36,22 @@ function takeRoomKey() {
   return key;
 }
 
-// Streamlit adds an entry whenever the address changes. With one, Back leads to the previous page.
-function keepOneHistoryEntryAPage() {
-  let lastClicked = new URL(location);
-  addEventListener("click", () => (lastClicked = new URL(location)), { capture: true });
-  const isThisPage = (url) => new URL(url, location).pathname === location.pathname;
-  history.pushState = (state, title, url) => {
-    if (isThisPage(url)) return history.replaceState(state, title, url);
-    // The next page's query can arrive before its path does, and must not stay in this entry.
-    if (isThisPage(lastClicked)) history.replaceState(state, title, lastClicked);
-    History.prototype.pushState.call(history, state, title, url);
+// Streamlit adds an entry whenever the address changes. With one a page, Back leads to the previous page.
+// It also puts a query into whichever entry is current, although around a change of page the query
+// may be the last page's or the next one's. So the server names the page, and only that page gets it.
+function keepOneHistoryEntryAPage(pages) {
+  const pageOf = ({ pathname }) => pages.find((page) => pathname.endsWith(`/${page}`)) ?? "";
+  let latest = {};
+  history.pushState = history.replaceState = (state, title, address) => {
+    const url = new URL(address, location);
+    const page = url.searchParams.get("_page");
+    url.searchParams.delete("_page");
+    const isNewPage = url.pathname !== location.pathname;
+    if (!isNewPage && page !== null) latest = { page, search: url.search };
+    if (latest.page === pageOf(url)) [url.search, latest] = [latest.search, {}];
+    else if (!isNewPage) url.search = location.search;
+    if (url.href === location.href) return;
+    History.prototype[isNewPage ? "pushState" : "replaceState"].call(history, state, title, url);
   };
 }
 
@@ -68,7 +74,7 @@ function addStyle(textContent) {
 export default function ({ data, setStateValue }) {
   if (data) {
     addStyle(data.style);
-    keepOneHistoryEntryAPage();
+    keepOneHistoryEntryAPage(data.pages);
     saveThemeForEveryPage(data.pages);
   }
   const report = () => {

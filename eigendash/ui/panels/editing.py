@@ -53,9 +53,8 @@ def offer_to_delete_unreadable(key: str) -> None:
 def offer_undo(dataset: OpenDataset) -> None:
     """Draw the Undo button, if the visitor has just changed this gallery or deleted one."""
     if history := edits.undoable(dataset):
-        changes.undo_bar(
-            history, lambda step_id: changes.request(partial(edits.undo, dataset, step_id))
-        )
+        undo = changes.Request(partial(edits.undo, dataset, history.last_id))
+        changes.undo_bar(history, undo.queue)
 
 
 def _select_photos(dataset: OpenDataset) -> list[int]:

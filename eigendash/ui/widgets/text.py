@@ -64,6 +64,11 @@ def announce_later(sentence: str, *, failed: bool = False) -> None:
     st.session_state.announcement = sentence, failed
 
 
+def has_announcement() -> bool:
+    """Return whether an outcome waits to be shown."""
+    return "announcement" in st.session_state
+
+
 def announce() -> None:
     """Show the outcome that `announce_later` kept, once."""
     sentence, failed = st.session_state.pop("announcement", ("", False))

@@ -9,6 +9,7 @@ from eigendash.recognition.recogniser import Recogniser
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import cache, rooms
+from eigendash.ui.panels import changes
 from tests.photographs import jpeg
 from tests.ui.views import VIEWS
 
@@ -155,6 +156,30 @@ def test_a_remembered_member_has_the_class_in_any_tab_until_they_go(
 def test_a_remembered_teacher_closes_the_room_from_a_new_tab(dashboard, teacher):
     new_tab(dashboard, teacher).click("Yes, close")
     assert not rooms.all_open()
+
+
+def test_by_default_the_teachers_browser_can_close_the_room_but_not_see_it(dashboard, monkeypatch):
+    monkeypatch.setattr(rooms, "_rooms", {})
+    teacher = dashboard("room").type("Name of the class", "Year 5").click("Open a room")
+    (room,) = rooms.all_open()
+    room.join("key", "Ada")
+    assert "Yes, close the room" not in [button.label for button in dashboard("room").button]
+    later = new_tab(dashboard, teacher)
+    assert not later.session_state.visitor.room
+    assert not later.code
+    assert "Ada" not in later.html and "Year 5" not in later.html
+    assert "The room is closed" in later.click("Yes, close").said
+    assert not rooms.all_open()
+
+
+def test_a_second_click_that_interrupts_the_first_gets_its_outcome(teacher, monkeypatch):
+    clicked = []
+    monkeypatch.setattr(changes.Request, "queue", lambda request: clicked.append(request))
+    teacher.run().click("Yes, close")
+    for _ in range(2):
+        teacher.session_state.request = clicked[0]
+        assert "The room is closed" in teacher.run().said
+        assert not teacher.errors
 
 
 def test_the_host_can_turn_rooms_off(dashboard, monkeypatch):

@@ -33,7 +33,8 @@ def draw(naming: Naming, recognised: Sequence[str] = ()) -> None:
     groups = sorted(sorting.groups.values(), key=is_lone_stranger)
     faces = count(sum(len(sorting.groups[number].faces) for number in names), "face")
     people = count(len(set(names.values())), "person", "people")
-    changes.undo_bar(naming.history, naming.undo, f"Named so far: {faces} of {people}.")
+    undo = partial(naming.undo, naming.history.last_id)
+    changes.undo_bar(naming.history, undo, f"Named so far: {faces} of {people}.")
     cards = st.container(key="groups")
     for group in controls.page_of(groups, CARDS, PAGE_KEY):
         with cards.container(border=True, key=f"group-{group.number}"):

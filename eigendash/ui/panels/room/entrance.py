@@ -6,9 +6,9 @@ import streamlit as st
 
 from eigendash.errors import EigendashError
 from eigendash.figures import colours
-from eigendash.ui import catalogue
+from eigendash.ui.edits import Done
 from eigendash.ui.hosting import host, rooms, visitor
-from eigendash.ui.panels.room import actions
+from eigendash.ui.panels import changes
 from eigendash.ui.widgets import fields, text
 from eigendash.words import count
 
@@ -19,10 +19,10 @@ def opening_form() -> None:
     """Explain rooms, and draw the form that opens one."""
     settings = host.current()
 
-    def open_room() -> None:
+    def open_room() -> Done:
         title = st.session_state["room-title"]
         rooms.open_room(title, _seat(), visitor.drop_room_results)
-        catalogue.choose(rooms.DATASET)
+        return Done("", rooms.DATASET)
 
     text.plain(
         "Open a room and show its QR code. Each student joins on a phone and adds a few selfies. "
@@ -31,7 +31,7 @@ def opening_form() -> None:
     with fields.form("open-room", width=480, border=True):
         fields.text("Name of the class", "room-title", "Our class", max_chars=rooms.LONGEST_NAME)
         _ask_whose_device()
-        st.button("Open a room", type="primary", on_click=actions.attempt, args=(open_room,))
+        changes.button("Open a room", "open-a-room", open_room, type="primary")
     text.footnote(
         f"A room takes {count(settings.room_members, 'member')} with "
         f"{count(settings.room_photos, 'photo')} each. To join one, open your teacher's link."
@@ -42,13 +42,13 @@ def joining_form(room: rooms.Room) -> None:
     """Say who will see the visitor's face and for how long, and ask for their name and consent."""
     me, state, key = visitor.current(), st.session_state, f"join-{room.id}"
 
-    def join() -> None:
+    def join() -> Done:
         if not state[f"{key}-agreed"]:
             raise EigendashError("To join, tick the box to say that you agree.")
         room.join(_seat(), state[f"{key}-name"])
         me.invitation = ""
         me.data.typed.pop(f"{key}-name", None)
-        catalogue.choose(rooms.DATASET)
+        return Done("", rooms.DATASET)
 
     with fields.form(key, width=480, border=True):
         text.plain(
@@ -60,7 +60,7 @@ def joining_form(room: rooms.Room) -> None:
         st.checkbox("I agree", key=f"{key}-agreed")
         if not me.room:
             _ask_whose_device()
-        st.button("Join", type="primary", width="stretch", on_click=actions.attempt, args=(join,))
+        changes.button("Join", f"{key}-now", join, type="primary", width="stretch")
 
 
 def invitation() -> None:

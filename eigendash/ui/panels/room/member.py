@@ -1,7 +1,5 @@
 """A member's view of a room: their own faces, adding and removing them, and leaving."""
 
-from functools import partial
-
 import streamlit as st
 
 from eigendash.detection.framing import Framed, Framer
@@ -13,7 +11,7 @@ from eigendash.sources.photos.reading import read_photos
 from eigendash.ui.hosting import host, resources, rooms, visitor
 from eigendash.ui.hosting.rooms import Room
 from eigendash.ui.hosting.uploaded import Slot, Uploaded
-from eigendash.ui.panels.room import actions
+from eigendash.ui.panels import changes
 from eigendash.ui.widgets import show, text, uploads
 from eigendash.words import count
 
@@ -28,13 +26,8 @@ def photos(room: Room) -> None:
         for position, file in enumerate(mine.files):
             with st.container(width=100, gap="xsmall"):
                 show.row(f"Your {file}", [Picture(mine.picture(position), "")], width=100)
-                st.button(
-                    "Remove",
-                    key=f"remove-{room.id}-{file}",
-                    width="stretch",
-                    on_click=actions.attempt,
-                    args=(partial(room.remove_photos, me, file), "The photo is removed."),
-                )
+                remove = changes.saying("The photo is removed.", room.remove_photos, me, file)
+                changes.button("Remove", f"remove-{room.id}-{file}", remove, width="stretch")
     try:
         room.check_can_add(me)
         why_not = ""
@@ -75,12 +68,12 @@ def add_arrived(room: Room | None) -> None:
 def leave_button(room: Room) -> None:
     """Draw the button with which the visitor leaves the room."""
     me = visitor.current().seat
-    actions.confirm(
+    gone = "You have left the room. Your name and photos are gone from it."
+    changes.confirm(
         "Leave the room",
         "Your name and photos will be removed from the class.",
         f"leave-{room.id}",
-        partial(room.remove_member, me, me),
-        "You have left the room. Your name and photos are gone from it.",
+        changes.saying(gone, room.remove_member, me, me),
     )
 
 

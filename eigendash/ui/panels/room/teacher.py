@@ -1,13 +1,13 @@
 """The teacher's view of a room: its link, the class as it arrives, and the controls."""
 
-from functools import partial
+import time
 from html import escape
 
 import streamlit as st
 
 from eigendash.figures.pictures import Strip
 from eigendash.ui.hosting import host, network, rooms, tab, visitor
-from eigendash.ui.panels.room import actions
+from eigendash.ui.panels import changes
 from eigendash.ui.widgets import show, text
 from eigendash.words import count
 
@@ -30,28 +30,52 @@ def join_link(room: rooms.Room) -> None:
 
 def controls(room: rooms.Room) -> None:
     """Draw the buttons that stop new entries and close the room."""
+    me = visitor.current()
     locked, idle = room.locked, count(host.current().room_idle_minutes, "minute")
     outcome = "The room is open again." if locked else "Nobody can join or add photos now."
     with st.container(horizontal=True):
-        st.button(
+        changes.button(
             "Allow new entries" if locked else "Stop new entries",
+            f"lock-{room.id}-{locked}",
+            changes.saying(outcome, room.lock, me.seat, not locked),
             icon=":material/lock_open:" if locked else ":material/lock:",
-            on_click=actions.attempt,
-            args=(partial(room.lock, visitor.current().seat, not locked), outcome),
         )
-        actions.confirm(
-            "Close the room",
-            "Every name and face will be forgotten at once. This cannot be undone.",
-            f"close-{room.id}",
-            partial(room.close, visitor.current().seat),
-            "The room is closed. Its names and faces are gone from the server.",
-        )
-    me = visitor.current()
-    holder = "browser" if me.seat == me.browser else "tab"
+        close_button(room)
+    holder = "browser can manage the room"
+    if me.seat != me.browser:
+        holder = "tab can manage the room, but any tab of this browser can close it"
     text.footnote(
-        f"Only this {holder} can manage the room. The room ends by itself after {idle} "
-        f"without use, and {rooms.LIFETIME_HOURS} hours after it was opened."
+        f"Only this {holder}. The room ends by itself after {idle} without use, and "
+        f"{rooms.LIFETIME_HOURS} hours after it was opened."
     )
+
+
+def close_button(room: rooms.Room) -> None:
+    """Draw the button that closes the room. Only the teacher's browser may be shown it."""
+    closed = "The room is closed. Its names and faces are gone from the server."
+    changes.confirm(
+        "Close the room",
+        "Every name and face will be forgotten at once. This cannot be undone.",
+        f"close-{room.id}",
+        changes.saying(closed, room.close, room.teacher),
+    )
+
+
+def rooms_of_other_tabs() -> None:
+    """Offer to close each room that another tab of this browser opened, perhaps one that is gone.
+
+    Nothing of such a room is shown, since the browser may have another user by now.
+    """
+    me = visitor.current()
+    for room in rooms.all_open():
+        if room.teacher.startswith(me.browser) and room.teacher != me.seat:
+            age = count(int(time.monotonic() - room.opened) // 60, "minute")
+            with st.container(width=480, border=True):
+                text.plain(
+                    f"A room that was opened in this browser {age} ago is still open. Only the "
+                    "tab that opened it can show it, but you can close it here."
+                )
+                close_button(room)
 
 
 def roster(room: rooms.Room) -> None:
@@ -85,11 +109,10 @@ def _removal(room: rooms.Room, members: dict[str, str]) -> None:
         width=280,
     )
     if name is not None:
-        remove = partial(room.remove_member, visitor.current().seat, keys[name])
-        st.button(
+        removed = f"Removed {name}. Stop new entries to keep them from joining again."
+        changes.button(
             "Remove them and their photos",
-            key=f"remove-{room.id}-{hash(name)}",
+            f"remove-{room.id}-{hash(name)}",
+            changes.saying(removed, room.remove_member, visitor.current().seat, keys[name]),
             icon=":material/person_remove:",
-            on_click=actions.attempt,
-            args=(remove, f"Removed {name}. Stop new entries to keep them from joining again."),
         )

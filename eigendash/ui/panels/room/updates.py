@@ -1,8 +1,7 @@
 """Keeping a member's open page true to their room, whichever page it is."""
 
 import time
-from collections.abc import Hashable, Iterator
-from contextlib import contextmanager
+from collections.abc import Hashable
 
 import streamlit as st
 
@@ -13,12 +12,12 @@ from eigendash.ui.widgets import text
 POLL = 2  # seconds between an open page's checks
 
 
-@contextmanager
-def following() -> Iterator[None]:
-    """Draw a page inside this block, and it is drawn again when the visitor's room changes."""
+def follow() -> None:
+    """Add any selfies that have arrived, and have the page drawn again when the room changes."""
     me, state = visitor.current(), st.session_state
     room = me.room
-    if state.get("was_in_room") and not room:
+    # Somebody who has just left or closed the room is told of that already.
+    if state.get("was_in_room") and not room and not text.has_announcement():
         text.announce_later(
             "The room has ended, or the teacher has removed you. Your name and photos are gone "
             "from it."
@@ -33,7 +32,6 @@ def following() -> Iterator[None]:
         member.add_arrived(None)
     if room:
         room.last_used = time.monotonic()
-    yield
 
 
 def _watched_state() -> Hashable:
