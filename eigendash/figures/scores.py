@@ -13,7 +13,14 @@ from eigendash.types import Array
 CLOUDS = ((colours.BLUE, "circle"), (colours.ORANGE, "diamond"), (colours.GREY, "x"))
 
 
-def similarity(names: Sequence[str], scores: Array, threshold: float, most: int = 12) -> Figure:
+def similarity(
+    names: Sequence[str],
+    scores: Array,
+    threshold: float,
+    most: int = 12,
+    *,
+    label: str = "threshold",
+) -> Figure:
     """Draw the best scores of a probe as bars, with those above the threshold in blue.
 
     Parameters
@@ -26,6 +33,8 @@ def similarity(names: Sequence[str], scores: Array, threshold: float, most: int 
         The score that a name must pass. It is drawn if it is finite.
     most : int, default=12
         How many bars to draw.
+    label : str, default="threshold"
+        The words beside the threshold's line.
 
     Returns
     -------
@@ -59,7 +68,7 @@ def similarity(names: Sequence[str], scores: Array, threshold: float, most: int 
             "automargin": True,
         },
         90 + 24 * (len(order) + 1),
-        shapes=[rule("x", value, "threshold", on_left=2 * value > low + high) for value in limits],
+        shapes=[rule("x", value, label, on_left=2 * value > low + high) for value in limits],
     )
 
 

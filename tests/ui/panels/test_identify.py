@@ -130,3 +130,17 @@ def test_a_failed_upload_shows_its_error_and_no_verdict_until_it_is_cleared(dash
     app.go("identify", identify_tab="Compare two").upload("Photo 2", notes=b"nonsense")
     assert "notes" in app.errors[0]
     assert VERDICT not in app.html
+
+
+def test_a_classic_method_s_own_threshold_is_told_from_the_verdict_s(
+    dashboard, local, att, run_python
+):
+    app = dashboard("dataset").bring_faces(att.take(range(30))).go("identify")
+    assert "threshold of its own" in app.html
+    assert "By plain eigenfaces, the closest is s" in app.html
+    assert "Pentland" not in app.html + app.get("plotly_chart")[0].proto.spec
+    app.go("identify", method="eigenfaces")
+    assert "the verdict does not use it" in app.html
+    assert "Pentland" in app.get("plotly_chart")[0].proto.spec
+    assert "match.threshold" in app.code[0].value
+    run_python(app)

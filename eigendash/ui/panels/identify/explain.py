@@ -11,7 +11,7 @@ from eigendash.figures import pictures, scores, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.gallery.match import Match, share_in_words
 from eigendash.recognition.methods import Method
-from eigendash.recognition.recogniser import ClassicRecogniser
+from eigendash.recognition.recogniser import ClassicRecogniser, Recogniser
 from eigendash.recognition.scores import Scores
 from eigendash.teaching import experiments, facemap
 from eigendash.teaching.covers import COVERS, OF_ANY_PICTURE, visible_pixels
@@ -41,10 +41,7 @@ def panel(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySettings)
 def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
     faces, recogniser = chosen.dataset.faces, chosen.dataset.gallery(settings.method).recogniser
     found = settings.scores(chosen)
-    if isinstance(recogniser, ClassicRecogniser):
-        threshold = recogniser.own_threshold(settings.strangers)
-    else:
-        threshold = recogniser.thresholds(found, settings.strangers)[0]
+    threshold, label, meaning = _line(recogniser, found, settings.strangers)
     photos = [f"{i}: {name}" for i, name in enumerate(faces.identities, 1)]
     kinds = {
         "person": (list(recogniser.people), found.by_person[0]),
@@ -53,18 +50,28 @@ def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
     for kind, (names, values) in kinds.items():
         downloads.table(f"Scores by {kind}", {kind: names, "score": values})
     names, values = kinds[controls.choice("Scores by", list(kinds), "scores")]
-    show.chart(scores.similarity(names, values, threshold), "The best scores")
+    show.chart(scores.similarity(names, values, threshold, label=label), "The best scores")
     basis = "nearest photo" if settings.method.match == "photo" else "mean"
-    text.notice(
-        f"A person scores by their {basis}, and the verdict follows the best person. A score says "
-        "how close two faces are in this gallery. It is not a probability."
-    )
-    if isinstance(recogniser, ClassicRecogniser) and recogniser.templates:
-        text.footnote(
-            f"The line is Turk and Pentland's threshold on this method's own score: "
-            f"{share_in_words(settings.strangers)} of the enrolled photos pass it for somebody "
-            "else. It would let in strangers who share a camera, so the verdict does not use it."
+    text.notice(f"A person scores by their {basis}, and a score is not a probability. {meaning}")
+
+
+def _line(recogniser: Recogniser, found: Scores, strangers: float) -> tuple[float, str, str]:
+    """Return the threshold to draw across a probe's scores, its label, and what it means."""
+    if not recogniser.templates:
+        meaning = "The closest one gives the name, if it passes the line."
+    elif isinstance(recogniser, ClassicRecogniser):
+        meaning = (
+            "The line is Turk and Pentland's threshold on this method's own score: "
+            f"{share_in_words(strangers)} of the enrolled photos pass it for somebody else. It "
+            "would let in strangers who share a camera, so the verdict does not use it."
         )
+        return recogniser.own_threshold(strangers), "Turk and Pentland's", meaning
+    else:
+        meaning = (
+            f"{recogniser.people[found.closest[0]]} is closest, and the line is what the probe "
+            "must score with their mean. Each probe has a threshold of its own."
+        )
+    return recogniser.thresholds(found, strangers)[0], "threshold", meaning
 
 
 def _what_if(chosen: ChosenProbe, settings: IdentifySettings) -> None:
@@ -145,6 +152,8 @@ def _four_cases(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySet
         "The points are held-out photos and made-up patterns, compared with "
         f"{count(len(held.enrolled), 'face')} that do not include them."
     )
+    if recogniser.templates:
+        text.footnote("The verdict above comes from the learned face space, and so may differ.")
 
 
 def _face_map(chosen: ChosenProbe, _: IdentifySettings) -> None:

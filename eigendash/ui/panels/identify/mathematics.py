@@ -29,15 +29,15 @@ the angle between their vectors:
 $$s = \frac{e_a \cdot e_b}{\lVert e_a \rVert \, \lVert e_b \rVert}.$$
 """
 THRESHOLD = rf"""
-A score is not a probability. Strangers score about 0, unless their photos share something. So a
-name needs a score above
+In the learned face space, strangers score about 0 unless their photos share something. So a name
+needs a score there above
 
 $$t = m + {CALIBRATION.most} \tanh \frac{{
-\sqrt{{c^2 ({CALIBRATION.conditions} + {CALIBRATION.own} h)^2 + ({CALIBRATION.witness} w)^2}}
+\sqrt{{c^2 ({CALIBRATION.conditions} + {CALIBRATION.own} h)^2 + ({CALIBRATION.witness} r)^2}}
 }}{{{CALIBRATION.most}}}.$$
 
 Here $c$ is how alike the pose, light and camera are, $h$ is the score between the person's own
-photos, and $w$ is how much both the probe and the person resemble somebody else in the gallery. The
+photos, and $r$ is how much both the probe and the person resemble somebody else in the gallery. The
 margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
 """
 OWN_THRESHOLD = """
@@ -61,7 +61,8 @@ def panel(chosen: ChosenProbe, settings: IdentifySettings, match: Match) -> None
     if match.candidates:
         lines += [
             show.print_line("match.headline", " ".join(match.headline.split())),
-            show.print_line("match.candidates[0].score", *printed(match.candidates[0].score)),
+            show.print_line("match.score", *printed(match.score or 0)),
+            show.print_line("match.threshold", *printed(match.threshold or 0)),
         ]
     else:
         lines.append(show.print_line("match.verdict", match.verdict))
@@ -86,6 +87,8 @@ def _scoring(recogniser: Recogniser) -> str:
     if method.neighbors > 1:
         sentences.append(f"The {method.neighbors} nearest photos vote on who is closest.")
     formula = OUTSIDE if method.is_outside else LEARNED
+    if method.is_outside:
+        sentences.append("Its threshold is the one below, carried over to its own scale.")
     if isinstance(recogniser, EmbeddingRecogniser) and recogniser.breaks_ties:
         sentences.append("If two people score nearly alike, pcanet helps to choose between them.")
     if isinstance(recogniser, ClassicRecogniser):

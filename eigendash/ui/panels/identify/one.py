@@ -81,9 +81,8 @@ def _closest_people(chosen: ChosenProbe, settings: IdentifySettings, match: Matc
     show.row("The probe and the closest people", shown, width=150)
     if settings.method != dataset.eigenfaces_method and len(dataset.faces) <= QUICK_FIT:
         plain = settings.match(chosen, dataset.eigenfaces_method)
-        is_unnamed = plain.verdict == "unknown" and not plain.likely
-        closest = f" (closest: {plain.candidates[0].person})" if is_unnamed else ""
-        text.plain(f"Plain eigenfaces would say: {verdicts.caption(plain)}{closest}.")
+        if plain.candidates:
+            text.plain(f"By plain eigenfaces, the closest is {plain.candidates[0].person}.")
     advice = recogniser.outlook if match.verdict == "unknown" else ""
     threshold = explain_threshold(recogniser, settings.strangers)
     text.footnote(f"{chosen.provenance} {threshold} {recogniser.remark} {advice}")
