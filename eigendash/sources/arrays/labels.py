@@ -160,14 +160,17 @@ def name_faces(
     if not used:
         return Labels()
     pairs = [pair for _, names in used.values() for pair in names.items()]
+    if len(used) > 1:  # each may spell a name in its own way
+        names = tidy_labels(name for _, name in pairs)
+        pairs = [(face, name) for (face, _), name in zip(pairs, names, strict=True)]
     name_of, disputed = _agreed(pairs)
     if disputed:
         choices = []
-        for place, (table, names) in used.items():
+        for place, (table, own) in used.items():
             parts = choice.prefix or folder + table.file, table.sheet, choice.column
-            given = [names.get(face, "") for face in range(len(keys))]
+            given = [own.get(face, "") for face in range(len(keys))]
             choices.append((place, ":".join(filter(None, parts)), given))
-        raise names_question(f"{listed(used)} give the same faces different names.", choices, keys)
+        raise names_question("Several tables give the same faces different names.", choices, keys)
     notes = [Note(f"Names come from {listed(used)}.", "names")]
     if missing := listed(key for face, key in enumerate(keys) if face not in name_of):
         fact = f"Left unnamed, being missing from the label table: {missing}."
@@ -202,7 +205,5 @@ def _by_face(table: LabelTable, names: list[str], keys: Sequence[str]) -> dict[i
 
 def _agreed(pairs: list[tuple[int, str]]) -> tuple[dict[int, str], list[int]]:
     """Return each face's name, and the faces that have several. A blank disputes nothing."""
-    names = tidy_labels(name for _, name in pairs)
-    tidy = [(face, name) for (face, _), name in zip(pairs, names, strict=True)]
-    name_of = dict(tidy) | {face: name for face, name in tidy if name}
-    return name_of, [face for face, name in tidy if name not in ("", name_of[face])]
+    name_of = dict(pairs) | {face: name for face, name in pairs if name}
+    return name_of, [face for face, name in pairs if name not in ("", name_of[face])]

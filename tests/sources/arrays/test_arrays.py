@@ -200,7 +200,7 @@ def test_a_label_file_beside_the_array_is_found(tmp_path, name):
 def test_of_two_label_files_neither_is_guessed(tmp_path):
     lists = {"labels.txt": "\n".join(NAMES).encode(), "names.txt": b"other\n" * 40}
     source = written(tmp_path, {"faces.npy": npy(ROWS)} | lists) / "faces.npy"
-    with pytest.raises(AmbiguousError, match=r"labels.txt, names.txt give") as question:
+    with pytest.raises(AmbiguousError, match=r"(?s)labels.txt.*names.txt") as question:
         eigendash.load(source)
     first, second = (eigendash.load(source, **each.options) for each in question.value.readings)
     assert (first.labels.tolist(), second.people) == (NAMES, {"other": 40})
