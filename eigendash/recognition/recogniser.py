@@ -118,16 +118,16 @@ class Recogniser(ABC):
         """A warning if this gallery is likely to name few new photos, or else ""."""
         if not self.templates or not self.templates.named.any():
             return ""
-        if np.isnan(share := self.templates.share_named):
+        if np.median(np.unique(self.owners[self.templates.named], return_counts=True)[1]) == 1:
             return (
-                "Nobody has two photos, so a name needs a very close match. With three photos of "
-                "each person, far more new ones get a name."
+                "Most people have one photo, so a name needs a very close match. With three photos "
+                "of each person, far more new ones get a name."
             )
-        if share >= FEW_NAMED:
+        if (share := self.templates.share_named) >= FEW_NAMED:
             return ""
         return (
-            f"Only {share:.0%} of these photos would be named from the same person's other photos, "
-            "so expect many unknown verdicts. More photos that face the camera would help."
+            f"Each person's other photos would name {share:.0%} of these photos, so expect many "
+            "unknown verdicts. More photos that are recent and face the camera would help."
         )
 
     def verdicts(self, scores: Scores, strangers: float = DEFAULT_STRANGERS) -> Array:

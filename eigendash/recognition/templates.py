@@ -99,10 +99,8 @@ class Templates:
 
     @cached_property
     def share_named(self) -> float:
-        """The share of the photos that their person's other photos would name, or NaN."""
+        """The share of photos that their person's others would name. Somebody must have two."""
         able = np.flatnonzero(self._counts[self.owners] > 1)
-        if not len(able):
-            return np.nan
         photos = able[spaced_indices(len(able), SAMPLED_PHOTOS)]
         rows, others = self.photos.rows[photos], self.without_itself(photos)
         cues = self.cues(rows, self.score(rows), self.owners[photos])

@@ -41,7 +41,8 @@ def test_under_a_classic_method_the_message_says_which_score_decided(ten, att):
 
 def test_a_gallery_says_when_it_will_name_few(ten, att):
     assert not ten.recogniser.outlook
-    assert "Nobody has two" in Gallery(att[:100:10]).recogniser.outlook
+    assert "one photo" in Gallery(att[:100:10]).recogniser.outlook
+    assert "one photo" in Gallery(att.take([*range(0, 100, 10), 1])).recogniser.outlook
     assert "expect many unknown" in ten.relabel(np.tile(list("abcdef"), 10)).recogniser.outlook
 
 

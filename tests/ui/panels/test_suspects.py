@@ -45,4 +45,4 @@ def test_a_dismissed_suspicion_stays_away_after_an_edit_and_a_reload(checker, da
 def test_a_new_gallery_that_will_name_few_photos_says_so_at_once(checker, dashboard, att):
     assert not checker.app.warning
     single = dashboard("dataset").bring_faces(att.take(range(0, 80, 10)))
-    assert "Nobody has two photos" in single.app.warning[0].value
+    assert "Most people have one photo" in single.app.warning[0].value
