@@ -76,7 +76,9 @@ class Projection:
         rows = _described(features, parts, n, progress)
         space = FaceSpace.fit(rows, components, standardize=method.standardize)
         if features.filters:  # Its axes are long, and a gallery file keeps a byte for each number.
-            space = replace(space, eigenfaces=dequantise(*quantise(space.eigenfaces)))
+            rounded, steps = quantise(space.eigenfaces)
+            space = replace(space, eigenfaces=rounded[:0])  # This frees the exact ones first.
+            space = replace(space, eigenfaces=dequantise(rounded, steps))
 
         photos = np.concatenate([np.arange(n), *(photos for photos, _ in copies)])
         weights = np.empty((len(photos), space.n_components), np.float32)
@@ -128,7 +130,10 @@ def background(shape: tuple[int, ...], photo: int = 0) -> Grey:
 def quantise(axes: Array) -> tuple[Array, Array]:
     """Round the rows of a matrix to int8, and return those with the size of each row's step."""
     steps = np.maximum(axes.max(axis=1), -axes.min(axis=1))[:, None] / np.float32(127)
-    return np.rint(axes / steps).astype(np.int8), steps
+    rounded = np.empty(axes.shape, np.int8)
+    for axis, step, out in zip(axes, steps, rounded, strict=True):  # All at once takes 200 MB more.
+        out[:] = np.rint(axis / step)
+    return rounded, steps
 
 
 def dequantise(rounded: Array, steps: Array) -> Array:

@@ -181,7 +181,8 @@ class EmbeddingRecogniser(Recogniser):
         return self.is_cropped and not self.method.is_outside and len(self.people) <= MANY_PEOPLE
 
     @cached_property
-    def _pcanet(self) -> SubspaceModel:
+    def tie_breaker(self) -> SubspaceModel:
+        """That pcanet, which is fitted when the first tie needs it."""
         return SubspaceModel.fit(self.images, self.owners, self.method, self.sample, silent)
 
     def _ranked(self, images: Faces, probes: Array, by_template: Array) -> tuple[Array, Array]:
@@ -198,8 +199,8 @@ class EmbeddingRecogniser(Recogniser):
         """Return what pcanet adds to each person's `own` score. It is 0 for the one who wins."""
         votes, rivals = np.zeros_like(own), own > own.max(axis=1, keepdims=True) - CLEAR_LEAD
         if close := np.flatnonzero(rivals.sum(axis=1) > 1).tolist():
-            votes[close] = self._pcanet.score([images[i] for i in close])[0]
-            if not self._pcanet.matcher.by_angle:  # Distances are put on the scale of cosines.
+            votes[close] = self.tie_breaker.score([images[i] for i in close])[0]
+            if not self.tie_breaker.matcher.by_angle:  # Distances are put on the scale of cosines.
                 votes[close] /= np.abs(votes[close]).mean(axis=1, keepdims=True) + 1e-12
         closest = (own + votes).argmax(axis=1, keepdims=True)
         return votes - np.take_along_axis(votes, closest, axis=1)

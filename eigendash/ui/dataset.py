@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Hashable
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -16,6 +17,7 @@ from eigendash.faces.summary import positions_by
 from eigendash.gallery.gallery import Gallery
 from eigendash.loading import BUILT_IN
 from eigendash.recognition.methods import Method
+from eigendash.recognition.recogniser import EmbeddingRecogniser, Recogniser
 from eigendash.subspace.pca import FaceSpace, affordable_components
 from eigendash.teaching import facemap
 from eigendash.teaching.holdout import Holdout
@@ -140,7 +142,7 @@ class OpenDataset:
         """Return the gallery of these faces under `method`, ready to identify."""
         doing = f"Fitting {method.name} to {len(self.faces):,} faces"
         if self.stored and method == self.stored.method:
-            self.cached_slow("stored", self.stored.prepare, doing)
+            self.cached_slow("stored", partial(_fit, self.stored), doing)
             return self.stored
         unfitted = self.unfitted(method)
         return self.cached_slow(method, lambda: _prepared(unfitted), doing)
@@ -303,8 +305,15 @@ def python_method(method: Method) -> str:
 
 
 def _prepared(gallery: Gallery) -> Gallery:
-    gallery.prepare()
+    _fit(gallery)
     return gallery
+
+
+def _fit(gallery: Gallery) -> Recogniser:
+    fit = gallery.prepare()
+    if isinstance(fit, EmbeddingRecogniser) and fit.breaks_ties:
+        _ = fit.tie_breaker  # It takes much memory, so it is fitted in turn and not for a probe.
+    return fit
 
 
 def _spinner(doing: str) -> AbstractContextManager[object]:
