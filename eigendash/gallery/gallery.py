@@ -450,7 +450,10 @@ class Gallery(Displayable):
         -------
         Gallery
         """
-        return self.with_faces(enrolment.without(self.faces, positions))
+        gallery = self.with_faces(enrolment.without(self.faces, positions))
+        # All is fitted anew, so the file is that of a gallery which never held those faces.
+        gallery._embeddings, gallery._placement = EmbeddingCache(), None
+        return gallery
 
     def rename(self, old: str, new: str) -> "Gallery":
         """Return a new gallery with a person renamed.

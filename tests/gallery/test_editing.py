@@ -100,7 +100,8 @@ def test_forgetting_leaves_the_file_of_a_gallery_that_never_knew_them(faces, att
     knew = Gallery.load(
         knew.enroll("Ada", group, face=1).rename("Ada", "Eve").to_bytes(), fitted=True
     )
-    assert knew.forget("Eve").to_bytes() == Gallery(faces, method).to_bytes()
+    is_same = knew.forget("Eve").to_bytes() == Gallery(faces, method).to_bytes()
+    assert is_same  # pytest would take many minutes to show how two files differ.
 
 
 def test_forgetting_everybody_leaves_an_empty_gallery_to_enroll_in(faces, att, group):

@@ -77,7 +77,10 @@ class EvaluationSettings:
         """Return the settings that the form opens with."""
         budget = None if host.current().local else Budget()
         count = dataset.cached("train_per_person", lambda: default_train_per_person(dataset.faces))
-        return cls("first", tuple(_offered_methods(dataset).values()), count, budget)
+        methods = _offered_methods(dataset)
+        if budget and dataset.method.name != "pcanet":
+            del methods["pcanet"]  # It takes up to 350 MB, so a hosted server waits to be asked.
+        return cls("first", tuple(methods.values()), count, budget)
 
     def cached(self, dataset: OpenDataset, key: Hashable, compute: Callable[[], T]) -> T:
         """Return a slow result that these settings and `key` determine.
