@@ -141,7 +141,7 @@ def fisherfaces() -> None:
     text.notice(
         "Eigenfaces follow whatever varies. Fisherfaces use the names: they follow what differs "
         "between people and stays the same within each. Along the first, the scatter between "
-        f"people is {figure(values[0])} times that within them."
+        f"people is {figure(values[0])} times the regularised scatter within them."
     )
     show.mathematics(
         r"""

@@ -38,8 +38,9 @@ text.notice(
 with st.container():
     if any(m.name == "eigenfaces" and m.components == dataset.components for m in settings.methods):
         scaled = ", of standardised pixels" if dataset.standardize else ""
+        plain = "" if dataset.center else ", with the mean face left in"
         text.footnote(
-            f"Eigenfaces follow the sidebar: up to {dataset.components} components{scaled}."
+            f"Eigenfaces follow the sidebar: up to {dataset.components} components{scaled}{plain}."
         )
     for note in result.notes:
         if note.code not in evaluating.WARNINGS:

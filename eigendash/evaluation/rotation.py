@@ -59,4 +59,4 @@ def _is_invariant(method: AnyMethod, owners: Array) -> bool:
     sees_others = is_augmented(method, owners) or is_widened(
         method, owners, most_components(method)
     )
-    return not (sees_pictures or sees_others)
+    return method.center and not (sees_pictures or sees_others)

@@ -40,7 +40,7 @@ class FaceClassifier(
         A built-in method, or an embedding function.
     components, distance, drop, lighting, window, standardize, match : optional
         The options of `Method`. Each one that is None keeps the method's own value.
-    neighbors, discriminants, regularization : optional
+    neighbors, discriminants, regularization, center : optional
         More options of `Method`.
     image_shape : (int, int), optional
         The height and width of the face in each row. Rows need it unless the faces are square, or
@@ -73,6 +73,7 @@ class FaceClassifier(
         neighbors: int | None = None,
         discriminants: int | None = None,
         regularization: float | None = None,
+        center: bool | None = None,
     ) -> None:
         self.method = method
         self.components = components
@@ -86,6 +87,7 @@ class FaceClassifier(
         self.neighbors = neighbors
         self.discriminants = discriminants
         self.regularization = regularization
+        self.center = center
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Enrol faces.

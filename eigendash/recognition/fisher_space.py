@@ -21,7 +21,7 @@ class FisherSpace:
     """The directions in which people differ most, relative to how each person's photos differ.
 
     They solve S_B v = λ S_W v within face space, where S_B is the scatter between people and S_W
-    the scatter within them. Make one with `FisherSpace.fit`.
+    the scatter within them, with any regularisation added. Make one with `FisherSpace.fit`.
 
     Attributes
     ----------

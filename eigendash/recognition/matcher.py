@@ -102,7 +102,8 @@ class Matcher:
 
     @cached_property
     def _person_spaces(self) -> PersonSpaces:
-        return PersonSpaces.fit(self.weights, self.owners, self.method.components)
+        method = self.method
+        return PersonSpaces.fit(self.weights, self.owners, method.components, center=method.center)
 
     @cached_property
     def _stretch(self) -> float:

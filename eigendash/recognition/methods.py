@@ -68,6 +68,8 @@ class Method:
     regularization : float, optional
         The share of the total scatter that is added to the scatter within people, for Fisherfaces
         and pcanet. The default is 0.01, and 0 gives the textbook's linear discriminant analysis.
+    center : bool, default=True
+        Whether eigenfaces subtracts the mean face. False matches faces in the space of a plain SVD.
     embedding : callable, optional
         The function from outside. `Method.of(function)` sets it, together with the name.
     """
@@ -83,6 +85,7 @@ class Method:
     neighbors: int = 1
     discriminants: int | None = None
     regularization: float | None = None
+    center: bool = True
     embedding: Embedding | None = field(default=None, repr=False, hash=False, kw_only=True)
 
     def __post_init__(self) -> None:
@@ -94,7 +97,7 @@ class Method:
         _check_choice("distance", self.distance, DISTANCES)
         _check_choice("lighting", self.lighting, LIGHTINGS)
         _check_choice("match", self.match, MATCHES)
-        for option in ("window", "standardize"):
+        for option in ("window", "standardize", "center"):
             _check_choice(option, getattr(self, option), (False, True))
             object.__setattr__(self, option, bool(getattr(self, option)))
         for option in ("components", "drop", "neighbors", "discriminants", "regularization"):
@@ -111,6 +114,7 @@ class Method:
             )
         for option, is_used, names in (
             ("match=subspace", self.match == "subspace", ("eigenfaces",)),
+            ("center=false", not self.center, ("eigenfaces",)),
             ("neighbors", self.neighbors > 1, (*CLASSIC, *BASELINES)),
             ("discriminants", self.discriminants is not None, DISCRIMINANT),
             ("regularization", self.regularization is not None, DISCRIMINANT),

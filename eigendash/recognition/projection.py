@@ -74,7 +74,9 @@ class Projection:
         if is_widened(method, owners, components):
             parts.append((background(images.shape[1:], photo=5), None))
         rows = _described(features, parts, n, progress)
-        space = FaceSpace.fit(rows, components, standardize=method.standardize)
+        space = FaceSpace.fit(
+            rows, components, standardize=method.standardize, center=method.center
+        )
         if features.filters:  # Its axes are long, and a gallery file keeps a byte for each number.
             rounded, steps = quantise(space.eigenfaces)
             space = replace(space, eigenfaces=rounded[:0])  # This frees the exact ones first.

@@ -16,10 +16,12 @@ class PersonSpaces:
     spaces: tuple[FaceSpace, ...]
 
     @classmethod
-    def fit(cls, rows: Array, owners: Array, components: int | float | None) -> Self:
+    def fit(
+        cls, rows: Array, owners: Array, components: int | float | None, *, center: bool
+    ) -> Self:
         """Fit each owner's space, with a count of components or a share of their own variance."""
         each = (rows[owners == owner] for owner in range(owners.max() + 1))
-        return cls(tuple(FaceSpace.fit(own, components) for own in each))
+        return cls(tuple(FaceSpace.fit(own, components, center=center) for own in each))
 
     def residuals(self, rows: Array) -> Array:
         """Return each row's distance from each person's space, as `(rows, people)`."""

@@ -250,7 +250,9 @@ class OpenDataset:
     @property
     def eigenfaces_method(self) -> Method:
         """Plain eigenfaces, under the sidebar's settings."""
-        return Method("eigenfaces", self.components, standardize=self.standardize)
+        return Method(
+            "eigenfaces", self.components, standardize=self.standardize, center=self.center
+        )
 
     @property
     def holdout(self) -> Holdout:

@@ -54,7 +54,7 @@ def settings(dataset: OpenDataset) -> OpenDataset:
             "Subtract the mean face",
             "center",
             default=True,
-            help="Without it, the pages show the plain SVD. Identify and Evaluate always do it.",
+            help="Without it, the pages show the plain SVD.",
         )
         if not center:
             text.footnote("Variance is now measured about zero, and not about the mean face.")

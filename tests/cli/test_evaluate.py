@@ -111,7 +111,7 @@ def test_a_folder_of_probes_may_hold_strangers(run, att):
         (("--method", "sklearn.svm:SVC,colour=red"), 2, "colour"),
         (("--save-scores", "a", "--report", "a"), 2, "a file each"),
         (("--pairs", "x", "--curves"), 2, "--curves"),
-        (("--folds", 3), 2, "--folds has no meaning"),
+        (("--protocol", "random", "--folds", 3), 2, "--folds has no meaning"),
         (("--vary", "colour"), 2, "cannot be varied"),
         (("--vary", "neighbors=1,x"), 2, "not 'x'"),
         (("--vary", "photos", "--vary", "drop"), 2, "two options"),

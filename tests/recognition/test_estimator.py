@@ -56,7 +56,7 @@ def test_it_passes_scikit_learns_estimator_checks(method, excused):
 def test_every_option_of_a_method_is_a_parameter(faces):
     options = {"components": 9, "distance": "cosine", "drop": 1, "lighting": "histogram"}
     options |= {"window": True, "standardize": True, "match": "photo", "neighbors": 2}
-    options |= {"discriminants": 5, "regularization": 0.5}
+    options |= {"discriminants": 5, "regularization": 0.5, "center": True}
     assert set(Method().options) == set(options)
     model = FaceClassifier("fisherfaces").set_params(**options).fit(faces.images, faces.labels)
     assert model.method_ == Method("fisherfaces", **options)

@@ -3,12 +3,21 @@
 import numpy as np
 import pytest
 import scipy.linalg
-from sklearn.decomposition import PCA
+from sklearn.decomposition import PCA, TruncatedSVD
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+from sklearn.model_selection import cross_val_score
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
-from eigendash import EigendashError, FaceClassifier, FaceSet, FisherSpace, Gallery, Method
+from eigendash import (
+    EigendashError,
+    FaceClassifier,
+    FaceSet,
+    FisherSpace,
+    Gallery,
+    Method,
+    evaluate,
+)
 
 PERSON, PHOTO = np.divmod(np.arange(400), 10)
 
@@ -142,3 +151,24 @@ def test_the_eigenfaces_of_a_few_photos_are_made_of_those_alone(small, component
     model = FaceClassifier("eigenfaces", components).fit(enrolled, enrolled.labels)
     expected = PCA(14, svd_solver="full").fit(rows(enrolled)).transform(rows(small))
     assert model.transform(small) == pytest.approx(expected, abs=0.5)
+
+
+def test_uncentred_eigenfaces_match_in_the_space_of_a_plain_svd(small):
+    enrolled, probes = halves(small)
+    reference = make_pipeline(TruncatedSVD(3, algorithm="arpack"), KNeighborsClassifier(1))
+    expected = reference.fit(rows(enrolled), enrolled.labels).predict(rows(probes)).tolist()
+    assert ours(enrolled, probes, "eigenfaces", components=3, center=False) == expected
+    assert ours(enrolled, probes, "eigenfaces", components=3) != expected
+
+    result = evaluate(small, Method("eigenfaces", 3, center=False), folds=5, baseline=False)
+    folds = cross_val_score(reference, rows(small), small.labels, cv=5)
+    assert result["eigenfaces"].accuracy_by_split == pytest.approx(folds)
+
+
+def test_an_uncentred_subspace_passes_through_zero(small):
+    enrolled, probes = halves(small, 6)
+    model = FaceClassifier("eigenfaces", 2, match="subspace", center=False)
+    scores = model.fit(enrolled, enrolled.labels).decision_function(probes)
+    axes = np.linalg.svd(rows(enrolled[:5]), full_matrices=False)[2][:2]
+    errors = np.linalg.norm(rows(probes) - rows(probes) @ axes.T @ axes, axis=1)
+    assert -scores[:, 0] == pytest.approx(errors, rel=1e-3)

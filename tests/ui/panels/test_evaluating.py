@@ -147,3 +147,10 @@ def test_a_method_that_only_a_file_names_is_not_offered(dashboard, att):
     gallery = Gallery(att.take(range(20)), Method("absent:embed")).to_bytes(fitted=False)
     app = dashboard().bring(faces=gallery).go("evaluate", methods=["absent:embed", "eigenfaces"])
     assert [row[0] for row in rows_on_page(app, "Methods")] == ["pixels", "eigenfaces"]
+
+
+def test_eigenfaces_leave_the_mean_face_in_if_the_sidebar_does(dashboard, capsys):
+    app = dashboard("evaluate", methods=["eigenfaces"], center=False, k=3)
+    assert "center=False" in app.code[0].value
+    check_python(app, capsys)
+    assert not app.go("identify", method="eigenfaces").errors
