@@ -6,7 +6,8 @@ import streamlit as st
 from eigendash.figures import pictures, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.ui import shell, sidebar
-from eigendash.ui.panels import editing, importing, suspects
+from eigendash.ui.panels import editing, suspects
+from eigendash.ui.panels.importing import review
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.words import count
 
@@ -46,7 +47,7 @@ def overview() -> None:
         each = count(most, "photo") if fewest == most else f"{fewest:,} to {most:,} photos"
         text.notice(f"Each person has {each}. Every face has one size, so pixels can be compared.")
         downloads.table("People", {"person": faces.people, "photos": counts})
-    importing.report(faces)
+    review.report(faces)
     downloads.array("Images", faces.images)
     downloads.table("Labels", {"file": faces.files, "label": faces.labels})
     mathematics(
@@ -106,7 +107,7 @@ show.tabs(
     {
         "Faces": overview,
         "A face as numbers": as_numbers,
-        sidebar.OWN_PHOTOS: partial(importing.panel, dataset),
+        sidebar.OWN_PHOTOS: partial(review.panel, dataset),
         "Edit": partial(editing.panel, dataset),
         suspects.TAB: partial(suspects.panel, dataset),
     },

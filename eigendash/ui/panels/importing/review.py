@@ -1,36 +1,28 @@
-"""A new gallery from a visitor's files: read them, show what was decided, and keep it if asked."""
+"""The tab Use your own photos: it shows what was read and decided, and keeps it if asked."""
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
 
 import streamlit as st
 
-from eigendash.errors import AmbiguousError, EigendashError, LimitError
+from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import positions_by
 from eigendash.figures.pictures import Picture
-from eigendash.gallery.file import container
-from eigendash.gallery.gallery import Gallery
-from eigendash.grouping.api import group_faces
-from eigendash.grouping.result import Grouping
-from eigendash.loading import Loader, LoadOptions
-from eigendash.progress import Progress
-from eigendash.sources.arrays.table import is_table
+from eigendash.loading import LoadOptions
 from eigendash.sources.entries import Upload
 from eigendash.ui import catalogue, edits
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import address, host, resources, visitor
+from eigendash.ui.hosting import address, host, visitor
 from eigendash.ui.hosting.drafts import Draft, Naming
 from eigendash.ui.hosting.store import Store
 from eigendash.ui.hosting.uploaded import Uploaded
-from eigendash.ui.panels import changes, import_options, name_picker
+from eigendash.ui.panels import changes
 from eigendash.ui.panels.grouping import cards, joining
+from eigendash.ui.panels.importing import name_picker, options, reading
 from eigendash.ui.widgets import controls, fields, show, text, uploads, wording
 from eigendash.words import count
 
-CHOOSER = "import"
 TITLE = "gallery-title"
 PEOPLE = 12  # on one page of the review
 KEEP_IT = "They are forgotten when you leave, so download the gallery under Edit to keep it."
@@ -50,7 +42,7 @@ def panel(dataset: OpenDataset) -> None:
     )
     sent: Uploaded[Upload] | None = uploads.chooser(
         "Photos, a ZIP, an array file or a saved gallery",
-        CHOOSER,
+        reading.CHOOSER,
         None,
         many=True,
         question=cards.LOSES_WORK if data.draft and data.draft.has_work else "",
@@ -62,8 +54,8 @@ def panel(dataset: OpenDataset) -> None:
             if not (data.draft and data.draft.source == sent.items):
                 # More files change the paths, so only the options that ignore them still hold.
                 so_far = data.draft or Draft(sent.items, LoadOptions())
-                options = LoadOptions(encoding=so_far.options.encoding, frame=so_far.options.frame)
-                _read(sent.items, options, by_face=bool(so_far.naming))
+                kept = LoadOptions(encoding=so_far.options.encoding, frame=so_far.options.frame)
+                reading.read(sent.items, kept, by_face=bool(so_far.naming))
         elif data.draft and not isinstance(data.draft.source, str):
             data.draft = None  # The chooser was cleared.
     if data.draft:
@@ -92,81 +84,8 @@ def _ask_for_path() -> None:
         # File managers and shells put a copied path in quotes.
         path = typed[1:-1] if typed[:1] in "\"'" and typed[:1] == typed[-1:] else typed
         if st.button("Open it") and path:
-            _read(os.path.expanduser(path), LoadOptions())  # noqa: PTH111 - this one never raises
+            reading.read(os.path.expanduser(path), LoadOptions())  # noqa: PTH111 - this one never raises
             st.rerun()
-
-
-def _read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = False) -> None:
-    """Make the draft from a source. With `by_face`, any names in it are ignored."""
-    data = visitor.current().data
-    is_new = not (data.draft and data.draft.source is source)
-    # What was typed so far is kept, whatever becomes of the new reading.
-    before = data.draft or Draft(source, options)
-    loader = (before.source is source and before.loader) or Loader(source, host.current().limits)
-    draft = Draft(source, options, loader=loader, typed=before.typed)
-    try:
-        with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
-            read = None if by_face else _with_faces(draft, loader, progress)
-            faces, grouping = read.faces if read else None, None
-            if faces is None or (loader.found and not faces.people):
-                read, grouping = None, _group(draft, faces, loader, progress)
-        visitor.check_budget([read or draft, grouping], replacing=[before, source])
-        naming = None if grouping is None else Naming.of(grouping, before.naming)
-        data.draft = replace(read or draft, naming=naming)
-    except EigendashError as error:
-        remedy = _remedy(error, source)
-        # A shared server keeps no new file that neither an option nor more files can make readable.
-        is_final = isinstance(error, LimitError) or not (remedy or host.current().local)
-        sent = uploads.held(CHOOSER, None)
-        if is_final and is_new and sent and sent.newest and source is sent.items:
-            uploads.refuse(sent, error)
-            st.rerun()
-        readings = error.readings if isinstance(error, AmbiguousError) else ()
-        problem = f"{error.fact} {remedy}"
-        draft = replace(draft, problem=problem, readings=readings, naming=before.naming)
-        try:  # The faces are kept for the answer to a question, if there is room for them.
-            visitor.check_budget(draft, replacing=[before, source])
-        except EigendashError:
-            draft = replace(draft, loader=None)
-        data.draft = draft
-
-
-def _with_faces(draft: Draft, loader: Loader, progress: Progress) -> Draft | None:
-    """Load the draft's source, or return None if each of its photos shows several people."""
-    source, limits = draft.source, loader.limits
-    try:
-        faces = loader.load(draft.options, progress)
-    except EigendashError as error:
-        if error.code == "several_faces":
-            return None
-        raise
-    file = Path(source) if isinstance(source, str) else source[0].data
-    if container.is_gallery(file):
-        draft = replace(draft, method=Gallery.load(file, limits=limits, fitted=False).method)
-    return replace(draft, faces=faces)
-
-
-def _group(draft: Draft, unnamed: FaceSet | None, loader: Loader, progress: Progress) -> Grouping:
-    """Sort the faces by person. `unnamed` is what loading gave, which may explain why."""
-    found = loader.every_face(draft.options, progress)
-    why = (note for note in (unnamed.notes if unnamed else ()) if note.code == "table")
-    found = replace(found, faces=replace(found.faces, notes=(*found.faces.notes, *why)))
-    return group_faces(found, host.current().method or draft.method, progress)
-
-
-def _remedy(error: EigendashError, source: list[Upload] | str) -> str:
-    if isinstance(error, AmbiguousError) and error.readings:
-        return "Choose the right reading below."
-    if error.code == "encoding":
-        return "Give the text encoding below."
-    remedies = ["The options below can settle this."] if error.hint else []
-    if not isinstance(source, str) and all(_is_list(file.name) for file in source):
-        remedies.append("If it is a list of names, add the photos that it names.")
-    return " ".join(remedies)
-
-
-def _is_list(name: str) -> bool:
-    return is_table(name) or name.lower().endswith(".txt")
 
 
 def _review(draft: Draft, dataset: OpenDataset) -> None:
@@ -174,7 +93,7 @@ def _review(draft: Draft, dataset: OpenDataset) -> None:
     with st.container():
         if draft.readings:
             text.warning(draft.problem)
-            chosen = import_options.offer_readings(draft)
+            chosen = options.offer_readings(draft)
         elif draft.problem:
             text.error(draft.problem)
     with st.container():
@@ -183,7 +102,7 @@ def _review(draft: Draft, dataset: OpenDataset) -> None:
         _review_groups(draft, draft.naming, dataset)
     elif draft.faces is not None:
         _review_faces(draft, draft.faces)
-    chosen = import_options.options_form(draft) or chosen
+    chosen = options.form(draft) or chosen
     with st.container(horizontal=True):
         readable = draft.faces is not None or bool(draft.readings)
         by_face = readable and st.button("Sort them by face instead")
@@ -194,7 +113,7 @@ def _review(draft: Draft, dataset: OpenDataset) -> None:
         else:
             st.button("Discard this upload", on_click=_discard)
     if chosen or by_face:
-        _read(draft.source, chosen or draft.options, by_face=by_face)
+        reading.read(draft.source, chosen or draft.options, by_face=by_face)
         st.rerun()
 
 
@@ -286,5 +205,5 @@ def _finish() -> None:
 
 def _discard() -> None:
     visitor.current().data.draft = None
-    uploads.clear(CHOOSER, None)
+    uploads.clear(reading.CHOOSER, None)
     address.write(cards.PAGE_KEY, None)

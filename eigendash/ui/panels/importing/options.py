@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from eigendash.errors import EigendashError
 from eigendash.figures import markup
+from eigendash.figures.pictures import Strip
 from eigendash.loading import FRAMES, LAYOUTS, LoadOptions
 from eigendash.ui.hosting.drafts import Draft
-from eigendash.ui.panels import reading_pictures
 from eigendash.ui.widgets import fields, text
 from eigendash.words import parse_size
 
+_WIDTH = 85  # of each face, so that four fit in a reading's card
 # An option's value in plain words. A layout joins several of them.
 _WORDS = {
     "keep": "Keep each photo whole",
@@ -32,7 +34,9 @@ def offer_readings(draft: Draft) -> LoadOptions | None:
         for number, reading in enumerate(draft.readings, 1):
             with st.container(border=True, width=420):
                 text.plain(reading.description)
-                reading_pictures.draw(reading)
+                if reading.pictures:
+                    strip = Strip.of(np.stack(reading.pictures), "Some of its faces", "", _WIDTH)
+                    st.html(f'<div class="ed-strips">{markup.strip(strip)}</div>')
                 if reading.examples:
                     files, names = zip(*reading.examples, strict=True)
                     st.html(markup.table(f"Reading {number}", {"File": files, "Name": names}))
@@ -41,7 +45,7 @@ def offer_readings(draft: Draft) -> LoadOptions | None:
     return chosen
 
 
-def options_form(draft: Draft) -> LoadOptions | None:
+def form(draft: Draft) -> LoadOptions | None:
     """Draw the options that the draft was read with, and return the new ones when they are sent."""
     now = draft.options
 
