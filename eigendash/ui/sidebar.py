@@ -1,6 +1,5 @@
 """The data set and the PCA settings, which hold across pages."""
 
-from collections.abc import Hashable
 from dataclasses import replace
 
 import streamlit as st
@@ -9,8 +8,7 @@ from eigendash.detection.pose import Shape
 from eigendash.ui import catalogue
 from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset
 from eigendash.ui.hosting import address, host, rooms, visitor
-from eigendash.ui.hosting.store import Store
-from eigendash.ui.widgets import controls, text
+from eigendash.ui.widgets import controls, show, text
 from eigendash.ui.widgets.wording import say
 
 OWN_PHOTOS = "Use your own photos"
@@ -68,7 +66,7 @@ def settings(dataset: OpenDataset) -> OpenDataset:
             help="How many eigenfaces describe a face. Changing it needs no new fit.",
         )
         if dataset.path:
-            _rerun_on_change(dataset.store, dataset.revision)
+            show.again_when(lambda: dataset.store.revision != dataset.revision)
     return replace(dataset, components=components)
 
 
@@ -115,9 +113,3 @@ def _forget() -> None:
     text.announce_later(
         "Your photos, and all that was computed from them, are gone from the server."
     )
-
-
-@st.fragment(run_every=2)
-def _rerun_on_change(store: Store, revision: Hashable) -> None:
-    if store.revision != revision:
-        st.rerun()

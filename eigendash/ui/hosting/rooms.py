@@ -1,7 +1,7 @@
 """Class rooms: galleries in the server's memory that a teacher and students build together.
 
-A visitor is known here by a key, their `seat`. It outlasts their visit and their tab, so a student
-whose phone slept through half a lecture can still remove their photos.
+A visitor is known here by a key, their `seat`. It outlasts their visit, so a student whose
+phone slept through half a lecture can still remove their photos.
 """
 
 import secrets
@@ -32,22 +32,22 @@ _lock = threading.RLock()  # held during every change to the rooms
 
 @dataclass(eq=False, repr=False)
 class Room:
-    """One class. Each method takes the key of the acting visitor, and checks that they may act.
+    """One class. Each method takes the seat of the acting visitor, and checks that they may act.
 
     Attributes
     ----------
     store : Store
         The class's name, and the members' faces in order of arrival.
     teacher : str
-        The key of the visitor who opened the room.
+        The seat of the visitor who opened the room.
     on_removal : callable
-        Called with the key of each visitor who could see names or faces that were just removed.
+        Called with the seat of each visitor who could see names or faces that were just removed.
     key : str
         The secret that the join link carries.
     id : str
         A random name that is no secret.
     members : dict
-        The name of each visitor who has joined, by their key. The teacher may join too.
+        The name of each visitor who has joined, by their seat. The teacher may join too.
     locked : bool
         Whether the teacher has stopped new members and new photos.
     removals : int
@@ -78,16 +78,16 @@ class Room:
         """The members' faces."""
         return self.store.read().faces
 
-    def faces_of(self, visitor: str) -> FaceSet:
+    def faces_of(self, seat: str) -> FaceSet:
         """Return the faces that this visitor has added."""
         faces = self.faces
-        return faces.take(faces.labels == self.members.get(visitor))
+        return faces.take(faces.labels == self.members.get(seat))
 
-    def join(self, visitor: str, name: str) -> None:
+    def join(self, seat: str, name: str) -> None:
         """Make a visitor a member under `name`, which no other member may have in any spelling."""
         name, most = _tidy(name, "your name"), host.current().room_members
         with self._changing():
-            if visitor in self.members or of(visitor) not in (None, self):
+            if seat in self.members or of(seat) not in (None, self):
                 raise EigendashError("You are in a room already.", code="in_a_room")
             self._check_unlocked()
             if len(self.members) >= most:
@@ -98,22 +98,22 @@ class Room:
                     "you, go back to the tab in which you joined or ask the teacher to remove it.",
                     code="name_taken",
                 )
-            self.members = {**self.members, visitor: name}  # a page may be reading the old dict
+            self.members = {**self.members, seat: name}  # a page may be reading the old dict
 
-    def check_can_add(self, visitor: str) -> None:
+    def check_can_add(self, seat: str) -> None:
         """Raise an `EigendashError` unless this visitor may add one more face."""
-        name, most = self._name_of(visitor), host.current().room_photos
+        name, most = self._name_of(seat), host.current().room_photos
         self._check_unlocked()
         if self.faces.people.get(name, 0) >= most:
             raise LimitError(f"You have reached the limit of {count(most, 'photo')}. Remove one.")
 
-    def add(self, visitor: str, face: Framed) -> None:
+    def add(self, seat: str, face: Framed) -> None:
         """Add a face under the visitor's own name. A picture that is in the room is refused."""
         with self._changing():
-            self.check_can_add(visitor)
+            self.check_can_add(seat)
             self._photos_received += 1
             # The class sees the names of files, so the name that it was uploaded under is not kept.
-            name, file = self.members[visitor], f"photo {self._photos_received}"
+            name, file = self.members[seat], f"photo {self._photos_received}"
             faces = self.faces
             if (copy := PictureIndex.of(faces).find(face.image, face.surround)) is not None:
                 who = "You have" if faces.labels[copy] == name else "Somebody else in the class has"
@@ -126,33 +126,33 @@ class Room:
             gallery = gallery.with_faces(replace(gallery.faces, portraits=compressed))
             self.store.write(gallery, self.store.revision)
 
-    def remove_photos(self, visitor: str, file: str | None = None) -> None:
+    def remove_photos(self, seat: str, file: str | None = None) -> None:
         """Remove the visitor's own face from `file`, or by default all of their faces."""
         with self._changing():
-            unwanted = self.faces.labels == self._name_of(visitor)
+            unwanted = self.faces.labels == self._name_of(seat)
             if file is not None:
                 unwanted &= self.faces.files == file
             self._remove(self.members, unwanted)
 
-    def remove_member(self, visitor: str, member: str) -> None:
+    def remove_member(self, seat: str, member: str) -> None:
         """Remove a member with their faces. Only the teacher may remove somebody else."""
         with self._changing():
-            if visitor != member:
-                self._check_teacher(visitor)
+            if seat != member:
+                self._check_teacher(seat)
             name = self._name_of(member)
             others = {key: other for key, other in self.members.items() if key != member}
             self._remove(others, self.faces.labels == name)
 
-    def lock(self, visitor: str, locked: bool) -> None:
+    def lock(self, seat: str, locked: bool) -> None:
         """Stop new members and new photos, or allow them again. Only the teacher may."""
         with self._changing():
-            self._check_teacher(visitor)
+            self._check_teacher(seat)
             self.locked = locked
 
-    def close(self, visitor: str) -> None:
+    def close(self, seat: str) -> None:
         """End the room, and forget its names, faces and results. Only the teacher may."""
         with self._changing():
-            self._check_teacher(visitor)
+            self._check_teacher(seat)
             del _rooms[self.key]
             self.store.title = ""
             self._remove({}, self.faces.named)
@@ -170,16 +170,16 @@ class Room:
         self.members = members
         self.store.write(self.store.read().remove(unwanted), self.store.revision)
         self.removals += 1
-        for visitor in viewers:
-            self.on_removal(visitor)
+        for seat in viewers:
+            self.on_removal(seat)
 
-    def _name_of(self, visitor: str) -> str:
-        if (name := self.members.get(visitor)) is None:
+    def _name_of(self, seat: str) -> str:
+        if (name := self.members.get(seat)) is None:
             raise EigendashError("That person is no longer in this room.", code="not_a_member")
         return name
 
-    def _check_teacher(self, visitor: str) -> None:
-        if visitor != self.teacher:
+    def _check_teacher(self, seat: str) -> None:
+        if seat != self.teacher:
             raise EigendashError("Only the teacher can do that.", code="not_the_teacher")
 
     def _check_unlocked(self) -> None:
@@ -206,9 +206,9 @@ def find(key: str) -> Room | None:
     return _rooms.get(key)
 
 
-def of(visitor: str) -> Room | None:
-    """Return the room that the visitor with this key teaches or has joined, if any."""
-    return next((r for r in all_open() if visitor == r.teacher or visitor in r.members), None)
+def of(seat: str) -> Room | None:
+    """Return the room that the visitor in this seat teaches or has joined, if any."""
+    return next((r for r in all_open() if seat == r.teacher or seat in r.members), None)
 
 
 def all_open() -> list[Room]:

@@ -142,6 +142,13 @@ def mathematics(explanation: str, code: str) -> None:
         fold.code(code, language="python")
 
 
+@st.fragment(run_every=2)
+def again_when(is_outdated: Callable[[], object]) -> None:
+    """Draw the whole page again once `is_outdated` says so. It is asked every two seconds."""
+    if is_outdated():
+        st.rerun()
+
+
 def print_line(expression: str, value: object, form: str = "") -> str:
     """Return Python that prints `expression`, with the page's own `value` as a comment."""
     shown = f'f"{{{expression}:{form}}}"' if form else expression

@@ -7,9 +7,7 @@ import streamlit as st
 
 from eigendash.ui.hosting import rooms, visitor
 from eigendash.ui.panels.room import member
-from eigendash.ui.widgets import text
-
-POLL = 2  # seconds between an open page's checks
+from eigendash.ui.widgets import show, text
 
 
 def follow() -> None:
@@ -26,8 +24,9 @@ def follow() -> None:
     if room or me.invitation:
         with st.container():
             member.add_arrived(room)
+        seen, selfies = _watched_state(), member.SELFIES.box
         with st.container(key="unseen-room"):
-            _rerun_on_change(_watched_state())
+            show.again_when(lambda: _watched_state() != seen or me.data.inbox.unread(selfies))
     else:
         member.add_arrived(None)
     if room:
@@ -45,9 +44,3 @@ def _watched_state() -> Hashable:
         return None
     arrivals = (len(room.members), len(room.faces)) if me.seat == room.teacher else None
     return room.id, room.locked, room.removals, arrivals
-
-
-@st.fragment(run_every=POLL)
-def _rerun_on_change(seen: Hashable) -> None:
-    if _watched_state() != seen or visitor.current().data.inbox.unread(member.SELFIES.box):
-        st.rerun()
