@@ -61,18 +61,10 @@ def _top_level(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    """Run a command, and return if it succeeds.
+    """Run the command that `arguments` or else `sys.argv` gives, and return if it succeeds.
 
-    Parameters
-    ----------
-    arguments : list of str, optional
-        The words after `eigendash`. By default they come from `sys.argv`.
-
-    Raises
-    ------
-    SystemExit
-        With status 1 if input could not be used or output could not be written, 2 for a wrong
-        call, and 130 after Ctrl+C.
+    The exit status is 1 if input could not be used or output could not be written, 2 for a wrong
+    call, and 130 after Ctrl+C.
     """
     # typer is always given the words. If it fetched them, it would expand `--exclude *` on Windows.
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["serve"]

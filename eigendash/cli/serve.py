@@ -70,24 +70,7 @@ def serve(
 def choose_settings(
     source: str | None, options: "LoadOptions", *, host: str, hosted: bool
 ) -> "Host":
-    """Choose between local and hosted mode. Only a server on loopback may touch the user's files.
-
-    Parameters
-    ----------
-    source : str or None
-        The source to open, if the command names one.
-    options : LoadOptions
-        How to read the source.
-    host : str
-        The address that the server will listen on.
-    hosted : bool
-        Whether `--hosted` was given.
-
-    Returns
-    -------
-    Host
-        The dashboard's settings.
-    """
+    """Choose between local and hosted mode. Only a server on loopback may touch local files."""
     from eigendash.ui.hosting.host import Host
 
     if _is_loopback(host) and not hosted:

@@ -30,14 +30,6 @@ class PictureIndex:
 
         Surrounds are indexed too. How a face is cropped can change as a gallery grows, but a
         photo always gives the same surround.
-
-        Parameters
-        ----------
-        faces : FaceSet
-
-        Returns
-        -------
-        PictureIndex
         """
         if faces not in _indexes:
             index = cls()
@@ -49,38 +41,14 @@ class PictureIndex:
         return _indexes[faces]
 
     def add(self, picture: Grey, position: int) -> int:
-        """Add a picture, unless an identical one is present.
-
-        Parameters
-        ----------
-        picture : ndarray of shape (height, width)
-        position : int
-            What `find` returns for this picture.
-
-        Returns
-        -------
-        int
-            The position of the first identical picture, which is `position` for a new one.
-        """
+        """Add a picture at `position` if it is new, and return the position of its first copy."""
         first, known = self._by_row.setdefault(_middle_row(picture), (position, picture))
         if known is picture or np.array_equal(known, picture):
             return first
         return self._by_digest.setdefault(_digest(picture), position)
 
     def find(self, image: Grey, surround: Grey | None = None) -> int | None:
-        """Look up a face.
-
-        Parameters
-        ----------
-        image : ndarray of shape (height, width)
-        surround : ndarray, optional
-            The same face with its margin, which is looked up if `image` is not found.
-
-        Returns
-        -------
-        int or None
-            The position of the first identical picture, if there is one.
-        """
+        """Return the position of the first copy of a face, or else of its surround, or None."""
         for picture in (image, surround):
             if picture is not None and (match := self._by_row.get(_middle_row(picture))):
                 first, known = match

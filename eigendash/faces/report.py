@@ -31,17 +31,7 @@ class Note(str):
 
     @classmethod
     def of(cls, text: str) -> Self:
-        """Convert plain text to a note.
-
-        Parameters
-        ----------
-        text : str
-
-        Returns
-        -------
-        Note
-            `text` itself if it is a note already, or else a note with the code "other".
-        """
+        """Return a note as it is, or make one with the code "other" from plain text."""
         return text if isinstance(text, cls) else cls(text)
 
 
@@ -69,19 +59,5 @@ class Skipped:
 
     @classmethod
     def from_error(cls, file: str, error: EigendashError, person: str = "") -> Self:
-        """Record the error that a file raised.
-
-        Parameters
-        ----------
-        file : str
-            The file's path within its source.
-        error : EigendashError
-            The error, which supplies the reason and the code.
-        person : str
-            Whose photo it is, if that is known.
-
-        Returns
-        -------
-        Skipped
-        """
+        """Record the error that a file raised, with whose photo it is if that is known."""
         return cls(file, str(error), error.code, person)

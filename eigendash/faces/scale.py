@@ -19,32 +19,17 @@ _LARGEST = 1e30  # sums of larger values overflow float32
 
 @dataclass(frozen=True)
 class GreyScale:
-    """The values that stand for black and for white.
-
-    Parameters
-    ----------
-    black, white : float
-        The values that become the grey levels 0 and 255.
-    """
+    """The values that stand for black and for white, which become the grey levels 0 and 255."""
 
     black: float = 0
     white: float = 255
 
     @classmethod
     def of(cls, values: ArrayLike) -> Self:
-        """Find the scale of a whole set, ignoring a few stray values.
+        """Find the scale of a whole set's pixels, in any shape, ignoring a few stray values.
 
         Values that fill 0-1, 0-255 or 0-65535 are on that scale. Any other range, such as a small
         or a signed one, runs from its lowest value to its highest.
-
-        Parameters
-        ----------
-        values : array-like
-            The pixels of all the faces, in any shape.
-
-        Returns
-        -------
-        GreyScale
         """
         pixels = finite_numbers(values)
         low, high = _range_without_strays(pixels)
@@ -63,18 +48,7 @@ class GreyScale:
         return self.black == 0 and self.white in (1, 255)
 
     def grey_levels(self, values: ArrayLike) -> Grey:
-        """Convert values on this scale to grey levels. Those beyond it become black or white.
-
-        Parameters
-        ----------
-        values : array-like
-            Pixels, in any shape.
-
-        Returns
-        -------
-        ndarray of uint8
-            A new array of the same shape.
-        """
+        """Return values on this scale as grey levels. Those beyond it become black or white."""
         pixels = finite_numbers(values)
         if pixels.dtype == np.uint8 and self == GreyScale():
             return pixels.copy()

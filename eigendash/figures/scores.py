@@ -21,25 +21,7 @@ def similarity(
     *,
     label: str = "threshold",
 ) -> Figure:
-    """Draw the best scores of a probe as bars, with those above the threshold in blue.
-
-    Parameters
-    ----------
-    names : sequence of str
-        The people or photos that were scored.
-    scores : ndarray
-        A score for each name. Higher is closer.
-    threshold : float
-        The score that a name must pass. It is drawn if it is finite.
-    most : int, default=12
-        How many bars to draw.
-    label : str, default="threshold"
-        The words beside the threshold's line.
-
-    Returns
-    -------
-    Figure
-    """
+    """Draw a probe's `most` highest scores as bars, with those above the threshold in blue."""
     order = np.argsort(-scores, kind="stable")[:most]
     best, places = scores[order].astype(float), list(range(len(order)))
     limits = [threshold] if np.isfinite(threshold) else []
@@ -75,18 +57,7 @@ def similarity(
 def four_cases(clouds: Mapping[str, Scores], probe: Scores, near: float, face: float) -> Figure:
     """Draw Turk and Pentland's four cases: the distance to a person against the residual.
 
-    Parameters
-    ----------
-    clouds : mapping of str to Scores
-        Three named groups of example probes.
-    probe : Scores
-        The probe, which is drawn as a star.
-    near, face : float
-        The thresholds on the distance to a person and on the residual.
-
-    Returns
-    -------
-    Figure
+    `clouds` holds three named groups of examples. `near` and `face` are the axes' thresholds.
     """
     traces = [
         dots(*_distances(scores), name, {"color": colour, "symbol": symbol, "opacity": 0.7})

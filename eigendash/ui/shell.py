@@ -49,21 +49,9 @@ def run(draw_page: Callable[[], None]) -> None:
 
 
 def page(title: str, question: str, *, faces: int = 1) -> OpenDataset:
-    """Begin a page. Every page script calls this first.
+    """Begin a page with its title and its question, and return the data set on show.
 
-    Parameters
-    ----------
-    title : str
-        The page's heading.
-    question : str
-        The one question that the page answers.
-    faces : int
-        How many different faces the page needs. With fewer, it ends with a message.
-
-    Returns
-    -------
-    OpenDataset
-        The data set on show, under the sidebar's settings.
+    Every page script calls this first. With fewer different `faces`, the page ends with a message.
     """
     if (dataset := _dataset.get()) is None:
         _run_the_app_first()

@@ -83,22 +83,7 @@ def read_faces(file: File, *, limits: Limits = LOCAL) -> FaceSet:
 
 
 def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents:
-    """Read a gallery file, checking its sizes and checksums on the way.
-
-    Parameters
-    ----------
-    file : str, path-like or bytes
-        The file's path, or its content.
-    limits : Limits, default=LOCAL
-        The most photos and bytes to accept.
-    fitted : bool, default=True
-        Whether to read the fitted arrays too.
-
-    Returns
-    -------
-    Contents
-        The faces, the settings and any fitted arrays.
-    """
+    """Read a gallery file, checking its sizes and checksums. Without `fitted`, skip the fit."""
     with _open(file) as stream:
         size = stream.seek(0, io.SEEK_END)
         version, text = _read_header(stream, size, limits)
@@ -122,20 +107,7 @@ def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents
 
 
 def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
-    """Encode a gallery as the bytes of its file, without copying the arrays.
-
-    Parameters
-    ----------
-    contents : Contents
-        What the file is to hold.
-
-    Returns
-    -------
-    chunks : list of bytes or memoryview
-        The file's content, in order.
-    revision : str
-        The revision that reading the file will give.
-    """
+    """Return a gallery file's content in chunks, without copying the arrays, and its revision."""
     faces = contents.faces
     _check_names([*faces.labels, *faces.files])
     face_arrays: dict[str, Array] = {

@@ -11,18 +11,9 @@ FOLDER = Path(__file__).with_name("browser")
 
 
 def mount(name: str, key: str, data: object = None, **handlers: Callable[[Any], None]) -> None:
-    """Draw a component.
+    """Draw the component whose script in browser/ has this name, and give it `data`, JSON or bytes.
 
-    Parameters
-    ----------
-    name : str
-        The stem of its script in browser/, and of its style sheet if it has one.
-    key : str
-        A name for this instance, unique on the page.
-    data : object
-        What the script is given, as JSON or as bytes.
-    **handlers : callable
-        For each event that the script triggers, a callback that takes the event's value.
+    Each handler is named for an event that the script triggers, and takes that event's value.
     """
 
     def handle(event: str) -> None:

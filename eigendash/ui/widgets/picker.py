@@ -16,16 +16,9 @@ from eigendash.ui.widgets import components, text
 def draw(
     photo: UploadedPhoto, framer: Framer, captions: Mapping[int, tuple[str, str]] | None = None
 ) -> None:
-    """Show a photo with a box on each face, and apply what the visitor does to the boxes.
+    """Show a photo with a box on each face, and change `photo` as the visitor changes the boxes.
 
-    Parameters
-    ----------
-    photo : UploadedPhoto
-        The photo, whose faces are changed in place.
-    framer : Framer
-        Aligns and cuts out a face that was marked by hand.
-    captions : mapping, optional
-        A caption and a colour for each face, by its number.
+    `captions` gives a caption and a colour for each face, by its number.
     """
     boxes = []
     for number, face in photo.faces.items():
