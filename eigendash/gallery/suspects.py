@@ -123,7 +123,9 @@ class _Audit:
     def __init__(self, templates: Templates) -> None:
         self.templates, self.named, owners = templates, templates.named, templates.owners
         self.likeness, self.level = templates.embedder.common_likeness, _level(templates)
-        self.threshold = CALIBRATION.threshold(self.level, DEFAULT_STRANGERS / len(owners))
+        self.threshold = CALIBRATION.threshold(
+            self.level, DEFAULT_STRANGERS / len(templates.people)
+        )
         self.photos_of = np.split(
             np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1]
         )
@@ -145,7 +147,7 @@ class _Audit:
             return False
         others = np.setdiff1d(self.photos_of[person], photo)
         nearest = self.likeness(rows[[photo]], rows[others]).max()
-        return bool(nearest < CALIBRATION.threshold(level, LIKELY_STRANGERS / len(others)))
+        return bool(nearest < CALIBRATION.threshold(0, LIKELY_STRANGERS))
 
     def same_people(self) -> list[tuple[int, int]]:
         """Return the pairs of people who seem to be one, the one with more photos first."""

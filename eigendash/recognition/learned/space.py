@@ -33,7 +33,7 @@ IDENTITY_SIZE = len(VIEWS) * IDENTITY
 EMBEDDING_SIZE = len(VIEWS) * (IDENTITY + NUISANCE)
 BATCH = 8  # faces whose channels fit in the processor's cache
 PART = 128  # faces that one thread takes at a time
-WELL_ALIGNED = 5.0  # the log-odds of showing a face above which a warp has surely found it
+WELL_ALIGNED = 7.0  # the log-odds of showing a face above which a warp has surely found it
 
 _SIGNS = np.where(np.arange(EMBEDDING_SIZE) < IDENTITY_SIZE, 1, -NUISANCE_PENALTY).astype("f4")
 
