@@ -123,8 +123,8 @@ class _Audit:
     def __init__(self, templates: Templates) -> None:
         self.templates, self.named, owners = templates, templates.named, templates.owners
         self.likeness, self.level = templates.embedder.common_likeness, _level(templates)
-        self.threshold = CALIBRATION.threshold(
-            self.level, DEFAULT_STRANGERS / len(templates.people)
+        self.threshold = float(
+            CALIBRATION.threshold(self.level, DEFAULT_STRANGERS / len(templates.people))
         )
         self.photos_of = np.split(
             np.argsort(owners, kind="stable"), np.bincount(owners).cumsum()[:-1]

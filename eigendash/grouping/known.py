@@ -32,7 +32,8 @@ def with_known_people(grouping: Grouping, gallery: Gallery) -> Grouping:
     matches, photos = identify_each(gallery, grouping.faces), grouping.found.photos
     # A gallery calls a face without a name by its file, which is no name for a group.
     names = [m.person if m.person and m.person in gallery.faces.people else "" for m in matches]
-    claims, unknown = defaultdict(list), []
+    claims = defaultdict(list)
+    unknown: list[list[int]] = []
     for group in [*grouping.groups, *([face] for face in grouping.alone)]:
         usual = next(iter(elected([names[face] for face in group])), "")
         unknown.append([])

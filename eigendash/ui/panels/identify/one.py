@@ -16,7 +16,7 @@ from eigendash.ui.panels.identify import explain, mathematics, verdicts
 from eigendash.ui.panels.identify.settings import IdentifySettings
 from eigendash.ui.panels.probe import ChosenProbe
 from eigendash.ui.uploaded_photo import UploadedPhoto
-from eigendash.ui.widgets import picker, show, text, uploads
+from eigendash.ui.widgets import picker, show, text
 from eigendash.ui.widgets.wording import say
 from eigendash.words import figure
 
@@ -25,8 +25,7 @@ QUICK_FIT = 1000  # Up to this many faces, plain eigenfaces are fitted too, for 
 
 def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     """Draw the One photo tab."""
-    widths = [1, 1] if uploads.held(probe.SHARED, None) else [1, 2]
-    side, result = st.columns(widths, gap="large")
+    side, result = st.columns([2, 3], gap="large")
     with side:
         upload = probe.chooser(dataset)
         chosen = _pick_face(dataset, settings, upload) if upload else probe.example(dataset)
