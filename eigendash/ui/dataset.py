@@ -40,7 +40,7 @@ class OpenDataset:
         Its name in a link, which says nothing of its content.
     store : Store
         Where its gallery is kept.
-    source, revision : Gallery, hashable
+    original, revision : Gallery, hashable
         That gallery and the store's revision, as they were when the page began.
     faces : FaceSet
         The faces in use: the gallery's, or all of them but the held-out examples.
@@ -56,7 +56,7 @@ class OpenDataset:
 
     key: str
     store: Store
-    source: Gallery
+    original: Gallery
     revision: Hashable
     faces: FaceSet
     components: int = DEFAULT_COMPONENTS
@@ -67,8 +67,8 @@ class OpenDataset:
     @classmethod
     def of(cls, key: str, store: Store) -> Self:
         """Return the data set that a store holds now."""
-        revision, source = store.revision, store.read()
-        return cls(key, store, source, revision, source.faces)
+        revision, original = store.revision, store.read()
+        return cls(key, store, original, revision, original.faces)
 
     @property
     def title(self) -> str:
@@ -108,19 +108,19 @@ class OpenDataset:
     @property
     def method(self) -> Method:
         """The method that identifies with it: the launcher's, if that names one, or its own."""
-        return host.current().method or self.source.method
+        return host.current().method or self.original.method
 
     @property
     def stored(self) -> Gallery | None:
         """The gallery of these faces with the fit that its file holds, if it has a file."""
-        return self.source if self.path and self.faces is self.source.faces else None
+        return self.original if self.path and self.faces is self.original.faces else None
 
     def cached(self, key: Hashable, compute: Callable[[], T], *uploads: object) -> T:
         """Return the result of a quick `compute`, which `key` and these faces must determine.
 
         If it depends on `uploads` too, it is kept no longer than they are.
         """
-        return cache.results().get((self.source, *uploads), (self.faces.digest, key), compute)
+        return cache.results().get((self.original, *uploads), (self.faces.digest, key), compute)
 
     def cached_slow(
         self, key: Hashable, compute: Callable[[], T], doing: str, *uploads: object
@@ -134,7 +134,7 @@ class OpenDataset:
             with resources.one_at_a_time(is_large=not self.is_small):
                 return compute()
 
-        ready = cache.results().has((self.source, *uploads), (self.faces.digest, key))
+        ready = cache.results().has((self.original, *uploads), (self.faces.digest, key))
         with nullcontext() if ready else _spinner(doing):
             return self.cached(key, in_turn, *uploads)
 
@@ -149,9 +149,9 @@ class OpenDataset:
 
     def unfitted(self, method: Method) -> Gallery:
         """Return a gallery of these faces that shares its framer and embeddings with the others."""
-        if self.faces is self.source.faces:
-            return self.source.with_method(method)
-        return self.cached("part", lambda: self.source.with_faces(self.faces)).with_method(method)
+        if self.faces is self.original.faces:
+            return self.original.with_method(method)
+        return self.cached("part", lambda: self.original.with_faces(self.faces)).with_method(method)
 
     @property
     def is_small(self) -> bool:

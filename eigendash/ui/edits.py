@@ -35,12 +35,12 @@ class Done:
 def enrol(dataset: OpenDataset, faces: Sequence[tuple[Framed, str]], name: str) -> Done:
     """Enrol faces, each given with its file, under `name`."""
     framed, files = zip(*faces, strict=True)
-    return _enrolled(dataset, dataset.source.enroll_faces(name, framed, files), len(faces))
+    return _enrolled(dataset, dataset.original.enroll_faces(name, framed, files), len(faces))
 
 
 def enrol_people(dataset: OpenDataset, faces: FaceSet) -> Done:
     """Enrol faces under their own names, framing them again if need be."""
-    gallery = dataset.source
+    gallery = dataset.original
     for name in faces.people:
         gallery = gallery.enroll(name, faces.take(faces.labels == name))
     return _enrolled(dataset, gallery, len(faces))
@@ -51,9 +51,9 @@ def rename(dataset: OpenDataset, positions: Sequence[int], name: str) -> Done:
     before, photos = dataset.faces, describe(dataset, positions)
     old = before.identities[positions[0]]
     if len(positions) == len(dataset.positions[old]):
-        gallery = dataset.source.rename(old, name)
+        gallery = dataset.original.rename(old, name)
     else:
-        gallery = dataset.source.name_faces(positions, name)
+        gallery = dataset.original.name_faces(positions, name)
     person = gallery.faces.labels[positions[0]]
     if gallery.faces.people == before.people:
         return Done(f"Nothing was changed: the name is {person} already.")
@@ -69,7 +69,7 @@ def remove(dataset: OpenDataset, positions: Sequence[int]) -> Done:
     faces, photos = dataset.faces, describe(dataset, positions)
     copies = copies_elsewhere(faces, positions)
     is_all = len(positions) == (faces.identities == faces.identities[positions[0]]).sum()
-    gallery = dataset.source.remove([*positions, *copies] if is_all else positions)
+    gallery = dataset.original.remove([*positions, *copies] if is_all else positions)
     sentence = f"Removed {photos}. {describe_copies(faces, copies, removed=is_all)}"
     return _save(dataset, gallery, f"the removal of {photos}", sentence.strip())
 
@@ -116,7 +116,7 @@ def undo(dataset: OpenDataset, step_id: str) -> Done:
         key = catalogue.create(step.snapshot, replacing=step)
     else:
         key = dataset.key
-        history.revision = dataset.store.write(dataset.source.with_faces(faces), history.revision)
+        history.revision = dataset.store.write(dataset.original.with_faces(faces), history.revision)
     history.steps.pop()
     restored = Counter(faces.identities) - Counter(dataset.faces.identities)
     return Done(f"Undid {step.description}.", key, next(iter(restored), None))
@@ -171,4 +171,4 @@ def _save(
 
 def _copy(dataset: OpenDataset) -> Store:
     """Return a snapshot of a data set, without any fit."""
-    return Store(dataset.title, dataset.faces, dataset.source.method, withheld=dataset.withheld)
+    return Store(dataset.title, dataset.faces, dataset.original.method, withheld=dataset.withheld)
