@@ -69,7 +69,8 @@ if not settings.rooms:
 my_room = me.room
 if my_room and me.invitation == my_room.key:
     me.invitation = ""
-teacher.rooms_of_other_tabs()
+with st.container():  # so that no field below shifts when such a room ends
+    teacher.rooms_of_other_tabs()
 if me.invitation:
     entrance.invitation()
 elif my_room is None:
