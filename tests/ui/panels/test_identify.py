@@ -144,3 +144,10 @@ def test_a_classic_method_s_own_threshold_is_told_from_the_verdict_s(
     assert "Pentland" in app.get("plotly_chart")[0].proto.spec
     assert "match.threshold" in app.code[0].value
     run_python(app)
+
+
+def test_four_cases_says_when_the_named_person_stands_in_for_the_strangers(dashboard, att):
+    app = dashboard("dataset").bring_faces(att.take(range(29))).go("identify", look="Four cases")
+    assert "is left out" not in app.html
+    app.upload("Your photo", me=tiles.png(att.images[29]))
+    assert "s3 is left out of those faces" in app.html

@@ -152,7 +152,10 @@ def _four_cases(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySet
         "The points are held-out photos and made-up patterns, compared with "
         f"{count(len(held.enrolled), 'face')} that do not include them."
     )
-    if recogniser.templates:
+    person = settings.match(chosen).person
+    if person and person not in recogniser.people:
+        text.footnote(f"{person} is left out of those faces, and so counts as a stranger here.")
+    elif recogniser.templates:
         text.footnote("The verdict above comes from the learned face space, and so may differ.")
 
 

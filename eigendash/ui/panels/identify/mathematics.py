@@ -32,13 +32,14 @@ THRESHOLD = rf"""
 In the learned face space, strangers score about 0 unless their photos share something. So a name
 needs a score there above
 
-$$t = m + {CALIBRATION.most} \tanh \frac{{
-\sqrt{{c^2 ({CALIBRATION.conditions} + {CALIBRATION.own} h)^2 + ({CALIBRATION.witness} r)^2}}
-}}{{{CALIBRATION.most}}}.$$
+$$t = m + {CALIBRATION.most} \tanh (q / {CALIBRATION.most}),$$
 
-Here $c$ is how alike the pose, light and camera are, $h$ is the score between the person's own
-photos, and $r$ is how much both the probe and the person resemble somebody else in the gallery. The
-margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
+$$q^2 = c^2 ({CALIBRATION.conditions} + {CALIBRATION.own} h)^2 + ({CALIBRATION.witness} r)^2.$$
+
+Here $q$ is what they share: $c$ is how alike the pose, light and camera are, $h$ is the score
+between the person's own photos, and $r$ is how much both the probe and the person resemble somebody
+else in the gallery.
+The margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
 """
 OWN_THRESHOLD = """
 Each enrolled picture is a stranger to the other classes, so those scores set the threshold.
