@@ -150,7 +150,7 @@ def explain_threshold(recogniser: Recogniser, strangers: float) -> str:
     if not recogniser.templates:
         return (
             f"The threshold is set so that about {share_in_words(strangers)} of the enrolled "
-            "pictures would pass it for another name."
+            "pictures would pass it if their own name were left out."
         )
     if recogniser.method.is_outside:
         return (

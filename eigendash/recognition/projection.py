@@ -64,14 +64,18 @@ class Projection:
         components: int | float,
         sample: int,
         progress: Progress,
+        widen: bool = True,
     ) -> Self:
-        """Fit a face space to at most `sample` of the faces, and project them all."""
+        """Fit a face space to at most `sample` of the faces, and project them all.
+
+        Only with `widen` may the bundled faces supply components that these cannot.
+        """
         n, method = len(images), features.method
         chosen = np.sort(_one_of_each_first(owners)[:sample])
         copies = _copies(owners) if n <= sample and is_augmented(method, owners) else []
         parts: list[_Part] = [(images[step], None) for step in _steps(chosen)]
         parts += [(images[photos], move) for photos, move in copies]
-        if is_widened(method, owners, components):
+        if widen and is_widened(method, owners, components):
             parts.append((background(images.shape[1:], photo=5), None))
         rows = _described(features, parts, n, progress)
         space = FaceSpace.fit(

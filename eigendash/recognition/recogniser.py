@@ -23,16 +23,17 @@ from eigendash.recognition.embedding import are_faces, embedder_at
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.matcher import best_of_each
 from eigendash.recognition.methods import LEARNED, Method
-from eigendash.recognition.projection import SAMPLE, background
+from eigendash.recognition.projection import SAMPLE, background, is_widened
 from eigendash.recognition.scores import Scores
-from eigendash.recognition.subspace_model import SubspaceModel
+from eigendash.recognition.subspace_model import SubspaceModel, most_components
 from eigendash.recognition.templates import Templates
 from eigendash.types import Array, Faces, Grey
 
 CLEAR_LEAD = 0.15  # If the closest person leads by this much, there is no tie to break.
 MANY_PEOPLE = 300  # Among more people than this, pcanet adds nothing to the learned face space.
 FEW_NAMED = 0.25  # A gallery warns if it would name a smaller share of its own photos.
-IMPOSTOR_PHOTOS = 300  # At most this many enrolled photos stand in for strangers.
+IMPOSTOR_PHOTOS = 1000  # At most this many enrolled photos stand in for strangers.
+FOLDS = 5  # Their people are left out in this many turns.
 RESIDUAL_MARGIN = 1.25  # A face may lie this much further from face space than unseen faces do.
 
 
@@ -240,12 +241,12 @@ class ClassicRecogniser(Recogniser):
         if self.templates:
             return self.model.remark
         name = "pcanet" if self.method.name == LEARNED else self.method.name
-        return f"These pictures do not look like faces, so {name} alone matches and names them."
+        return f"These pictures do not look like portraits, so {name} alone matches and names them."
 
     def own_threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
         """Return Turk and Pentland's threshold, on the method's own score.
 
-        This share of the enrolled photos pass it for somebody else.
+        This share of the enrolled photos pass it when their own person is left out.
         """
         return float(np.quantile(self._impostor_scores, 1 - strangers))
 
@@ -259,12 +260,22 @@ class ClassicRecogniser(Recogniser):
 
     @cached_property
     def _impostor_scores(self) -> Array:
-        if len(self.people) < 2:  # The bundled faces stand in for the others.
-            return self.model.score(background(self.images.shape[1:]))[0].max(axis=1)
+        """The best scores of enrolled photos in fits that leave their person out.
+
+        A fit pushes apart the people whom it has seen, so in it they would score far too low.
+        """
         photos = spaced_indices(len(self.owners), IMPOSTOR_PHOTOS)
-        scores = self.model.score_enrolled(photos)
-        scores[range(len(photos)), self.owners[photos]] = -np.inf
-        return scores.max(axis=1)
+        images, (people, owners) = self.images[photos], numbered(self.owners[photos])
+        if len(people) < 3:  # The bundled faces stand in for the others.
+            return self.model.score(background(images.shape[1:]))[0].max(axis=1)
+        # Widening changes the scale of the scores, so each fit must do as the whole one did.
+        widen, best = is_widened(self.method, self.owners, most_components(self.method)), []
+        for fold in range(min(FOLDS, len(people))):
+            out = owners % FOLDS == fold
+            others = numbered(owners[~out])[1]
+            model = SubspaceModel.fit(images[~out], others, self.method, SAMPLE, silent, widen)
+            best.append(model.score(images[out])[0].max(axis=1))
+        return np.concatenate(best)
 
 
 def numbered(identities: Iterable[str]) -> tuple[Array, Array]:

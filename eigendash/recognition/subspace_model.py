@@ -40,12 +40,18 @@ class SubspaceModel:
 
     @classmethod
     def fit(
-        cls, images: Grey, owners: Array, method: Method, sample: int, progress: Progress
+        cls,
+        images: Grey,
+        owners: Array,
+        method: Method,
+        sample: int,
+        progress: Progress,
+        widen: bool = True,
     ) -> Self:
         """Fit the method to these faces. Face space is learned from at most `sample` of them."""
         features = Features.learn(images, method)
         k = most_components(method)
-        fitted = Projection.fit(features, images, owners, k, sample, progress)
+        fitted = Projection.fit(features, images, owners, k, sample, progress, widen)
         space = fitted.space
         matcher = Matcher.learn(method, fitted.weights, fitted.photos, owners, space.eigenvalues)
         return cls(features, space, matcher, fitted.residuals[: len(images)])
@@ -88,11 +94,6 @@ class SubspaceModel:
         """Return the scores of faces for each person and for each photo, and their residuals."""
         weights, residuals = self.locate(images)
         return *self.matcher.score(weights, residuals), residuals
-
-    def score_enrolled(self, positions: Array) -> Array:
-        """Return some enrolled photos' scores for each person."""
-        rows = np.unique(self.matcher.photos, return_index=True)[1][positions]
-        return self.matcher.score(self.matcher.weights[rows], self.residuals[positions])[0]
 
 
 def most_components(method: Method) -> int | float:

@@ -191,9 +191,17 @@ def test_pictures_that_are_not_faces_are_matched_without_the_learned_face_space(
     scores = fitted.score(digits.images[200:300])
     assert (fitted.people[scores.by_person.argmax(axis=1)] == digits.labels[200:300]).mean() > 0.85
     assert "no_face" not in fitted.verdicts(scores)
-    assert "do not look like faces" in fitted.remark
+    assert "do not look like portraits" in fitted.remark
     named = names(fitted, digits.images[200:300])
     assert (named == digits.labels[200:300])[np.not_equal(named, None)].mean() > 0.9
+
+
+@pytest.mark.parametrize("method", ["learned", "fisherfaces"])
+def test_most_digits_that_are_not_enrolled_get_no_name(method):
+    digits = load("digits").take(range(400))
+    is_new = np.isin(digits.labels, ["0", "4"])
+    fitted = Gallery(digits.take(np.flatnonzero(~is_new)[:120]), method).recogniser
+    assert np.mean(fitted.verdicts(fitted.score(digits.images[is_new])) == "known") < 1 / 3
 
 
 def test_among_photos_without_names_a_match_names_a_photo_or_whoever_was_enrolled(att):

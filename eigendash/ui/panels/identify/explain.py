@@ -11,7 +11,7 @@ from eigendash.figures import pictures, scores, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.gallery.match import Match, share_in_words
 from eigendash.recognition.methods import Method
-from eigendash.recognition.recogniser import ClassicRecogniser, Recogniser
+from eigendash.recognition.recogniser import ClassicRecogniser
 from eigendash.recognition.scores import Scores
 from eigendash.teaching import experiments, facemap
 from eigendash.teaching.covers import COVERS, OF_ANY_PICTURE, visible_pixels
@@ -41,7 +41,7 @@ def panel(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySettings)
 def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
     faces, recogniser = chosen.dataset.faces, chosen.dataset.gallery(settings.method).recogniser
     found = settings.scores(chosen)
-    threshold, label, meaning = _line(recogniser, found, settings.strangers)
+    threshold, label, meaning = _line(chosen, settings)
     photos = [f"{i}: {name}" for i, name in enumerate(faces.identities, 1)]
     kinds = {
         "person": (list(recogniser.people), found.by_person[0]),
@@ -55,17 +55,23 @@ def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
     text.notice(f"A person scores by their {basis}, and a score is not a probability. {meaning}")
 
 
-def _line(recogniser: Recogniser, found: Scores, strangers: float) -> tuple[float, str, str]:
+def _line(chosen: ChosenProbe, settings: IdentifySettings) -> tuple[float, str, str]:
     """Return the threshold to draw across a probe's scores, its label, and what it means."""
+    recogniser = chosen.dataset.gallery(settings.method).recogniser
+    found, strangers = settings.scores(chosen), settings.strangers
     if not recogniser.templates:
         meaning = "The closest one gives the name, if it passes the line."
     elif isinstance(recogniser, ClassicRecogniser):
         meaning = (
             "The line is Turk and Pentland's threshold on this method's own score: "
-            f"{share_in_words(strangers)} of the enrolled photos pass it for somebody else. It "
-            "would let in strangers who share a camera, so the verdict does not use it."
+            f"{share_in_words(strangers)} of the enrolled photos pass it if their person is left "
+            "out. It suits only photos that are taken like those, so the verdict does not use it."
         )
-        return recogniser.own_threshold(strangers), "Turk and Pentland's", meaning
+        return (
+            settings.own_threshold(chosen.dataset, settings.method),
+            "Turk and Pentland's",
+            meaning,
+        )
     else:
         meaning = (
             f"{recogniser.people[found.closest[0]]} is closest, and the line is what the probe "
@@ -142,7 +148,7 @@ def _four_cases(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySet
     drawn = scores.four_cases(
         dataset.cached(("four cases", method), score_groups),
         recogniser.score(chosen.framed.image[None]),
-        -recogniser.own_threshold(settings.strangers),
+        -settings.own_threshold(dataset.without_holdout, method),
         recogniser.residual_threshold,
     )
     show.chart(drawn, "Distance to the nearest person against distance from face space")

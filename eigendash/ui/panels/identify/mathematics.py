@@ -42,7 +42,7 @@ else in the gallery.
 The margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
 """
 OWN_THRESHOLD = """
-Each enrolled picture is a stranger to the other classes, so those scores set the threshold.
+The method is fitted again with some names left out, and their pictures' scores set the threshold.
 """
 
 

@@ -1,12 +1,14 @@
 """The Identify page's settings: the method, and how many strangers may get a name."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
 from eigendash.gallery.match import Match
 from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.methods import METHODS, Method
+from eigendash.recognition.recogniser import ClassicRecogniser
 from eigendash.recognition.scores import Scores
 from eigendash.ui.dataset import OpenDataset, python_method
 from eigendash.ui.hosting import host
@@ -43,9 +45,20 @@ class IdentifySettings:
         """Return the match of a probe. `method` overrides the chosen method."""
         method = method or self.method
         gallery = chosen.dataset.gallery(method)
+        if not gallery.recogniser.templates:
+            self.own_threshold(chosen.dataset, method)
         return chosen.cached(
             ("match", method, self.strangers),
             lambda: gallery.match([chosen.framed], chosen.file, strangers=self.strangers)[0],
+        )
+
+    def own_threshold(self, dataset: OpenDataset, method: Method) -> float:
+        """Return Turk and Pentland's threshold for a classic method. It takes several fits."""
+        recogniser = dataset.gallery(method).recogniser
+        assert isinstance(recogniser, ClassicRecogniser)
+        find = partial(recogniser.own_threshold, self.strangers)
+        return dataset.cached_slow(
+            ("threshold", method, self.strangers), find, "Setting the threshold"
         )
 
     def scores(self, chosen: ChosenProbe) -> Scores:
