@@ -6,7 +6,7 @@ import streamlit as st
 from eigendash.appearance.model import Appearance
 from eigendash.appearance.pictures import sharpness
 from eigendash.faces.summary import spaced_indices
-from eigendash.figures import charts, colours
+from eigendash.figures import charts, colours, tiles
 from eigendash.figures.animation import eased
 from eigendash.figures.pictures import Picture
 from eigendash.sources import london
@@ -23,6 +23,7 @@ dataset = shell.page(
     "Shape and Texture", "What happens if every face is first warped to one shape?", faces=2
 )
 faces, model = dataset.faces, appearance.model_of(dataset)
+levels = tiles.levels(model.mean)
 SMILE, TWO_GROUPS, RANDOM_FACES = "London’s smile", "Between two groups", 18
 
 
@@ -111,7 +112,7 @@ def take_apart() -> None:
         change = rms(model.render(shape, texture), model.mean)
         downloads.gif("Modes", tour, and_back=False)
         text.notice(
-            f"The result differs from the mean face by {change:.1f} grey levels (RMS). A mode of "
+            f"The result differs from the mean face by {change:.1f} {levels} (RMS). A mode of "
             "shape moves the features and keeps their colours, and a mode of texture does the "
             "opposite. More than 100 % of its own shape makes a caricature."
         )
@@ -165,8 +166,8 @@ def against_eigenfaces() -> None:
             row = [Picture(x, count(k, "weight"), name) for k, x in zip(counts, each, strict=True)]
             show.row(name, [*row, subject.picture], width=130)
         text.notice(
-            f"With {count(most, 'weight')}, shape and texture give an error of {ours[-1]:.1f} grey "
-            f"levels and a sharpness of {sharpness(last[0]):.1f}. Plain eigenfaces give "
+            f"With {count(most, 'weight')}, shape and texture give an error of {ours[-1]:.1f} "
+            f"{levels} and a sharpness of {sharpness(last[0]):.1f}. Plain eigenfaces give "
             f"{theirs[-1]:.1f} and {sharpness(last[1]):.1f}. Eigenfaces are chosen to make this "
             "very error small, and a blur costs less of it than a sharp edge that is a little off."
         )
@@ -176,7 +177,7 @@ def against_eigenfaces() -> None:
     ]
     axes = (
         charts.axis("Weights (count)"),
-        charts.axis("Error, RMS (grey levels)", rangemode="tozero"),
+        charts.axis(f"Error, RMS ({levels})", rangemode="tozero"),
     )
     show.chart(charts.chart(lines, *axes), "The error against the number of weights")
     downloads.table("Errors", {"weights": counts, **errors})
@@ -264,7 +265,7 @@ def add_direction() -> None:
         downloads.gif("Direction", lambda: list(map(moved, eased(0, amount or 1))))
         change = rms(moved(amount), subject.picture.image)
         text.notice(
-            f"This changes the face by {change:.1f} grey levels (RMS). What the two groups share "
+            f"This changes the face by {change:.1f} {levels} (RMS). What the two groups share "
             "cancels in the difference of their means, so what is left can be added to any face."
         )
     show.mathematics(
@@ -300,7 +301,7 @@ def random_faces() -> None:
     text.notice(
         f"None of these is a photo. Each is drawn from "
         f"{count(model.joint_space.n_components, 'random weight')}, and the first differs from "
-        f"the mean face by {change:.1f} grey levels (RMS). Change the draw for others."
+        f"the mean face by {change:.1f} {levels} (RMS). Change the draw for others."
     )
     show.mathematics(
         r"""

@@ -102,5 +102,8 @@ def _mathematics(
 def _picture(match: Match) -> Picture:
     assert match.framed
     return Picture(
-        match.framed.picture, verdicts.caption(match), match.file, verdicts.colour(match)
+        match.framed.picture,
+        verdicts.caption(match),
+        match.file.rpartition("/")[2],
+        verdicts.colour(match),
     )

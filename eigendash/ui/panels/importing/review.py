@@ -37,8 +37,9 @@ def panel(dataset: OpenDataset) -> None:
     wording.follow(None)  # This tab is about the visitor's photos, whichever set is on show.
     st.write(
         "Bring photos as they are: faces are found and aligned for you. Names come from a folder "
-        "for each person, or from file names such as `ada_1.jpg`. Photos without names are sorted "
-        "by person, for you to name. You see the result before it is used."
+        "for each person, from file names such as `ada_1.jpg`, or from a CSV list among the "
+        "photos. Photos without names are sorted by person, for you to name. You see the result "
+        "before it is used."
     )
     sent: Uploaded[Upload] | None = uploads.chooser(
         "Photos, a ZIP, an array file or a saved gallery",
