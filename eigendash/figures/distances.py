@@ -68,7 +68,7 @@ def projection(space: FaceSpace, faces: FaceSet, x: int = 1, y: int = 2) -> Figu
 
 
 def candidates(match: Match) -> Figure:
-    """Draw the scores of a match's candidates against the gallery's threshold.
+    """Draw the scores of a match's candidates against its threshold.
 
     Parameters
     ----------

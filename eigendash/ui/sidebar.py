@@ -100,7 +100,10 @@ def _choose_colour(dataset: OpenDataset) -> Shape | None:
         if dataset.faces.has_color:
             text.footnote("These faces are too many to fit in colour here.")
         return None
-    about = "Fit the red, green and blue of each pixel. Identify and Evaluate always use grey."
+    about = (
+        "Fit the red, green and blue of each pixel. Identify and Evaluate always use grey, and "
+        "Shape and Texture always uses colour."
+    )
     return shape if controls.toggle("Fit in colour", "colour", default=True, help=about) else None
 
 
