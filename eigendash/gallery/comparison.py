@@ -50,7 +50,7 @@ class Comparison(Displayable):
         """The verdict in a few words."""
         if self.likely:
             return "Probably the same person, but not sure"
-        return "The same person" if self.same else "Not the same person"
+        return "The same person" if self.same else "No match"
 
     def record(self) -> dict[str, Any]:
         """Return the fields of `compare --json`, as a dict."""

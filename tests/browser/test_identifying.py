@@ -92,11 +92,11 @@ def test_a_face_is_picked_by_touch_on_compare_two(visit, server, group):
     tab = visit(server, width=390, has_touch=True, is_mobile=True)
     tab.open("identify", identify_tab="Compare two", face2=4).upload(group)
     page, boxes = tab.page, tab.page.locator(".box")
-    expect(tab.verdict).to_have_text("Not the same person")
+    expect(tab.verdict).to_have_text("No match")
     boxes.last.tap()
     expect(tab.verdict).to_have_text("The same person")
     page.get_by_role("button", name="Drop this face").tap()
-    expect(tab.verdict).to_have_text("Not the same person")
+    expect(tab.verdict).to_have_text("No match")
 
     start, end = on_screen(page.locator(".photo"), *GRACE)
     screen = page.context.new_cdp_session(page)
