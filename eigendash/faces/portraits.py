@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from eigendash.cores import in_parts
 from eigendash.errors import EigendashError
 from eigendash.types import Array, Colour, read_only
 
@@ -87,7 +88,11 @@ class Portraits(Sequence[Colour | None]):
 
     def jpegs(self) -> list[Jpeg | None]:
         """Return every portrait in its compressed form."""
-        return [Jpeg.of(p) if isinstance(p, np.ndarray) else p for p in self.held]
+
+        def compressed(part: slice) -> list[Jpeg | None]:
+            return [Jpeg.of(p) if isinstance(p, np.ndarray) else p for p in self.held[part]]
+
+        return [jpeg for part in in_parts(compressed, len(self)) for jpeg in part]
 
 
 def in_color(picture: Array, shape: tuple[int, ...]) -> Colour:

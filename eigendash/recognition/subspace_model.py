@@ -5,11 +5,12 @@ from typing import Self
 
 import numpy as np
 
+from eigendash.cores import in_parts
 from eigendash.progress import Progress
 from eigendash.recognition.features import Features
 from eigendash.recognition.matcher import Matcher
 from eigendash.recognition.methods import LEARNED, Method
-from eigendash.recognition.projection import SAMPLE, Projection, is_augmented, locate
+from eigendash.recognition.projection import SAMPLE, STEP, Projection, is_augmented, locate
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Faces, Grey
 
@@ -92,8 +93,14 @@ class SubspaceModel:
 
     def score(self, images: Faces) -> tuple[Array, Array, Array]:
         """Return the scores of faces for each person and for each photo, and their residuals."""
-        weights, residuals = self.locate(images)
-        return *self.matcher.score(weights, residuals), residuals
+
+        def scored(part: slice) -> tuple[Array, Array, Array]:
+            weights, residuals = self.locate(images[part])
+            return *self.matcher.score(weights, residuals), residuals
+
+        parts = zip(*in_parts(scored, len(images), STEP), strict=True)
+        by_person, by_photo, residuals = map(np.concatenate, parts)
+        return by_person, by_photo, residuals
 
 
 def most_components(method: Method) -> int | float:

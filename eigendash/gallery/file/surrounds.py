@@ -9,9 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from eigendash import cores
 from eigendash.types import Array, Grey, read_only
 
 _MOST_EXPANSION = 8  # since a Huffman code spends at least a bit on each pixel
+_RAW = -15  # Without a header or checksum, streams can be packed apart and then joined.
+_PART = 1 << 19  # pixels that one thread packs at a time
 
 
 def to_arrays(surrounds: Sequence[Grey | None], *, packed: bool) -> dict[str, Array]:
@@ -46,17 +49,26 @@ def from_arrays(arrays: dict[str, Array], size: int) -> tuple[Grey | None, ...]:
 
 
 def _pack(pixels: Grey) -> Array:
-    """Return the step from each pixel to the next as a zlib stream."""
-    packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+    """Return the step from each pixel to the next as a raw deflate stream."""
+
+    def deflated(start: int) -> bytes:
+        packer = zlib.compressobj(wbits=_RAW, strategy=zlib.Z_HUFFMAN_ONLY)
+        return packer.compress(steps[start : start + _PART].data) + packer.flush(zlib.Z_SYNC_FLUSH)
+
     steps = np.diff(pixels, prepend=np.uint8(0))
-    return np.frombuffer(packer.compress(steps.data) + packer.flush(), np.uint8)
+    with cores.pool() as threads:
+        parts = [
+            *threads.map(deflated, range(0, len(steps), _PART)),
+            zlib.compress(b"", wbits=_RAW),
+        ]
+    return np.frombuffer(b"".join(parts), np.uint8)
 
 
 def _unpack(packed: Array, size: int) -> Grey:
     if size > _MOST_EXPANSION * packed.nbytes:
         raise ValueError("So few bytes cannot hold these surrounds.")
     try:
-        steps = zlib.decompressobj().decompress(packed.data, size + 1)  # 0 would mean no limit
+        steps = zlib.decompressobj(_RAW).decompress(packed.data, size + 1)  # 0 means no limit
     except zlib.error as error:
-        raise ValueError("The packed surrounds are no zlib stream.") from error
+        raise ValueError("The packed surrounds are no deflate stream.") from error
     return read_only(np.cumsum(np.frombuffer(steps, np.uint8), dtype=np.uint8))

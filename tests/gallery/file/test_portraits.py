@@ -120,7 +120,7 @@ def test_packed_surrounds_hold_any_pixels_and_no_more_than_they_state(london, mo
         np.testing.assert_equal(read.surrounds, odd)
     arrays = surrounds.to_arrays(london.surrounds, packed=True)
     shapes, packed = arrays.values()
-    flat = np.frombuffer(zlib.compress(bytes(6 * 144 * 144)), np.uint8)  # a thousandth of its size
+    flat = np.frombuffer(zlib.compress(bytes(6 * 144 * 144), wbits=-15), np.uint8)
     for lie in (
         *({"packed_surrounds": data} for data in (packed[:-900], packed[::-1], flat)),
         *({"surround_shapes": other} for other in (shapes - 1, shapes + 1, 0 * shapes)),
