@@ -24,11 +24,11 @@ class Jpeg:
     @classmethod
     def of(cls, portrait: Colour) -> Self:
         """Compress a portrait."""
-        from PIL import Image
+        import cv2  # Unlike Pillow, it lets other threads run meanwhile.
 
-        file = io.BytesIO()
-        Image.fromarray(portrait).save(file, "JPEG", quality=QUALITY, optimize=True)
-        return cls(file.getvalue(), portrait.shape)
+        options = [cv2.IMWRITE_JPEG_QUALITY, QUALITY, cv2.IMWRITE_JPEG_OPTIMIZE, 1]
+        file = cv2.imencode(".jpg", cv2.cvtColor(portrait, cv2.COLOR_RGB2BGR), options)[1]
+        return cls(file.tobytes(), portrait.shape)
 
     def decode(self) -> Colour:
         """Return the pixels. None is decoded unless the JPEG has the shape that was stated."""
