@@ -12,6 +12,7 @@ from eigendash.faces.limits import HOSTED
 from eigendash.faces.portraits import Jpeg, Portraits
 from eigendash.gallery.file import container, portraits, surrounds
 from eigendash.gallery.file.container import Contents
+from tests.making import encoded
 
 # Three London faces (DeBruine and Jones 2017, CC BY 4.0), as each release that wrote version 1
 # saved them: its default method, and the checksums of the images and the surrounds.
@@ -96,7 +97,7 @@ def test_portraits_past_a_limit_are_refused_before_any_is_decoded(london):
 
 def test_a_portrait_that_is_not_what_the_file_states_gives_a_message(london):
     whole, shape = Jpeg.of(london.portraits[0]).data, (224, 184, 3)
-    grey = Jpeg.of(london.portraits[0][..., 0]).data
+    grey = encoded(london.portraits[0][..., 0], "JPEG")
     for jpeg in (
         *(Jpeg(data, shape) for data in (whole[:20], whole[:3000], grey, b"no picture")),
         Jpeg(whole, (8, 8, 3)),
