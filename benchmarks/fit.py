@@ -60,8 +60,8 @@ def transformer_rows() -> Iterator[Row]:
         pixels = rows(load().images)
         for dtype in ("float32", "float64"):
             x = np.divide(pixels, 255, dtype=dtype)
-            # On the large sets a whole decomposition is several times slower than these.
-            solvers = ["randomized", "arpack"] + ["full"] * (len(x) <= 400)
+            # On the large sets the randomised solver is the fastest, as the rows above show.
+            solvers = ["randomized"] + ["arpack", "full"] * (len(x) <= 400)
             theirs = {
                 f"PCA ({s})": partial(PCA(k, svd_solver=s, random_state=0).fit_transform, x)
                 for s in solvers

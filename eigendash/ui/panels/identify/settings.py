@@ -45,8 +45,6 @@ class IdentifySettings:
         """Return the match of a probe. `method` overrides the chosen method."""
         method = method or self.method
         gallery = chosen.dataset.gallery(method)
-        if not gallery.recogniser.templates:
-            self.own_threshold(chosen.dataset, method)
         return chosen.cached(
             ("match", method, self.strangers),
             lambda: gallery.match([chosen.framed], chosen.file, strangers=self.strangers)[0],
