@@ -450,10 +450,8 @@ class Gallery(Displayable):
         -------
         Gallery
         """
-        gallery = self.with_faces(enrolment.without(self.faces, positions))
         # All is fitted anew, so the file is that of a gallery which never held those faces.
-        gallery._embeddings, gallery._placement = EmbeddingCache(), None
-        return gallery
+        return self._unfitted(enrolment.without(self.faces, positions), self.method)
 
     def rename(self, old: str, new: str) -> "Gallery":
         """Return a new gallery with a person renamed.
@@ -513,9 +511,7 @@ class Gallery(Displayable):
         -------
         Gallery
         """
-        gallery = Gallery(faces, self.method, sample=self.sample)
-        gallery._revisions = dict(self._revisions)
-        old = self.faces
+        gallery, old = self._unfitted(faces, self.method), self.faces
         has_old = np.array_equal(faces.images[: len(old)], old.images)
         if not has_old or len(faces) > len(old):
             gallery._embeddings = self._embeddings.of(faces.images)
@@ -540,8 +536,8 @@ class Gallery(Displayable):
         -------
         Gallery
         """
-        gallery = Gallery(self.faces, method, sample=self.sample)
-        gallery._revisions, gallery._framer = dict(self._revisions), self._framer
+        gallery = self._unfitted(self.faces, method)
+        gallery._framer = self._framer
         gallery._embeddings, gallery._placement = self._embeddings, self._placement
         return gallery
 
@@ -660,6 +656,12 @@ class Gallery(Displayable):
                 storage.replace(path, pieces)
                 gallery._revisions[real_path(path)] = revision
             return gallery
+
+    def _unfitted(self, faces: FaceSet, method: MethodLike) -> "Gallery":
+        """Return a gallery that may replace this one's files, and reuses none of its work."""
+        gallery = Gallery(faces, method, sample=self.sample)
+        gallery._revisions = dict(self._revisions)
+        return gallery
 
     def _name_faces(self, positions: Sequence[int], name: str) -> "Gallery":
         return self.with_faces(enrolment.named(self.faces, positions, name))
