@@ -145,7 +145,8 @@ def _slot(key: str, dataset: OpenDataset | None) -> Slot:
 def _draw_contents(
     uploaded: Uploaded[Any], key: str, empty: Callable[[], None], question: str
 ) -> None:
-    names, icon = uploaded.names, ":material/close:"
+    # Files that were chosen together arrive in any order, so they are listed by name.
+    names, icon = sorted(uploaded.names, key=natural_key), ":material/close:"
     with st.container(horizontal=True, vertical_alignment="center"):
         if len(names) > MAX_LISTED:
             with st.expander(f"{count(len(names), 'file')} uploaded"):
