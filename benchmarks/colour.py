@@ -13,7 +13,7 @@ from benchmarks import sets
 from benchmarks.classroom import megabytes
 from benchmarks.harness import Row, duration, seconds, show
 from eigendash import FaceSet, Gallery, load
-from eigendash.faces.portraits import Portraits
+from eigendash.faces.pictures import Pictures
 from tests.browser.driving import LOCAL, Tab, launch, serving
 from tests.ui.views import COLOUR_VIEWS
 
@@ -25,7 +25,7 @@ def multiplied(faces: FaceSet, times: int) -> FaceSet:
     copies = faces[np.tile(np.arange(len(faces)), times)]
     images = np.concatenate([np.roll(faces.images, i, axis=2) for i in range(times)])
     portraits = (np.roll(p, 2 * i, axis=1) for i in range(times) for p in faces.portraits)
-    return replace(copies, images=images, portraits=Portraits.of(portraits))
+    return replace(copies, images=images, portraits=Pictures(portraits))
 
 
 def browse(browser: Browser, gallery: Path, *, colour: bool) -> tuple[float, str]:
@@ -61,7 +61,7 @@ def file(name: str, faces: FaceSet) -> Row:
         opening = seconds(lambda: Gallery.load(data, fitted=True), 3)
         return f"{len(data) / 1e6:.1f} MB, opens in {duration(opening)}"
 
-    grey = replace(faces, portraits=Portraits(()))
+    grey = replace(faces, portraits=Pictures())
     return Row(f"The gallery file of {name}", cost(faces), f"in grey: {cost(grey)}", "", "")
 
 

@@ -14,7 +14,7 @@ from eigendash.detection.pose import Box, Pose, Shape, cut, turn
 from eigendash.errors import EigendashError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.photo import Photo
-from eigendash.faces.portraits import in_color
+from eigendash.faces.pictures import in_color
 from eigendash.types import Array, Colour, Grey, read_only
 
 LONGEST = 1600  # pixels; faces keep enough detail in a photo whose longer side is reduced to this

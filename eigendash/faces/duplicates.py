@@ -8,6 +8,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from eigendash.faces.faceset import FaceSet
+from eigendash.faces.pictures import Pictures
 from eigendash.faces.report import Note, Skipped
 from eigendash.types import Array, Grey
 from eigendash.words import natural_key
@@ -19,7 +20,8 @@ _indexes: "WeakKeyDictionary[FaceSet, PictureIndex]" = WeakKeyDictionary()
 class PictureIndex:
     """A lookup from a picture's exact pixels to the position at which it was first added."""
 
-    def __init__(self) -> None:
+    def __init__(self, surrounds: Pictures | None = None) -> None:
+        self._surrounds = surrounds or Pictures()
         # The middle row tells nearly all pictures apart, so only those that share it are hashed.
         self._by_row: dict[bytes, tuple[int, Grey]] = {}
         self._by_digest: dict[bytes, int] = {}
@@ -32,11 +34,9 @@ class PictureIndex:
         photo always gives the same surround.
         """
         if faces not in _indexes:
-            index = cls()
-            for pictures in (faces.images, faces.surrounds):
-                for position, picture in enumerate(pictures):
-                    if picture is not None:
-                        index.add(picture, position)
+            index = cls(faces.surrounds)
+            for position, image in enumerate(faces.images):
+                index.add(image, position)
             _indexes[faces] = index
         return _indexes[faces]
 
@@ -49,14 +49,13 @@ class PictureIndex:
 
     def find(self, image: Grey, surround: Grey | None = None) -> int | None:
         """Return the position of the first copy of a face, or else of its surround, or None."""
-        for picture in (image, surround):
-            if picture is not None and (match := self._by_row.get(_middle_row(picture))):
-                first, known = match
-                if np.array_equal(known, picture):
-                    return first
-                if (position := self._by_digest.get(_digest(picture))) is not None:
-                    return position
-        return None
+        if match := self._by_row.get(_middle_row(image)):
+            first, known = match
+            if np.array_equal(known, image):
+                return first
+            if (position := self._by_digest.get(_digest(image))) is not None:
+                return position
+        return None if surround is None else self._surrounds.find(surround)
 
 
 def first_copies(images: Iterable[Grey]) -> Array:

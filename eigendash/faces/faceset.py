@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike, DTypeLike
 
 from eigendash.display import Displayable
 from eigendash.errors import EigendashError
-from eigendash.faces.portraits import Portraits, in_color
+from eigendash.faces.pictures import Pictures, in_color
 from eigendash.faces.report import Note, Skipped
 from eigendash.faces.scale import GreyScale
 from eigendash.types import Array, Colour, Grey, read_only
@@ -35,7 +35,7 @@ class FaceSet(Displayable):
         The file that each face came from.
     frame : {"keep", "detect"}
         Whether the faces came cropped, or were detected and aligned.
-    surrounds : tuple of ndarray or None
+    surrounds : sequence of ndarray or None
         Each detected face with a margin around it, and None for the others.
     skipped : tuple of Skipped
         The files that gave no face.
@@ -52,18 +52,18 @@ class FaceSet(Displayable):
     labels: Array
     files: Array
     frame: Literal["keep", "detect"] = "keep"
-    surrounds: tuple[Grey | None, ...] = ()
+    surrounds: Pictures = Pictures()  # noqa: RUF009
     skipped: tuple[Skipped, ...] = ()
     notes: tuple[Note, ...] = ()
     scaled_from: tuple[int, int] | None = None
-    portraits: Portraits = Portraits(())  # noqa: RUF009
+    portraits: Pictures = Pictures()  # noqa: RUF009
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "images", read_only(np.ascontiguousarray(self.images)))
         object.__setattr__(self, "labels", _texts(self.labels))
         object.__setattr__(self, "files", _texts(self.files))
-        object.__setattr__(self, "surrounds", self.surrounds or (None,) * len(self))
-        object.__setattr__(self, "portraits", Portraits.of(self.portraits or (None,) * len(self)))
+        object.__setattr__(self, "surrounds", Pictures(self.surrounds or (None,) * len(self)))
+        object.__setattr__(self, "portraits", Pictures(self.portraits or (None,) * len(self)))
         object.__setattr__(self, "notes", tuple(map(Note.of, self.notes)))
         for name in ("labels", "files", "surrounds", "portraits"):
             if (count := len(getattr(self, name))) != len(self):
@@ -210,7 +210,7 @@ class FaceSet(Displayable):
             images=self.images[index],
             labels=self.labels[index],
             files=self.files[index],
-            surrounds=tuple(self.surrounds[i] for i in index),
+            surrounds=self.surrounds.take(index),
             portraits=self.portraits.take(index),
             skipped=tuple(item for item in self.skipped if item.person in remaining),
         )

@@ -12,10 +12,10 @@ from numpy.typing import ArrayLike
 
 from eigendash.detection.framing import Framed, Framer
 from eigendash.errors import AmbiguousError, EigendashError
-from eigendash.faces.duplicates import PictureIndex
+from eigendash.faces.duplicates import PictureIndex, first_copies
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
-from eigendash.faces.portraits import Portraits
+from eigendash.faces.pictures import Pictures
 from eigendash.faces.report import Skipped
 from eigendash.faces.summary import are_blank
 from eigendash.gallery.match import NO_FACE
@@ -109,8 +109,8 @@ def enrol(
             np.stack([framed.image for framed in chosen]),
             np.array([name] * len(chosen), dtype=object),
             np.array(files, dtype=object),
-            surrounds=tuple(framed.surround for framed in chosen),
-            portraits=Portraits.of(framed.portrait for framed in chosen),
+            surrounds=Pictures(framed.surround for framed in chosen),
+            portraits=Pictures(framed.portrait for framed in chosen),
         )
         faces = faces.extend(added)
     gained = len(probes) - len(repeats) - len(refused)
@@ -189,8 +189,7 @@ def _photo(faces: FaceSet, name: str, own: Sequence[int], file: str) -> int:
 
 def copies_elsewhere(faces: FaceSet, which: Sequence[int]) -> list[int]:
     """Return the positions of the other faces that are the same pictures as these."""
-    index, own = PictureIndex.of(faces), set(which)
-    pictures = [index.find(*pair) for pair in zip(faces.images, faces.surrounds, strict=True)]
+    pictures, own = first_copies(faces.images).tolist(), set(which)
     theirs = {pictures[i] for i in own}
     return [i for i, picture in enumerate(pictures) if picture in theirs and i not in own]
 

@@ -10,7 +10,7 @@ from eigendash.detection.framing import Framed, Framer
 from eigendash.faces.bundled import DATA
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.photo import Photo
-from eigendash.faces.portraits import Portraits
+from eigendash.faces.pictures import Pictures
 from eigendash.faces.report import Note
 
 ARCHIVE = DATA / "london.zip"
@@ -35,9 +35,9 @@ def london_faces() -> FaceSet:
         np.array([file.partition("/")[0] for file in files]),
         np.array(files),
         "detect",
-        tuple(face.surround for face in faces),
+        Pictures(face.surround for face in faces),
         notes=(CREDIT,),
-        portraits=Portraits.of(face.portrait for face in faces),
+        portraits=Pictures(face.portrait for face in faces),
     )
 
 

@@ -10,7 +10,7 @@ from eigendash.detection.framing import SURROUND_PLACEMENT, Framer
 from eigendash.detection.pose import Pose, Shape, cut
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import Limits
-from eigendash.faces.portraits import Portraits
+from eigendash.faces.pictures import Pictures
 from eigendash.faces.report import Note
 from eigendash.types import Grey
 
@@ -42,7 +42,7 @@ def reframe(
     # A close crop counts as kept, so that a probe is placed where these faces lie.
     frame = "keep" if close else faces.frame
     notes = (*faces.notes, note)
-    grey = replace(faces, portraits=Portraits(()))  # a portrait has the old framing
+    grey = replace(faces, portraits=Pictures())  # a portrait has the old framing
     return replace(grey, images=images, frame=frame, notes=notes, scaled_from=scaled_from)
 
 

@@ -75,7 +75,7 @@ def test_a_version_1_file_opens_whole(att):
     assert np.array_equal(faces.images, half[[0, 1, 10, 11, 20]])
     assert faces.labels.tolist() == ["Ada", "Ada", "Zoë 李", "Zoë 李", ""]
     assert faces.files.tolist() == att.files[[0, 1, 10, 11, 20]].tolist()
-    np.testing.assert_equal(faces.surrounds, (None,) * 4 + (np.pad(half[20], 8, "edge"),))
+    np.testing.assert_equal(tuple(faces.surrounds), (None,) * 4 + (np.pad(half[20], 8, "edge"),))
     assert (faces.frame, faces.notes) == ("keep", att.notes)
     assert faces.skipped == (Skipped("README", "This is not an image."),)
     assert gallery.method == eigendash.Method("eigenfaces", 3, "cosine", 0, "none", match="photo")

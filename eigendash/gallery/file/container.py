@@ -1,6 +1,6 @@
 """Reading and encoding the gallery file: a fixed prelude, a JSON header, then raw arrays.
 
-Only surrounds are unpacked on reading, so a file cannot claim memory far beyond its length.
+Nothing is unpacked on reading, so a file cannot claim memory far beyond its length.
 docs/gallery-file.md describes the format.
 """
 
@@ -24,8 +24,8 @@ import numpy as np
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LARGEST_SIDE, LOCAL, MB, Limits
-from eigendash.faces.portraits import Portraits
-from eigendash.gallery.file import portraits, surrounds
+from eigendash.faces.pictures import Pictures
+from eigendash.gallery.file import pictures
 from eigendash.gallery.file.report import report_fields, texts, with_report
 from eigendash.types import Array, read_only
 from eigendash.writing import retry_while_in_use
@@ -90,9 +90,7 @@ def read(file: File, *, limits: Limits = LOCAL, fitted: bool = True) -> Contents
         header = json.loads(text)
         limits.check_photos(len(header["labels"]))
         face_arrays = _read_arrays(stream, header["arrays"], size)
-        if version == 1:  # It has no portraits, and its surrounds are never packed.
-            face_arrays |= portraits.to_arrays(Portraits((None,) * len(header["labels"])))
-        faces = _build_faces(header, face_arrays, limits)
+        faces = _build_faces(version, header, face_arrays, limits)
         arrays = {}
         if fitted:
             try:
@@ -112,8 +110,8 @@ def encode(contents: Contents) -> tuple[list[bytes | memoryview], str]:
     _check_names([*faces.labels, *faces.files])
     face_arrays: dict[str, Array] = {
         "images": faces.images,
-        **surrounds.to_arrays(faces.surrounds, packed=faces.has_color),
-        **portraits.to_arrays(faces.portraits),
+        **pictures.to_arrays("surround", faces.surrounds),
+        **pictures.to_arrays("portrait", faces.portraits),
     }
     described, chunks = _describe(face_arrays)
     described_fitted, fitted_chunks = _describe(contents.fitted)
@@ -222,7 +220,9 @@ def _describe(arrays: Mapping[str, Array]) -> tuple[list[dict[str, Any]], list[m
     return described, chunks
 
 
-def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limits) -> FaceSet:
+def _build_faces(
+    version: int, header: dict[str, Any], arrays: dict[str, Array], limits: Limits
+) -> FaceSet:
     images = arrays["images"]
     count, height, width = images.shape
     _require(images.dtype == np.uint8 and height * width, "it holds no pictures")
@@ -233,8 +233,17 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
         raise LimitError(
             f"Its faces of {width:,}x{height:,} are past the limit of {most:,} a side."
         )
-    surround_bytes = surrounds.size_of(arrays, count, most)
-    limits.check_faces(images.nbytes + surround_bytes + arrays["portraits"].nbytes)
+    if version == 1:
+        surrounds, surround_bytes = pictures.surrounds_of_version_1(arrays, most)
+        portraits, portrait_bytes = Pictures((None,) * count), 0
+    else:
+        surrounds, surround_bytes = pictures.from_arrays("surround", arrays, most)
+        portraits, portrait_bytes = pictures.from_arrays("portrait", arrays, most)
+    _require(len(surrounds) == len(portraits) == count, "its faces and pictures disagree")
+    limits.check_faces(images.nbytes + surround_bytes + len(arrays.get("portrait_files", ())))
+    # Without a budget, a gallery may grow past the memory that all its portraits would take.
+    if limits.decode_bytes:
+        limits.check_decoding(portrait_bytes)
     labels, files = texts(header["labels"]), texts(header["files"])
     _require(len(labels) == len(files) == count, "its faces and names disagree")
     _check_names([*labels, *files])
@@ -246,9 +255,9 @@ def _build_faces(header: dict[str, Any], arrays: dict[str, Array], limits: Limit
         np.array(labels, dtype=object),
         np.array(files, dtype=object),
         header["frame"],
-        surrounds.from_arrays(arrays, surround_bytes),
+        surrounds,
         scaled_from=(crop[0], crop[1]) if crop else None,
-        portraits=portraits.from_arrays(arrays, count, most, limits),
+        portraits=portraits,
     )
     return with_report(faces, header)
 

@@ -11,7 +11,7 @@ from eigendash.detection.pose import Box
 from eigendash.errors import EigendashError
 from eigendash.faces.duplicates import first_copies
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.portraits import Portraits
+from eigendash.faces.pictures import Pictures
 from eigendash.faces.report import Skipped
 from eigendash.sources.photos.reading import FramedPhoto
 from eigendash.types import Array
@@ -60,9 +60,9 @@ class PhotoFaces:
             labels,
             np.array(files, object),
             frame,
-            surrounds,
+            Pictures(surrounds),
             tuple(skipped),
-            portraits=Portraits(portraits),
+            portraits=Pictures(portraits),
         )
         return cls(faces, np.array(photos), boxes)
 

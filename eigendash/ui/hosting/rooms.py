@@ -16,7 +16,7 @@ from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.duplicates import PictureIndex
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.people import name_key
-from eigendash.faces.portraits import Portraits
+from eigendash.faces.pictures import Pictures
 from eigendash.types import Array
 from eigendash.ui.hosting import host
 from eigendash.ui.hosting.store import NO_FACES, Store
@@ -122,7 +122,7 @@ class Room:
                 )
             gallery = self.store.read().enroll_faces(name, [face], [file])
             # As pixels, its portrait would take four times the memory of the rest of a face.
-            compressed = Portraits.of(gallery.faces.portraits.jpegs())
+            compressed = Pictures(gallery.faces.portraits.compressed())
             gallery = gallery.with_faces(replace(gallery.faces, portraits=compressed))
             self.store.write(gallery, self.store.revision)
 

@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from eigendash.faces.portraits import in_color
+from eigendash.faces.pictures import in_color
 from eigendash.faces.summary import spaced_indices
 from eigendash.figures import colours, pictures, tiles
 from eigendash.figures.pictures import Picture

@@ -56,7 +56,7 @@ def test_everything_round_trips():
     faces = contents.faces
     assert (faces.digest, faces.skipped, faces.notes) == (FACES.digest, FACES.skipped, FACES.notes)
     assert contents.settings == {"any": [1]}
-    np.testing.assert_equal(faces.surrounds, FACES.surrounds)
+    np.testing.assert_equal(tuple(faces.surrounds), tuple(FACES.surrounds))
     for name, array in FITTED.items():
         np.testing.assert_array_equal(contents.fitted[name], array, strict=True)
 

@@ -9,8 +9,8 @@ import eigendash
 from eigendash import EigendashError, Gallery
 from eigendash.errors import LimitError
 from eigendash.faces.limits import HOSTED
-from eigendash.faces.portraits import Jpeg, Portraits
-from eigendash.gallery.file import container, portraits, surrounds
+from eigendash.faces.pictures import Compressed, Pictures
+from eigendash.gallery.file import container, pictures
 from eigendash.gallery.file.container import Contents
 from tests.making import encoded
 
@@ -32,17 +32,17 @@ def saved(faces):
 
 
 def with_first(faces, portrait):
-    return replace(faces, portraits=Portraits((portrait, *faces.portraits[1:])))
+    return replace(faces, portraits=Pictures((portrait, *faces.portraits[1:])))
 
 
-def test_portraits_come_back_with_little_loss_in_no_more_room(london):
+def test_portraits_come_back_with_little_loss_and_surrounds_with_none(london):
     faces = with_first(london, None)
     file = saved(faces)
     read = container.read_faces(file)
     assert read.digest == faces.digest and read.portraits[0] is None
     assert np.abs(read.color.astype(int) - faces.color).mean() < 2.5
-    np.testing.assert_equal(read.surrounds, faces.surrounds)
-    assert len(file) < len(saved(replace(faces, portraits=())))
+    np.testing.assert_array_equal(read.surrounds, faces.surrounds)
+    assert len(file) < faces.images.size + np.size(faces.surrounds)  # the grey pixels alone
 
 
 def test_editing_and_saving_again_never_changes_a_portrait(london, tmp_path):
@@ -57,12 +57,31 @@ def test_editing_and_saving_again_never_changes_a_portrait(london, tmp_path):
         assert np.array_equal(eigendash.load(path).color[:4], first)
 
 
-def test_forgetting_removes_the_colour(london, tmp_path):
-    Gallery(london, "eigenfaces").save(path := tmp_path / "g")
-    jpegs = Gallery.load(path).faces.portraits.jpegs()
-    Gallery.update(path, lambda gallery: gallery.forget("002"))
-    kept = [jpeg.data[-500:] in path.read_bytes() for jpeg in jpegs]
-    assert kept == [True, True, False, False, True, True]
+def test_forgetting_removes_a_person_s_pictures_though_they_were_compressed_before(
+    london, tmp_path
+):
+    (gallery := Gallery(london, "eigenfaces")).save(path := tmp_path / "g")
+    for before in (Gallery.load(path), gallery):
+        before.forget("002").save(path, overwrite=True)
+        for each in (before.faces.portraits, before.faces.surrounds):
+            kept = [file.data[-500:] in path.read_bytes() for file in each.compressed()]
+            assert kept == [True, True, False, False, True, True]
+
+
+def test_a_picture_is_compressed_once_for_all_the_sets_that_share_it(london):
+    edited = london[1:].extend(london[:1]).with_labels("abcdef")
+    assert edited.portraits.compressed()[-1] is london.portraits.compressed()[0]
+    assert edited.surrounds.compressed()[-1] is london.surrounds.compressed()[0]
+
+
+def test_a_saved_surround_is_found_without_decoding_the_others(london):
+    broken = Compressed(b"no picture", (144, 144))
+    faces = replace(london, surrounds=[broken, *london.surrounds[1:]])
+    surrounds = container.read_faces(saved(faces)).surrounds
+    assert surrounds.find(london.surrounds[3]) == 3
+    assert surrounds.find(london.surrounds[3][::-1]) is None
+    with pytest.raises(EigendashError, match="damaged"):
+        surrounds[0]
 
 
 @pytest.mark.parametrize("release", RELEASES)
@@ -87,7 +106,7 @@ def test_a_version_1_file_opens_whole_and_takes_colour(release, london, tmp_path
 
 def test_portraits_past_a_limit_are_refused_before_any_is_decoded(london):
     with pytest.raises(LimitError, match="2,000 pixels a side"):
-        container.read(saved(with_first(london, Jpeg(b"x", (2000, 9, 3)))), limits=HOSTED)
+        container.read(saved(with_first(london, Compressed(b"x", (2000, 9, 3)))), limits=HOSTED)
     file = saved(london)
     grey_bytes = london.images.size + np.array(london.surrounds).size
     for limit in ({"decode_bytes": london.color.size - 1}, {"faces_bytes": grey_bytes}):
@@ -96,36 +115,30 @@ def test_portraits_past_a_limit_are_refused_before_any_is_decoded(london):
 
 
 def test_a_portrait_that_is_not_what_the_file_states_gives_a_message(london):
-    whole, shape = Jpeg.of(london.portraits[0]).data, (224, 184, 3)
+    whole, shape = london.portraits.compressed()[0].data, (224, 184, 3)
     grey = encoded(london.portraits[0][..., 0], "JPEG")
     for jpeg in (
-        *(Jpeg(data, shape) for data in (whole[:20], whole[:3000], grey, b"no picture")),
-        Jpeg(whole, (8, 8, 3)),
+        *(Compressed(data, shape) for data in (whole[:20], whole[:3000], grey, b"no picture")),
+        Compressed(whole, (8, 8, 3)),
     ):
         faces = container.read_faces(saved(with_first(london, jpeg)))
         with pytest.raises(EigendashError, match="damaged"):
             faces.picture(0)
 
 
-def test_sizes_that_disagree_with_the_portraits_are_damage(london, monkeypatch):
-    arrays = portraits.to_arrays(london.portraits)
-    for name, array in arrays.items():
-        monkeypatch.setattr(portraits, "to_arrays", lambda _: arrays | {name: array[1:]})  # noqa: B023
-        with pytest.raises(EigendashError, match="damaged"):
-            container.read(saved(london))
-
-
-def test_packed_surrounds_hold_any_pixels_and_no_more_than_they_state(london, monkeypatch):
-    for odd in ((None,) * 6, (np.zeros((900, 900), np.uint8),) * 6):
-        read = container.read_faces(saved(replace(london, surrounds=odd)))
-        np.testing.assert_equal(read.surrounds, odd)
-    arrays = surrounds.to_arrays(london.surrounds, packed=True)
-    shapes, packed = arrays.values()
-    flat = np.frombuffer(zlib.compress(bytes(6 * 144 * 144), wbits=-15), np.uint8)
+@pytest.mark.parametrize("kind", ["surround", "portrait"])
+def test_an_index_that_disagrees_with_its_pictures_is_damage(kind, london, monkeypatch):
+    arrays = pictures.to_arrays("surround", london.surrounds)
+    arrays |= pictures.to_arrays("portrait", london.portraits)
+    index, files = arrays[f"{kind}_index"], arrays[f"{kind}_files"]
     for lie in (
-        *({"packed_surrounds": data} for data in (packed[:-900], packed[::-1], flat)),
-        *({"surround_shapes": other} for other in (shapes - 1, shapes + 1, 0 * shapes)),
+        *(
+            {f"{kind}_index": other}
+            for other in (index[1:], index[:, :3], index.ravel(), -1.0 * index)
+        ),
+        {f"{kind}_files": files[1:]},
+        pictures.to_arrays(kind, london.portraits[1:]),
     ):
-        monkeypatch.setattr(surrounds, "to_arrays", lambda *_, lie=lie, **__: arrays | lie)
+        monkeypatch.setattr(pictures, "to_arrays", lambda *_, lie=lie: arrays | lie)
         with pytest.raises(EigendashError, match="damaged"):
             container.read(saved(london))
