@@ -128,6 +128,8 @@ def forget(
 
     def remove(gallery: Gallery) -> Gallery:
         nonlocal copies
+        # A tab that has removed them already could undo that, until it sees a newer file.
+        os.utime(path)
         own = positions(gallery.faces, name, photo)
         others = copies_elsewhere(gallery.faces, own)
         copies = describe_copies(gallery.faces, others, removed=photo is None)

@@ -1,9 +1,9 @@
 """Edits to a gallery's faces: adding photos, finding a person's faces, and removing faces."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, partial
 from pathlib import PurePath
 from unicodedata import normalize
 
@@ -20,7 +20,7 @@ from eigendash.faces.report import Skipped
 from eigendash.faces.summary import are_blank
 from eigendash.gallery.match import NO_FACE
 from eigendash.gallery.probes import Probe
-from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
+from eigendash.recognition.embedding import LEAST_FACENESS, Embedder, holds_faces
 from eigendash.types import Grey
 from eigendash.words import count, encodable, listed, unused_name
 
@@ -77,13 +77,14 @@ def enrol(
     enrolled, in_batch = PictureIndex.of(faces), PictureIndex()
     new: list[tuple[str, Framed]] = []
     repeats, refused = [], []
-    is_face = _face_test(faces, framer)
+    needs_face = cache(partial(holds_faces, framer, len({*faces.identities, name})))
     # Two phones both make an IMG_0001.jpg, and a person's photos are addressed by their names.
     taken = {file.casefold() for file in faces.files[labels == name]}
     for probe in probes:
         try:
             framed = _chosen(probe, face, faces.shape)
-            if framed.box is None and not is_face(framed.image):
+            # The finder has never looked at a picture that came cropped.
+            if framed.box is None and not _shows_face(framed.image, framer) and needs_face():
                 raise EigendashError("It does not show a face.", code="no_face")
             copy = enrolled.find(framed.image, framed.surround)
             if copy is not None and labels[copy] not in ("", name):
@@ -236,22 +237,8 @@ def named(faces: FaceSet, which: Sequence[int], name: str) -> FaceSet:
     return faces.with_labels(labels)
 
 
-def _face_test(faces: FaceSet, framer: Framer) -> Callable[[Grey], bool]:
-    """Return a test for pictures that came cropped, which the finder has never looked at.
-
-    Any picture passes if the set itself is of something else, such as digits.
-    """
-
-    @cache
-    def embedder() -> Embedder | None:
-        embedder = Embedder(framer.placement)
-        return embedder if not len(faces) or embedder.sees_faces(faces.images, classes=2) else None
-
-    def is_face(image: Grey) -> bool:
-        judge = embedder()
-        return judge is None or bool(judge.faceness(image[None])[0] >= LEAST_FACENESS)
-
-    return is_face
+def _shows_face(image: Grey, framer: Framer) -> bool:
+    return bool(Embedder(framer.placement).faceness([image])[0] >= LEAST_FACENESS)
 
 
 def _chosen(probe: Probe, face: int | None, shape: tuple[int, int]) -> Framed:

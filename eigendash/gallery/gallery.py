@@ -26,7 +26,7 @@ from eigendash.gallery.probes import OnePhoto, Photos, Probe, read_probes
 from eigendash.gallery.suspects import Suspects, find_suspects
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import DEFAULT_STRANGERS
-from eigendash.recognition.embedding import Embedder, embedder_at
+from eigendash.recognition.embedding import Embedder, embedder_at, holds_faces
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import LEARNED, Method, MethodLike
 from eigendash.recognition.projection import SAMPLE
@@ -157,10 +157,7 @@ class Gallery(Displayable):
     @property
     def holds_faces(self) -> bool:
         """Whether its pictures are faces, and not digits or the like."""
-        faces = self.faces
-        return faces.frame != "keep" or self.embedder.sees_faces(
-            faces.images, len(set(faces.identities))
-        )
+        return holds_faces(self.framer, len(set(self.faces.identities)), self._placement)
 
     def identify(
         self,
@@ -368,7 +365,7 @@ class Gallery(Displayable):
         if faces.named.sum() < 2 or not (self.method.is_outside or self.holds_faces):
             return Suspects()
         embedder, owners = self.embedder, numbered(faces.identities)[1]
-        photos = embedder.many(faces.images, self._embeddings, progress)
+        photos = embedder(faces.images, self._embeddings, progress)
         return find_suspects(faces, Templates(embedder, photos, owners, faces.named))
 
     def enroll(
@@ -644,14 +641,7 @@ class Gallery(Displayable):
             cls.load(path)  # It says what is wrong, and no lock is left beside a missing file.
         with storage.locked(path):
             before = cls.load(path, method=method)
-            try:
-                gallery = change(before)
-            except EigendashError as error:
-                # A dashboard may hold this person for its Undo, which a newer file ends.
-                if error.code == "unknown_person":
-                    os.utime(path)
-                raise
-            if gallery is not before:
+            if (gallery := change(before)) is not before:
                 pieces, revision = gallery._encode(fitted=True, progress=progress)
                 storage.replace(path, pieces)
                 gallery._revisions[real_path(path)] = revision

@@ -83,7 +83,7 @@ def group_faces(found: PhotoFaces, method: Method, progress: Progress = silent) 
     if not len(images):
         raise EigendashError("There are no faces to group.")
     embedder = Embedder.of(method, Framer.of(found.faces))
-    embeddings = embedder.many(images, progress=progress).rows
+    embeddings = embedder(images, progress=progress).rows
     # Copies would pass for a person whose photos are very alike, so one stands for them all.
     copies = found.copies
     firsts = [faces[0] for faces in copies]

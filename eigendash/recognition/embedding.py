@@ -13,7 +13,7 @@ from eigendash.errors import EigendashError
 from eigendash.faces.summary import are_blank, spaced_indices
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import CALIBRATION
-from eigendash.recognition.embedding_cache import EmbeddingCache
+from eigendash.recognition.embedding_cache import EmbeddingCache, Results
 from eigendash.recognition.features import unit
 from eigendash.recognition.learned import space as learned
 from eigendash.recognition.learned.space import Embedded
@@ -21,7 +21,7 @@ from eigendash.recognition.methods import Method
 from eigendash.recognition.projection import STEP
 from eigendash.recognition.scale import CosineScale
 from eigendash.subspace.discriminant import group_means
-from eigendash.types import Array, Faces, Grey
+from eigendash.types import Array, Faces
 
 LEAST_FACENESS = -2.5  # the log-odds of showing a face below which a picture is no face
 ASSUMED_CONDITIONS = 0.5  # With this, two single photos must score above the bundled look-alikes.
@@ -41,38 +41,19 @@ class Embedder:
         """Return the method's own embedding if it has one, and otherwise the learned face space."""
         return embedder_at(method, framer.placement, framer.shape)
 
-    def __call__(self, images: Faces, cache: EmbeddingCache | None = None) -> Embedded:
-        """Embed some faces, or those of them that the cache has not seen."""
-        rows = _remembered(cache, self.placement, self._embed, images)
-        return Embedded(rows[:, :-2], rows[:, -2], rows[:, -1])
-
-    def many(
-        self, images: Grey, cache: EmbeddingCache | None = None, progress: Progress = silent
+    def __call__(
+        self, images: Faces, cache: EmbeddingCache | None = None, progress: Progress = silent
     ) -> Embedded:
-        """Embed one or more faces a step at a time, and report the progress."""
-        steps = []
-        for first in range(0, len(images), STEP):
-            progress(TASK, first, len(images))
-            steps.append(self(images[first : first + STEP], cache))
-        progress(TASK, len(images), len(images))
-        return Embedded(*map(np.concatenate, zip(*steps, strict=True)))
+        """Embed one or more faces, or those of them that the cache has not seen."""
+        return Embedded(*_results(self._embed, images, cache, self.placement, progress))
 
     def remember(self, images: Faces, embedded: Embedded, cache: EmbeddingCache) -> None:
-        """Put the embeddings that a gallery file holds into a cache."""
-        cache.remember(self.placement, images, np.column_stack(embedded))
+        """Put the embeddings that a gallery file holds into an empty cache."""
+        cache.results(self.placement, lambda _: embedded, images)
 
     def faceness(self, images: Faces) -> Array:
         """Return the log-odds that each picture shows a face, without embedding it."""
         return learned.learned_space().faceness(images, self.placement)
-
-    def sees_faces(self, images: Grey, classes: int) -> bool:
-        """Return whether cropped pictures are faces, and not digits or the like.
-
-        Those have several classes and mostly fail the test, so one doubtful photo cannot pass for
-        them.
-        """
-        sample = images[spaced_indices(len(images), 15)]
-        return classes < 2 or bool(np.mean(self.faceness(sample) >= LEAST_FACENESS) >= 0.5)
 
     def likeness(self, a: Array, b: Array) -> Array:
         """Return the score of each row of `a` with each row of `b`, as `(len(a), len(b))`."""
@@ -111,10 +92,10 @@ class Embedder:
         allowance = CALIBRATION.allowance(conditions, own=np.nan, witness=0)
         return self.from_learned_scale(CALIBRATION.threshold(allowance, strangers))
 
-    def _embed(self, images: Faces) -> Array:
+    def _embed(self, images: Faces) -> Results:
         # A gallery file keeps half precision, and a gallery must score alike once it is saved.
         rows, faceness, residual = learned.learned_space().embed(images, self.placement)
-        return np.column_stack([rows.astype(np.float16), faceness, residual])
+        return rows.astype(np.float16).astype(np.float32), faceness, residual
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,14 +105,17 @@ class OutsideEmbedder(Embedder):
     method: Method
     shape: tuple[int, int]
 
-    def __call__(self, images: Faces, cache: EmbeddingCache | None = None) -> Embedded:
-        rows = _remembered(cache, self.method, partial(_embed_outside, self.method), images)
-        faceness = _remembered(cache, ("faceness", self.placement), self.faceness, images)
+    def __call__(
+        self, images: Faces, cache: EmbeddingCache | None = None, progress: Progress = silent
+    ) -> Embedded:
+        method, judged = self.method, ("faceness", self.placement)
+        [rows] = _results(lambda x: (_embed_outside(method, x),), images, cache, method, progress)
+        [faceness] = _results(lambda x: (self.faceness(x),), images, cache, judged, silent)
         return Embedded(rows, faceness, np.zeros_like(faceness))
 
     def remember(self, images: Faces, embedded: Embedded, cache: EmbeddingCache) -> None:
-        cache.remember(self.method, images, embedded.rows)
-        cache.remember(("faceness", self.placement), images, embedded.faceness)
+        cache.results(self.method, lambda _: (embedded.rows,), images)
+        cache.results(("faceness", self.placement), lambda _: (embedded.faceness,), images)
 
     def likeness(self, a: Array, b: Array) -> Array:
         return a @ b.T
@@ -172,6 +156,19 @@ def embedder_at(method: Method, placement: Pose, shape: tuple[int, int]) -> Embe
     return Embedder(placement)
 
 
+def holds_faces(framer: Framer, classes: int, placement: Pose | None = None) -> bool:
+    """Return whether a framer's set, of so many classes, is of faces and not of digits or the like.
+
+    Those come cropped, have several classes and mostly fail the test of a face. So one doubtful
+    photo cannot pass for them.
+    """
+    if framer.kept is None or classes < 2:
+        return True
+    sample = framer.kept[spaced_indices(len(framer.kept), 15)]
+    faceness = Embedder(placement or framer.placement).faceness(sample)
+    return bool(np.mean(faceness >= LEAST_FACENESS) >= 0.5)
+
+
 def are_faces(images: Faces, faceness: Array) -> Array:
     """Return which of some pictures show a face, given their log-odds of doing so."""
     return (faceness >= LEAST_FACENESS) & ~are_blank(images)
@@ -201,7 +198,25 @@ def _scale_of(method: Method, shape: tuple[int, int]) -> CosineScale:
     return CosineScale.of(partial(_embed_outside, method), shape)
 
 
-def _remembered(
-    cache: EmbeddingCache | None, key: Hashable, embed: Callable[[Faces], Array], images: Faces
-) -> Array:
-    return cache.rows(key, embed, images) if cache else embed(images)
+def _results(
+    embed: Callable[[Faces], Results],
+    images: Faces,
+    cache: EmbeddingCache | None,
+    key: Hashable,
+    progress: Progress,
+) -> Results:
+    """Return `embed(images)`, computed a step at a time for the faces that the cache lacks."""
+
+    def in_steps(faces: Faces) -> Results:
+        results: Results = ()
+        for first in range(0, max(len(faces), 1), STEP):
+            progress(TASK, first, len(faces))
+            step = embed(faces[first : first + STEP])
+            # They are filled in place, since joining the steps would take twice the memory.
+            results = results or tuple(np.empty((len(faces), *a.shape[1:]), a.dtype) for a in step)
+            for whole, part in zip(results, step, strict=True):
+                whole[first : first + STEP] = part
+        progress(TASK, len(faces), len(faces))
+        return results
+
+    return cache.results(key, in_steps, images) if cache else in_steps(images)

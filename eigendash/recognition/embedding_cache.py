@@ -7,53 +7,66 @@ from hashlib import sha256
 import numpy as np
 from cachetools import LRUCache
 
-from eigendash.types import Array, Faces, Grey
+from eigendash.types import Array, Faces, read_only
 
 FUNCTIONS = 4  # Each split of a cropped set places its faces anew, so old functions must go.
 
+Results = tuple[Array, ...]  # arrays that each have a row, or a number, for each face
+
 
 class EmbeddingCache:
-    """The rows that fixed embedding functions have given for faces.
+    """The results that fixed embedding functions have given for faces.
 
-    Only a function that learns nothing from the enrolled faces may use it. Its row for a face is
-    then the same in every split, so sharing the row tells one split nothing about another.
+    Only a function that learns nothing from the enrolled faces may use it. Its result for a face is
+    then the same in every split, so sharing the result tells one split nothing about another.
     """
 
     def __init__(self) -> None:
-        self._rows: LRUCache[Hashable, dict[bytes, Array]] = LRUCache(FUNCTIONS)
+        self._functions: LRUCache[Hashable, dict[bytes, Results]] = LRUCache(FUNCTIONS)
         self._lock = threading.Lock()
 
-    def rows(self, key: Hashable, embed: Callable[[Grey], Array], faces: Faces) -> Array:
+    def results(self, key: Hashable, embed: Callable[[Faces], Results], faces: Faces) -> Results:
         """Return `embed(faces)`, and call `embed` only on the faces that it has not seen.
 
         `key` identifies the function, with any settings that change its result. Faces are
         recognised by their pixels.
         """
-        if not len(faces):
-            return embed(np.asarray(faces))
-        known, digests = self._known(key), _digests(faces)
-        if new := {digest: i for i, digest in enumerate(digests) if digest not in known}:
-            rows = embed(np.array([faces[i] for i in new.values()]))
-            known.update(zip(new, map(np.copy, rows), strict=True))  # A view would keep them all.
-        return np.stack([known[digest] for digest in digests])
-
-    def remember(self, key: Hashable, faces: Faces, rows: Array) -> None:
-        """Take in the rows that a function gave for these faces earlier."""
-        self._known(key).update(zip(_digests(faces), map(np.copy, rows), strict=True))
+        with self._lock:
+            known = self._functions.setdefault(key, {})
+        digests = _digests(faces)
+        new = [i for i, digest in enumerate(digests) if digest not in known]
+        if len(new) == len(faces):
+            results = embed(faces)
+        else:
+            fresh = iter(_by_face(embed([faces[i] for i in new])) if new else ())
+            unseen = set(new)
+            found = [next(fresh) if i in unseen else known[own] for i, own in enumerate(digests)]
+            results = tuple(map(np.array, zip(*found, strict=True)))
+        results = tuple(map(read_only, results))
+        each = _by_face(results)
+        if known.keys() <= set(digests):  # The results hold all that is known, so it is kept there.
+            known.update(zip(digests, each, strict=True))
+        else:  # A view would keep the whole of each array alive.
+            known.update((digests[i], _copy(each[i])) for i in new)
+        return results
 
     def of(self, faces: Faces) -> "EmbeddingCache":
         """Return a new cache that holds nothing of any faces but these."""
         kept = EmbeddingCache()
         with self._lock:
-            functions = list(self._rows.items())
+            functions = list(self._functions.items())
         digests = _digests(faces) if functions else []
         for key, known in functions:
-            kept._rows[key] = {digest: known[digest] for digest in digests if digest in known}
+            kept._functions[key] = {own: _copy(known[own]) for own in digests if own in known}
         return kept
 
-    def _known(self, key: Hashable) -> dict[bytes, Array]:
-        with self._lock:
-            return self._rows.setdefault(key, {})
+
+def _by_face(results: Results) -> list[Results]:
+    return list(zip(*results, strict=True))
+
+
+def _copy(results: Results) -> Results:
+    return tuple(part.copy() for part in results)
 
 
 def _digests(faces: Faces) -> list[bytes]:

@@ -19,7 +19,7 @@ from eigendash.detection.pose import Pose
 from eigendash.faces.summary import are_blank, spaced_indices
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import DEFAULT_STRANGERS
-from eigendash.recognition.embedding import are_faces, embedder_at
+from eigendash.recognition.embedding import are_faces, embedder_at, holds_faces
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.matcher import best_of_each
 from eigendash.recognition.methods import LEARNED, Method
@@ -84,8 +84,8 @@ class Recogniser(ABC):
         framer = framer or Framer((images.shape[1], images.shape[2]), images)
         embedder = embedder_at(method, placement or framer.placement, framer.shape)
         is_cropped, templates = framer.kind == "keep", None
-        if method.is_outside or not is_cropped or embedder.sees_faces(images, len(people)):
-            templates = Templates(embedder, embedder.many(images, cache, progress), owners, named)
+        if method.is_outside or holds_faces(framer, len(people), embedder.placement):
+            templates = Templates(embedder, embedder(images, cache, progress), owners, named)
         if templates and (method.name == LEARNED or method.is_outside):
             return EmbeddingRecogniser(
                 method, images, people, owners, templates, is_cropped, sample
