@@ -11,7 +11,7 @@ import streamlit as st
 from eigendash.errors import EigendashError
 from eigendash.ui import APP, catalogue, published, sidebar
 from eigendash.ui.dataset import OpenDataset
-from eigendash.ui.hosting import cache, guards, internals, resources
+from eigendash.ui.hosting import cache, guards, internals, resources, tab
 from eigendash.ui.panels import changes, editing
 from eigendash.ui.panels.room import updates
 from eigendash.ui.widgets import downloads, show, text, wording
@@ -44,6 +44,7 @@ def run(draw_page: Callable[[], None]) -> None:
             downloads.menu(offered)
         sidebar.credit(dataset)
     sidebar.footer()
+    tab.forget_typing()
     internals.release_callbacks()
     cache.results().drop()
 

@@ -62,8 +62,7 @@ def test_corrected_names_and_the_title_are_kept(visit, hosted, att):
 
     page.get_by_label("Name for face 1").fill("Augusta")
     type_in(tab, "Name of the gallery", " team")
-    page.wait_for_timeout(600)  # The field still has the focus.
-    page.reload()
+    page.reload()  # at once, while the field still has the focus
     for _ in leave_and_return(tab):
         expect(page.get_by_label("Name for face 1")).to_have_value("Augusta")
         expect(page.get_by_label("Name of the gallery")).to_have_value("a team")
@@ -78,7 +77,6 @@ def test_corrected_names_and_the_title_are_kept(visit, hosted, att):
 def test_a_half_typed_name_is_kept_and_enter_submits_it(visit, hosted, att):
     tab = visit(hosted).open(dataset_tab="Edit").upload(jpeg(att.images[200][:, ::-1]))
     type_in(tab, "Name", "Zo")
-    tab.page.wait_for_timeout(600)
     tab.page.reload()
     type_in(tab.settled(), "Name", "ë\n")
     expect(tab.page.get_by_text("Enrolled 1 face of Zoë.")).to_be_visible()

@@ -1,4 +1,5 @@
 // Draws nothing. It tells the server this tab's key, and the room's key if a join link was opened.
+// After a reload, it also hands over the text that was being typed.
 // Once for the tab, it also adds our style sheet, and mends how Streamlit keeps history and theme.
 
 function newKey() {
@@ -34,6 +35,22 @@ function takeRoomKey() {
     key = found ?? key;
   }
   return key;
+}
+
+// A field sends its text only after a pause, which a reload may cut short.
+function takeTyping() {
+  try {
+    const typing = JSON.parse(sessionStorage["eigendash-typing"] ?? "null");
+    sessionStorage.removeItem("eigendash-typing");
+    onpagehide = () => {
+      const input = document.activeElement;
+      const field = input.closest("[data-testid=stTextInput]")?.parentElement.className.match(/st-key-(\S+)/);
+      if (field) sessionStorage["eigendash-typing"] = JSON.stringify([field[1], input.value]);
+    };
+    return typing;
+  } catch {
+    return null; // The browser forbids storage.
+  }
 }
 
 // Streamlit adds an entry whenever the address changes. With one a page, Back leads to the previous page.
@@ -79,7 +96,7 @@ export default function ({ data, setStateValue }) {
   }
   const report = () => {
     const room = takeRoomKey();
-    if (room || data) setStateValue("report", { visitor: visitorKey(), room, at: Date.now() });
+    if (room || data) setStateValue("report", { visitor: visitorKey(), room, typing: takeTyping(), at: Date.now() });
   };
   report();
   // A link that is opened in this tab may change nothing but the fragment, which reloads nothing.

@@ -33,9 +33,24 @@ def recognise() -> None:
             if report != state.get("tab_report"):
                 me = visitor.current() if "tab_report" in state else visitor.resume(key)
                 me.invitation = room or me.invitation
-                state.tab_report = report
+                state.tab_report, state.typing = report, report.get("typing")
     if "tab_report" not in state:
         st.stop()
+
+
+def take_typing(key: str) -> str | None:
+    """Return, once, the text that was being typed in the field `key` when the tab was reloaded."""
+    match st.session_state.get("typing"):
+        # The browser knows a field by its CSS class, which is its key with dashes for other signs.
+        case [field, str(text)] if field == re.sub(r"[^\w-]", "-", key, flags=re.ASCII):
+            forget_typing()
+            return text
+    return None
+
+
+def forget_typing() -> None:
+    """Drop that text. It is meant only for the first page after the reload."""
+    st.session_state.typing = None
 
 
 def join_link(room_key: str) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from eigendash.ui.hosting import visitor
+from eigendash.ui.hosting import tab, visitor
 
 PAUSE = "400ms"  # in typing, after which the text is sent
 
@@ -37,6 +37,9 @@ def text(
 def bound(label: str, key: str, value: str, keep: Callable[[str], None], **options: Any) -> None:
     """Draw a field that shows `value`, and calls `keep` with the text whenever it changes."""
     state = st.session_state
+    if (unsent := tab.take_typing(key)) is not None and unsent != value:
+        keep(unsent[: options.get("max_chars")])
+        st.rerun()
     # Setting an unchanged value would undo what the visitor has typed meanwhile.
     if state.get(key) != value:
         state[key] = value
