@@ -1,5 +1,7 @@
 """A real server on loopback, and a real browser's steps on it. The benchmarks use these too."""
 
+import base64
+import io
 import os
 import re
 import socket
@@ -11,7 +13,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import urlencode
 
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from tests.browser.programs import find_browser
 
@@ -27,8 +33,13 @@ window.WebSocket = class extends WebSocket {
   }
 };
 """
+# A slider reports 200 ms after it has moved. The page's own clock keeps that order under any load.
+REPORTED = "new Promise(done => setTimeout(() => setTimeout(done), 220))"
+# A skeleton stands in for an element whose code is still on its way.
+DRAWN = "[data-test-script-state=notRunning]:has(h1):not(:has([data-testid=stSkeleton]))"
+PATIENCE = 60  # seconds
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 def streamlit_run(script="app.py", *options):
@@ -90,6 +101,14 @@ def launch(playwright, *arguments):
     return playwright.chromium.launch(executable_path=find_browser(), args=list(arguments))
 
 
+def difference(canvas, expected):
+    """The mean difference between what a canvas shows and a picture, in levels."""
+    url = canvas.evaluate("canvas => canvas.toDataURL()")
+    drawn = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
+    pixels = np.asarray(drawn.convert("RGB" if expected.ndim == 3 else "L"), int)
+    return np.abs(pixels - expected).mean() if pixels.shape == expected.shape else np.inf
+
+
 class Tab:
     """One visitor, who remembers every request and script error."""
 
@@ -97,20 +116,48 @@ class Tab:
         self.page = browser.new_page(**options)
         self.page.set_viewport_size({"width": width, "height": 900})
         self.page.emulate_media(reduced_motion="reduce")
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(1000 * PATIENCE)
         self.url, self.requests, self.errors = url, [], []
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.on("websocket", self._follow)
+        self._run = "ended"
+
+    def _follow(self, socket):
+        """Follow the runs on the wire, since the page looks idle until the server begins one."""
+
+        def sent(frame):
+            message = BackMsg.FromString(frame)
+            if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+                self._run = "requested"
+
+        def received(frame):
+            message = ForwardMsg.FromString(frame)
+            is_last = message.script_finished != ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if message.HasField("new_session"):
+                self._run = "running"
+            elif message.HasField("script_finished") and is_last and self._run == "running":
+                self._run = "ended"
+
+        socket.on("framesent", sent)
+        socket.on("framereceived", received)
+
+    def until(self, is_true):
+        """Wait for a condition that Playwright's own assertions cannot express."""
+        deadline = time.monotonic() + PATIENCE
+        while not is_true():
+            assert time.monotonic() < deadline, self.text
+            self.page.wait_for_timeout(20)
 
     def open(self, path="dataset", **link):
         """Load a page. Start, at the path "", is the dearest: it prepares all the others."""
         self.page.goto(f"{self.url}/{path}?{urlencode(link)}")
-        self.page.locator("h1").wait_for()
         return self.settled()
 
     def settled(self):
-        self.page.wait_for_timeout(250)
-        self.page.locator("[data-test-script-state=notRunning]").wait_for()
+        """Wait until the server has answered all that was done so far, and the answer is drawn."""
+        self.page.evaluate(REPORTED)
+        self.until(lambda: self._run == "ended" and self.page.locator(DRAWN).count())
         assert not re.search("went wrong|encountered an error", self.text)
         assert not self.errors
         return self
@@ -123,6 +170,18 @@ class Tab:
     def click(self, name, role="button"):
         self.page.get_by_role(role, name=name).first.click()
         return self.settled()
+
+    def join(self, name):
+        """Fill in the form that a room's link leads to."""
+        self.page.get_by_label("Your name").fill(name)
+        if not self.page.get_by_role("checkbox", name="I agree").is_checked():
+            self.page.get_by_text("I agree").click()
+        return self.click("Join")
+
+    def cut_connection(self):
+        """Close the socket until `asleep` is unset. The page needs `DROPPABLE_CONNECTION`."""
+        self.page.evaluate("asleep = true; socket.close()")
+        expect(self.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(0)
 
     def upload(self, data, name="photo.jpg"):
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}

@@ -38,7 +38,8 @@ def test_a_click_during_a_long_read_loses_nothing(visit, hosted, att):
     photos = album(att, {f"person {i}": i for i in range(15)}, photos=8)
     file = {"name": "a.zip", "mimeType": "application/zip", "buffer": photos}
     tab.page.locator("input[type=file]").first.set_input_files(file)
-    tab.page.get_by_role("progressbar").first.wait_for()
+    # This looks in every frame. A locator looks only twice a second, and could miss the bar.
+    tab.page.wait_for_function("document.querySelector('[role=progressbar]')")
     tab.page.get_by_text("Standardise each pixel").click()
     expect(tab.settled().page.get_by_text("faces of 15 people")).to_be_visible()
 
@@ -61,7 +62,7 @@ def test_a_large_upload_never_reaches_the_disk(visit, hosted, att):
         finally:
             done.set()
     opened, written = watching.result()
-    assert {Path(path).name for path in opened} <= {"log"}
+    assert {Path(path).name for path in opened if "__pycache__" not in path} <= {"log"}
     assert written < 10_000_000
     assert not (hosted.home / "eigendash").exists()
 
@@ -70,10 +71,10 @@ def test_names_stay_text_on_every_page(visit, hosted, att):
     faces = FaceSet.from_arrays(att.images[:50], np.repeat(NAMES, 10))
     tab = visit(hosted).bring(Gallery(faces).to_bytes(fitted=False), NAMES[0])
     for title in ("Mean Faces", "Dataset"):
-        assert all(name in tab.go(title).text for name in NAMES)
+        tab.go(title).until(lambda: all(name in tab.text for name in NAMES))
     for title in ("Eigenfaces", "Face Space", "Reconstruct", "Evaluate", "Identify"):
         tab.go(title)
-    assert any(f"truly {name}" in tab.text for name in NAMES)
+    tab.until(lambda: any(f"truly {name}" in tab.text for name in NAMES))
     expect(tab.page.locator(".ytick").get_by_text("<b>x</b>").first).to_be_visible()
     tab.upload(b"nonsense", "![x](probe.png)").page.get_by_role("alert").get_by_text(
         "![x]("

@@ -54,10 +54,11 @@ def test_faces_are_picked_by_mouse_and_by_keyboard(visit, server, group):
     expect(tab.verdict).to_have_text("Grace")
     page.get_by_role("button", name="Drop this face").click()
     expect(labels).to_have_text(["Ada"])
-    expect(tab.verdict).to_have_text("Ada")
+    expect(tab.settled().verdict).to_have_text("Ada")
 
     for _ in range(2):  # the second box is on the same face, which is not counted twice
         drag(page, *on_screen(page.locator(".photo"), (520, 120), (735, 350)))
+        tab.settled()
         expect(labels).to_have_text(["Ada", "Grace"])
     expect(tab.verdict).to_have_text("Grace")
     assert distance(labels.last.bounding_box(), found) < 0.05
@@ -65,7 +66,7 @@ def test_faces_are_picked_by_mouse_and_by_keyboard(visit, server, group):
     def press(*keys):
         for key in keys:
             page.keyboard.press(key)
-        expect(page.locator(".draft")).to_have_count(0)
+        expect(tab.settled().page.locator(".draft")).to_have_count(0)
 
     page.get_by_label("Align boxes").uncheck()
     labels.last.focus()
@@ -98,7 +99,7 @@ def test_a_face_is_picked_by_touch_on_compare_two(visit, server, group):
     page.get_by_role("button", name="Drop this face").tap()
     expect(tab.verdict).to_have_text("No match")
 
-    start, end = on_screen(page.locator(".photo"), *GRACE)
+    start, end = on_screen(tab.settled().page.locator(".photo"), *GRACE)
     screen = page.context.new_cdp_session(page)
     for kind, points in (("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])):
         screen.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})

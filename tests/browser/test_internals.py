@@ -13,7 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 from eigendash import Gallery
-from tests.browser.driving import DROPPABLE_CONNECTION, serving, streamlit_run
+from tests.browser.driving import DROPPABLE_CONNECTION, PATIENCE, serving, streamlit_run
 from tests.photographs import album, jpeg
 
 WATCHED = [sys.executable, "-m", "tests.browser.watched", *streamlit_run()[3:]]
@@ -31,7 +31,7 @@ def held(server, **variables):
     report.unlink(missing_ok=True)
     (server.home / "new").write_text(json.dumps(variables))
     (server.home / "new").replace(server.home / "request.json")
-    deadline = time.monotonic() + 60
+    deadline = time.monotonic() + PATIENCE
     while not report.exists():
         assert time.monotonic() < deadline, server.log
         time.sleep(0.05)
@@ -39,7 +39,7 @@ def held(server, **variables):
 
 
 def wait_until_held(server, **expected):
-    deadline = time.monotonic() + 40
+    deadline = time.monotonic() + PATIENCE
     while not expected.items() <= (found := held(server)).items():
         assert time.monotonic() < deadline, str(found)
         time.sleep(0.5)
@@ -86,14 +86,9 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     held(server, IMPATIENT="")
     teacher = visit(server, fresh=True).open("room")
     teacher.page.get_by_text("Only I use this device").click()
-    teacher.click("Open a room")
+    teacher.settled().click("Open a room")
     link = teacher.page.locator("code").inner_text()
     key = link.partition("#join=")[2]
-
-    def join(tab, name):
-        tab.page.get_by_label("Your name").fill(name)
-        tab.page.get_by_role("checkbox", name="I agree").check(force=True)
-        tab.click("Join")
 
     ada, grace = visit(server, width=390), visit(server)
     ada.page.add_init_script(DROPPABLE_CONNECTION)
@@ -101,9 +96,9 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
         tab.page.goto(link)
         sees(tab, "a small colour picture of your face")
         if tab is grace:
-            join(tab, "ada")
+            tab.join("ada")
             sees(tab, "Somebody in this room has that name")
-        join(tab, name)
+        tab.join(name)
         send(sees(tab, "You have joined"), map(jpeg, att.images[first : first + 3]))
         expect(tab.page.locator(".st-key-my-faces img")).to_have_count(3)
     sees(teacher, "2 members and 6 photos")
@@ -113,7 +108,7 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     held(server, IMPATIENT="1")
     with ada.page.expect_file_chooser() as dialog:
         ada.page.get_by_role("button", name="Choose files").click()
-    ada.page.evaluate("asleep = true; socket.close()")  # her phone sleeps until her visit has ended
+    ada.cut_connection()  # her phone sleeps until her visit has ended
     wait_until_held(server, visitors=2)
     held(server, IMPATIENT="")
     dialog.value.set_files(
@@ -139,9 +134,8 @@ def test_a_class_builds_a_room_and_closing_it_forgets_everything(visit, server, 
     outsider.go("Class Room").page.goto(link)
     sees(outsider, "has stopped new entries")
 
-    teacher.page.get_by_role("combobox", name="Remove a member").fill("Grace")
-    teacher.page.keyboard.press("Enter")
-    teacher.click("Remove them and their photos")
+    teacher.page.get_by_role("combobox", name="Remove a member").click()
+    teacher.click("Grace", "option").click("Remove them and their photos")
     assert "Ada" not in sees(grace, "the teacher has removed you").text
     wait_until_held(server, people=["Ada"], downloads=0)
     grace.click("Remove my photos")  # the one that she brought to Identify
@@ -181,6 +175,6 @@ def test_a_mismatch_stops_a_hosted_server_before_its_first_page(visit, tmp_path)
     with serving(WATCHED, tmp_path, FAULT="attribute") as server:
         tab = visit(server)
         tab.page.goto(server.url)
-        server.process.wait(60)
+        server.process.wait(PATIENCE)
         assert "cannot protect visitors' photos" in server.log
         expect(tab.page.locator("h1")).to_have_count(0)

@@ -1,5 +1,3 @@
-import base64
-import io
 import re
 from urllib.parse import parse_qs, urlsplit
 from zipfile import ZipFile
@@ -11,6 +9,7 @@ from playwright.sync_api import expect
 
 from eigendash import FaceSpace
 from eigendash.types import clipped
+from tests.browser.driving import difference
 from tests.photographs import jpeg
 
 # Where the scatter has drawn each thumbnail, in the order of drawing.
@@ -23,10 +22,8 @@ CanvasRenderingContext2D.prototype.drawImage = function (image, ...at) {
 
 
 def assert_live_face(tab, expected):
+    tab.until(lambda: difference(tab.page.locator("canvas.face"), clipped(expected)) < 2)
     expect(tab.page.locator(".live[aria-busy=true]")).to_have_count(0)
-    url = tab.page.locator("canvas.face").evaluate("canvas => canvas.toDataURL()")
-    drawn = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1]))).convert("L")
-    assert np.abs(np.asarray(drawn, int) - clipped(expected)).mean() < 2
 
 
 def download(tab, name):
@@ -93,8 +90,7 @@ def test_face_space_chooses_what_is_clicked_and_places_a_photo(visit, hosted, at
         cloud.click(position={"x": thumbnail["x"] + 3, "y": thumbnail["y"] + 3})
         expect(chosen).to_contain_text(f"face {thumbnail['slot'] + 1}\nchosen")
         tab.settled()
-    tab.click("Zoom in")
-    assert "camera=1.5" in page.url
+    tab.click("Zoom in").until(lambda: "camera=1.5" in page.url)
 
     tab.upload(jpeg(att.images[62]))
     expect(chosen).to_contain_text("Your photo")
@@ -127,7 +123,7 @@ def test_a_link_to_the_scatter_shows_the_same_part_of_it_on_a_phone(visit, hoste
     coloured_pixels = """canvas => canvas.getContext("2d")
         .getImageData(0, 0, canvas.width, canvas.height).data
         .filter((red, i, all) => i % 4 === 0 && Math.abs(red - all[i + 2]) > 60).length"""
-    assert phone.page.locator("canvas.cloud").evaluate(coloured_pixels) > 1000
+    phone.until(lambda: phone.page.locator("canvas.cloud").evaluate(coloured_pixels) > 1000)
 
 
 def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(visit, hosted):
@@ -144,10 +140,13 @@ def test_every_page_fits_a_phone_has_text_alternatives_and_asks_no_other_host(vi
         expect(main.locator(".katex-error, img:not([alt]), img[alt='']")).to_have_count(0)
         if title == "Eigenfaces":
             main.evaluate("main => main.scrollTo(0, 0)")
-            for slider in main.locator(".live").get_by_role("slider").all():
+            sliders = main.locator(".live").get_by_role("slider")
+            expect(sliders).to_have_count(13)
+            for slider in sliders.all():
                 expect(slider).to_be_in_viewport()
         if title == "Variance Explained":
             chart = tab.click("new faces", role="tab").page.get_by_test_id("stPlotlyChart").last
+            chart.locator(".legend").wait_for()
             chart.hover()
             toolbar, legend = (
                 chart.locator(part).first.bounding_box() for part in (".modebar", ".legend")

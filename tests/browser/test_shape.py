@@ -1,6 +1,3 @@
-import base64
-import io
-
 import cv2
 import numpy as np
 import pytest
@@ -10,7 +7,7 @@ from playwright.sync_api import expect
 import eigendash
 from eigendash import AppearanceModel, FaceSpace
 from eigendash.types import clipped
-from tests.browser.driving import CAMERA, Tab, launch
+from tests.browser.driving import CAMERA, Tab, difference, launch
 
 # A drag redraws before it is let go, which is when the server first hears of it.
 DRAG = "(input, value) => { input.value = value; input.dispatchEvent(new Event('input')); }"
@@ -19,13 +16,9 @@ const ask = navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices);
 navigator.mediaDevices.getUserMedia = async (wish) => (window.stream = await ask(wish));"""
 
 
-def difference(tab, name, expected):
+def expect_picture(tab, name, expected, within):
+    tab.until(lambda: difference(tab.page.get_by_role("img", name=name), expected) < within)
     expect(tab.page.locator(".live[aria-busy=true]")).to_have_count(0)
-    url = tab.page.get_by_role("img", name=name).evaluate("canvas => canvas.toDataURL()")
-    drawn = Image.open(io.BytesIO(base64.b64decode(url.split(",")[1])))
-    return np.abs(
-        np.asarray(drawn.convert("RGB" if expected.ndim == 3 else "L"), int) - expected
-    ).mean()
 
 
 def drag(tab, name, value):
@@ -36,8 +29,9 @@ def test_the_browser_warps_as_the_library_does(visit, hosted):
     model = AppearanceModel.fit(eigendash.load("london"))
     tab = visit(hosted).open("shape_and_texture", data="london", shape_tab="Morph", face=3, to=9)
     drag(tab, "Position", 30)
-    assert difference(tab, "The morph", model.morph(2, 8, 0.3)) < 2
-    assert difference(tab, "A cross-fade", model.morph(2, 8, 0.3)) > 5
+    expect_picture(tab, "The morph", model.morph(2, 8, 0.3), within=2)
+    fade = tab.page.get_by_role("img", name="A cross-fade")
+    assert 5 < difference(fade, model.morph(2, 8, 0.3)) < 255
     assert "t=30" not in tab.page.url
     with tab.page.expect_download() as started:
         tab.click("Save as GIF")
@@ -45,7 +39,7 @@ def test_the_browser_warps_as_the_library_does(visit, hosted):
 
     tab.click("Add a direction", role="tab").page.get_by_role("slider", name="Amount").fill("-80")
     frowning = model.move(2, model.direction(np.s_[1::2], np.s_[::2]), -0.8, texture=0.5)
-    assert difference(tab.settled(), "With the direction", frowning) < 2
+    expect_picture(tab.settled(), "With the direction", frowning, within=2)
     tab.page.reload()
     expect(tab.page.get_by_role("slider", name="Amount")).to_have_value("-80")
 
@@ -57,8 +51,8 @@ def test_the_browser_warps_as_the_library_does(visit, hosted):
     texture = 0.7 * (texture - textures.mean) + textures.reconstruct(
         -(textures.eigenvalues[:1] ** 0.5)
     )
-    assert difference(tab, "Its texture", clipped(texture)) < 2
-    assert difference(tab, "Both together", model.render(shape, texture)) < 2
+    expect_picture(tab, "Its texture", clipped(texture), within=2)
+    expect_picture(tab, "Both together", model.render(shape, texture), within=2)
 
 
 @pytest.fixture
@@ -81,21 +75,23 @@ def test_the_camera_is_rebuilt_in_the_browser_as_face_space_would(filmed, att):
     page.on("websocket", lambda socket: socket.on("framesent", sent.append))
     page.add_init_script(RECORD_STREAM)
     tab.open("reconstruct", reconstruct_tab="Live", k=20, standardize="true")
-    page.wait_for_load_state("networkidle")
+    start = page.get_by_role("button", name="Start the camera")
+    start.wait_for()
+    tab.settled().page.wait_for_load_state("networkidle")
     before = len(tab.requests), sum(map(len, sent))
-    page.get_by_role("button", name="Start the camera").click()
+    start.click()
+    expect_picture(tab, "Your picture", att.images[31], within=3)
     headline = page.get_by_text("You in 20 numbers: ")
     shown = headline.inner_text().split(": ")[1].replace("−", "-").split(", ")[:4]
     assert list(map(float, shown)) == pytest.approx(weights[:4], abs=1.5)
-    assert difference(tab, "Your picture", att.images[31]) < 3
     for k in (20, 90):
         drag(tab, "Eigenfaces", k)
-        assert difference(tab, "Rebuilt", clipped(space.reconstruct(weights[:k]))) < 2
+        expect_picture(tab, "Rebuilt", clipped(space.reconstruct(weights[:k])), within=2)
     page.wait_for_timeout(500)
     assert len(tab.requests) == before[0] and sum(map(len, sent)) - before[1] < 500
 
     page.get_by_role("slider", name="Eigenfaces").fill("200")
-    assert difference(tab.settled(), "Rebuilt", clipped(space.reconstruct(weights[:200]))) < 2
+    expect_picture(tab.settled(), "Rebuilt", clipped(space.reconstruct(weights[:200])), within=2)
     tab.click("Morph", role="tab")
     page.wait_for_function("stream.getTracks().every(track => track.readyState === 'ended')")
 
@@ -109,10 +105,10 @@ def test_the_camera_the_sliders_and_the_gif_follow_the_colour_switch(filmed):
     tab.open("reconstruct", data="london", reconstruct_tab="Live", k=20, face=32)
     page.get_by_role("button", name="Start the camera").click()
     page.get_by_text("You in 20 numbers: ").wait_for()
-    assert difference(tab, "Rebuilt", rebuilt) < 3
+    expect_picture(tab, "Rebuilt", rebuilt, within=3)
 
     tab.open("reconstruct", data="london", k=20, face=32)
-    assert difference(tab, "Rebuilt", rebuilt) < 1
+    expect_picture(tab, "Rebuilt", rebuilt, within=1)
     with page.expect_download() as started:
         tab.click("Save as GIF")
     assert np.ptp(np.asarray(Image.open(started.value.path()).convert("RGB")), axis=2).mean() > 10
@@ -123,4 +119,4 @@ def test_the_camera_the_sliders_and_the_gif_follow_the_colour_switch(filmed):
     grey = FaceSpace.fit(london, 20)
     page.reload()
     expected = clipped(grey.reconstruct(grey.project(london.images[31])))
-    assert difference(tab.settled(), "Rebuilt", expected) < 1
+    expect_picture(tab.settled(), "Rebuilt", expected, within=1)

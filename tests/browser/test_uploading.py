@@ -49,9 +49,7 @@ def test_selfies_that_are_slow_lost_or_too_large_take_no_others_with_them(visit,
     ada = visit(hosted, width=390)
     page, network = ada.page, Network(ada.page)
     page.goto(teacher.page.locator("code").inner_text())
-    page.get_by_label("Your name").fill("Ada")
-    page.get_by_role("checkbox", name="I agree").check(force=True)
-    ada.click("Join")
+    ada.settled().join("Ada")
     faces, errors = page.locator(".st-key-my-faces img"), page.get_by_test_id("stAlertContentError")
 
     troubled = photo("slow.jpg", 40, 1_200_000), photo("lost.jpg", 41)
@@ -86,7 +84,7 @@ def test_a_file_that_is_chosen_while_the_socket_is_cut_is_sent_later(visit, host
     page = tab.open("identify").page
     with page.expect_file_chooser() as dialog:
         page.get_by_role("button", name="Choose a file").click()
-    page.evaluate("asleep = true; socket.close()")
+    tab.cut_connection()
     dialog.value.set_files(photo("me.jpg", 62))
     page.get_by_text("me.jpg: It will be sent when the connection is back").wait_for()
     page.evaluate("asleep = false")

@@ -53,8 +53,9 @@ def hold_downloads_until_impatient():
 def held():
     global most_uploaded
     runtime, most, most_uploaded = Runtime.instance(), most_uploaded, 0
-    sets = [each for each in gc.get_objects() if type(each) is FaceSet]
-    shared = {store.read() for store in published._loaded.values()}
+    # Another thread may be half-way through making a set.
+    sets = [each for each in gc.get_objects() if type(each) is FaceSet and "labels" in vars(each)]
+    shared = {store.read() for store in list(published._loaded.values())}
     return {
         "visitors": len(visitor.everybody()),
         "rooms": len(rooms.all_open()),
@@ -63,7 +64,7 @@ def held():
         "uploaded": uploaded() + len(runtime.uploaded_file_mgr.file_storage),
         "most_uploaded": most,
         "private_results": len(cache.results().owners() - shared),
-        "people": sorted({name for faces in sets for name in faces.people if name.istitle()}),
+        "people": sorted({name for faces in sets for name in faces.labels if name.istitle()}),
     }
 
 
