@@ -93,6 +93,17 @@ def pool() -> Iterator[ThreadPoolExecutor]:
         yield threads
 
 
+@contextmanager
+def one_core() -> Iterator[None]:
+    """Do all work on this thread, for a job whose steps are too short to repay sharing them."""
+    token = _is_worker.set(True)
+    try:
+        with single_blas_thread():
+            yield
+    finally:
+        _is_worker.reset(token)
+
+
 def in_parts(work: Callable[[slice], T], count: int, most: int = 128) -> list[T]:
     """Split `range(count)` into slices, and run a function on each of them in parallel.
 

@@ -83,15 +83,16 @@ def vary_options(
         hits = []
         for split in splits:
             enrolled, found = split.enrolled, pool.has_face(split.probes)
-            images, probes = inputs.of(variants.values(), enrolled), split.probes[found]
-            names = closest_people(
-                images[enrolled],
-                pool.labels[enrolled],
-                list(variants.values()),
-                images[probes],
-                list(batches(np.arange(len(probes)), len(enrolled))),
-                job.begin(name),
-            )
+            probes = split.probes[found]
+            with inputs.of(variants.values(), enrolled) as images:
+                names = closest_people(
+                    images[enrolled],
+                    pool.labels[enrolled],
+                    list(variants.values()),
+                    images[probes],
+                    list(batches(np.arange(len(probes)), len(enrolled))),
+                    job.begin(name),
+                )
             hits.append(np.zeros((len(variants), len(found)), bool))
             hits[-1][:, found] = names == pool.labels[probes]
         accuracy[name] = dict(zip(variants, map(sample.share, np.hstack(hits)), strict=True))

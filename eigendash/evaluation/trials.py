@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -33,12 +34,12 @@ def run_trials(
     """
     per_probe = max(IMPOSTOR_SCORES // len(plan.probes), 1)
     trials, impostor_scores = defaultdict(list), defaultdict(list)
-    inputs, calibrate = Inputs(plan), strangers is not None
+    calibrate = strangers is not None
+    inputs = Inputs(plan, need_pictures=calibrate)
     randoms = {name: np.random.default_rng(0) for name in methods}
-    for number, split in enumerate(plan.splits):
+    for (number, split), (name, method) in product(enumerate(plan.splits), methods.items()):
         enrolled = split.enrolled
-        for name, method in methods.items():
-            images = plan.pool.faces.images if calibrate else inputs.of([method], enrolled)
+        with inputs.of([method], enrolled) as images:
             model = job.fit(name, method, images, enrolled, calibrate)
             for probes in batches(split.probes, len(enrolled)):
                 answers, scores = _probe(plan.pool, images, enrolled, model, probes, strangers)
@@ -56,8 +57,11 @@ def _probe(
     pool: Pool, images: Array, enrolled: Array, model: Model, probes: Array, strangers: float | None
 ) -> tuple[dict[str, Array], Array]:
     """Return a model's answers for one batch of probes, and all of its impostor scores."""
-    people = pd.Index(model.people, dtype=object)
-    owners, truth = (people.get_indexer(pool.labels[photos]) for photos in (enrolled, probes))
+    people = {person: number for number, person in enumerate(model.people)}
+    owners, truth = (
+        np.array([people.get(label, -1) for label in pool.labels[photos]])
+        for photos in (enrolled, probes)
+    )
     found, stranger = pool.has_face(probes), truth < 0
     match, own = np.full((2, len(probes)), NO_PHOTO)
     score, own_score = np.full((2, len(probes)), np.nan)

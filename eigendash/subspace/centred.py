@@ -62,22 +62,18 @@ class Centred:
 
     def row_blocks(self) -> Iterator[Array]:
         """Yield all of X, some rows at a time."""
-        return map(self.block, _row_slices(*self.shape, BLOCK // 4))
+        return map(self.block, self._row_slices(max(BLOCK // 4 // len(self.mean), 1)))
 
-    def uncentred_row_blocks(self) -> Iterator[Array]:
+    def uncentred_row_blocks(self, rows: int) -> Iterator[Array]:
         """Yield scaled rows that still include the mean. Each block overwrites the one before."""
         if self.pixels.dtype == np.float32 and self.scale is None:
             yield self.pixels
             return
-        parts = list(_row_slices(*self.shape, BLOCK // 16))
-        buffer = np.empty(self.pixels[parts[0]].shape, np.float32)
-        for part in parts:
+        buffer = np.empty(self.pixels[:rows].shape, np.float32)
+        for part in self._row_slices(rows):
             block = buffer[: len(self.pixels[part])]
             block[:] = self.pixels[part]
             yield block if self.scale is None else np.divide(block, self.scale, out=block)
 
-
-def _row_slices(rows: int, columns: int, values: int) -> Iterator[slice]:
-    """Split the rows of a matrix into blocks of about this many values."""
-    step = max(values // columns, 1)
-    return (slice(start, start + step) for start in range(0, max(rows, 1), step))
+    def _row_slices(self, rows: int) -> Iterator[slice]:
+        return (slice(start, start + rows) for start in range(0, max(len(self.pixels), 1), rows))

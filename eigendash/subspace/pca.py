@@ -16,6 +16,7 @@ from eigendash.subspace.solvers import MAX_SQUARE_SIDE, decompose
 from eigendash.types import Array, read_only
 
 LEADING = 200  # components that are quick to fit however large the set is
+CACHED_ROWS = 64  # faces that stay in the processor's cache as floats
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -299,7 +300,7 @@ class FaceSpace(Displayable):
         mean = (self.mean / self.unit).ravel()
         weights, squares = [], []
         # Subtracting the mean's weights afterwards saves a pass over every pixel.
-        for block in data.uncentred_row_blocks():
+        for block in data.uncentred_row_blocks(max(self.n_components, CACHED_ROWS)):
             weights.append(block @ axes.T)
             squares.append(np.vecdot(block, block) - 2 * (block @ mean))
         centred = np.concatenate(weights) - self._mean_weights

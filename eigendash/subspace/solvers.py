@@ -4,6 +4,7 @@ The products run in float32 on NumPy's BLAS alone: SciPy's wheel has a second th
 two slow each other down.
 """
 
+import operator
 from collections.abc import Callable, Iterable
 from functools import reduce
 
@@ -46,7 +47,7 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     # T is kept if it is small. Otherwise it is computed in blocks each time that it is needed.
     whole = data.block() if not matrix_free and n * pixels <= BLOCK else None
 
-    def blocks(step: int = BLOCK // 2 // side + 1, part: slice = slice(None)) -> Iterable[Array]:
+    def blocks(step: int = BLOCK // side + 1, part: slice = slice(None)) -> Iterable[Array]:
         if whole is not None:
             return [whole.T if use_gram else whole]
         start, stop, _ = part.indices(length)
@@ -160,4 +161,4 @@ def _leading_eigenpairs(matrix: Array, count: int) -> tuple[Array, Array]:
 
 
 def _sum(terms: Iterable[Array]) -> Array:
-    return reduce(np.add, terms)
+    return reduce(operator.iadd, terms)
