@@ -18,10 +18,10 @@ from eigendash.sources.arrays.files import load_arrays
 from eigendash.sources.builtin import BUILT_IN, load_built_in
 from eigendash.sources.entries import Entry, Source, Upload, about, is_excluded, title
 from eigendash.sources.files import find_in_source, open_files
-from eigendash.sources.naming import with_names
 from eigendash.sources.options import FRAMES, LAYOUTS, LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.names.check import Pairs
+from eigendash.sources.photos.names.naming import with_names
 from eigendash.sources.photos.subjects import (
     DOMINANT,
     detect_in,
@@ -203,10 +203,9 @@ def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
     rows, faceness, _ = embedder(faces.images[list(positions)])
     is_face = faceness >= LEAST_FACENESS  # Pictures of other things can all score alike.
     scores = np.where(np.outer(is_face, is_face), embedder.likeness(rows, rows), np.nan)
-    usual = np.median(embedder.conditions(rows[:, None], rows))
-    rates = DEFAULT_STRANGERS, LIKELY_STRANGERS, DEFAULT_STRANGERS / len(rows)
-    same, likely, sure = (float(embedder.pair_threshold(usual, rate)) for rate in rates)
-    return Pairs(scores, same, likely, sure, stranger=same - CALIBRATION.margin)
+    allowance = CALIBRATION.allowance(embedder.conditions(rows[:, None], rows), np.nan, 0)
+    rates = LIKELY_STRANGERS, DEFAULT_STRANGERS, DEFAULT_STRANGERS / len(rows)
+    return Pairs(scores, allowance, *(float(CALIBRATION.threshold(0, rate)) for rate in rates))
 
 
 def _apply_options(

@@ -13,9 +13,9 @@ from eigendash.errors import EigendashError
 from eigendash.evaluation.pool import Pool
 from eigendash.faces.limits import Limits
 from eigendash.faces.report import Note
-from eigendash.sources.arrays.keys import KeyIndex, find_keys
-from eigendash.sources.arrays.table import is_headed, read_tables
 from eigendash.sources.entries import Upload, about, file_entry
+from eigendash.sources.tables.keys import KeyIndex, find_keys
+from eigendash.sources.tables.table import is_headed, read_tables
 from eigendash.words import listed
 
 File = str | os.PathLike[str] | Upload

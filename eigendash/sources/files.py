@@ -8,11 +8,11 @@ from eigendash.faces.limits import Limits
 from eigendash.progress import Progress
 from eigendash.sources.archives import Entry
 from eigendash.sources.arrays.files import array_files, outweigh_photos, sheet_files
-from eigendash.sources.arrays.table import is_packed_table
 from eigendash.sources.entries import Source, about, entries, title
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.framing import find_in_files, sample_photos
+from eigendash.sources.tables.table import is_packed_table
 
 
 def find_in_source(

@@ -1,1 +1,1 @@
-"""Array files and tables as a source: their formats, layouts and labels."""
+"""Array files and tables of pixels as a source: their formats, layouts and labels."""

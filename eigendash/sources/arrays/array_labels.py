@@ -9,7 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from eigendash.errors import EigendashError
-from eigendash.sources.arrays.columns import (
+from eigendash.sources.arrays.layout import Layout
+from eigendash.sources.arrays.own_labels import own_table, variable_columns, why_unnamed
+from eigendash.sources.arrays.pixel_table import Pixels
+from eigendash.sources.arrays.variables import ARRAY_SUFFIXES, read_variables
+from eigendash.sources.entries import Entry, Source, about, file_entry
+from eigendash.sources.tables.columns import (
     find_heading,
     is_serial,
     is_text,
@@ -17,14 +22,11 @@ from eigendash.sources.arrays.columns import (
     names_in,
     names_question,
 )
-from eigendash.sources.arrays.headings import labels_of, words_of
-from eigendash.sources.arrays.keys import KeyIndex
-from eigendash.sources.arrays.label_files import fitting, in_order, keyed, wrong_count
-from eigendash.sources.arrays.labels import LabelChoice, Labels, LabelTable, name_faces
-from eigendash.sources.arrays.layout import Layout
-from eigendash.sources.arrays.own_labels import own_table, variable_columns, why_unnamed
-from eigendash.sources.arrays.pixel_table import Pixels
-from eigendash.sources.arrays.table import (
+from eigendash.sources.tables.headings import labels_of, words_of
+from eigendash.sources.tables.keys import KeyIndex
+from eigendash.sources.tables.label_files import fitting, in_order, keyed, wrong_count
+from eigendash.sources.tables.labels import LabelChoice, Labels, LabelTable, name_faces
+from eigendash.sources.tables.table import (
     MOST_COLUMNS,
     Table,
     is_headed,
@@ -32,8 +34,6 @@ from eigendash.sources.arrays.table import (
     is_table,
     stem_of,
 )
-from eigendash.sources.arrays.variables import ARRAY_SUFFIXES, read_variables
-from eigendash.sources.entries import Entry, Source, about, file_entry
 from eigendash.types import Array, Grey
 from eigendash.words import listed, natural_key
 

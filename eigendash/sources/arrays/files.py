@@ -14,10 +14,8 @@ from eigendash.faces.scale import GreyScale, finite_numbers
 from eigendash.sources.arrays.array_labels import face_names, names_of_array
 from eigendash.sources.arrays.colour import without_colour
 from eigendash.sources.arrays.cues import faces_seen
-from eigendash.sources.arrays.labels import LabelChoice, Labels
 from eigendash.sources.arrays.layout import FEWEST_PIXELS, Layout, choose_layout
 from eigendash.sources.arrays.pixel_table import Pixels, read_pixel_table
-from eigendash.sources.arrays.table import Table, is_label_file, is_table, read_tables, stem_of
 from eigendash.sources.arrays.variables import (
     ARRAY_SUFFIXES,
     is_array_file,
@@ -27,6 +25,8 @@ from eigendash.sources.arrays.variables import (
 from eigendash.sources.entries import PHOTO_EXTENSION, Entry, Source
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.decode import decode
+from eigendash.sources.tables.labels import LabelChoice, Labels
+from eigendash.sources.tables.table import Table, is_label_file, is_table, read_tables, stem_of
 from eigendash.types import Array, Grey
 from eigendash.words import count
 

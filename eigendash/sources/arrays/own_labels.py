@@ -5,12 +5,12 @@ from collections.abc import Mapping
 import numpy as np
 
 from eigendash.faces.report import Note
-from eigendash.sources.arrays.columns import Columns, tidy_labels
-from eigendash.sources.arrays.headings import is_called_labels, labels_of
-from eigendash.sources.arrays.label_files import wrong_count
-from eigendash.sources.arrays.labels import LabelTable
 from eigendash.sources.arrays.layout import Layout
 from eigendash.sources.arrays.pixel_table import Pixels
+from eigendash.sources.tables.columns import Columns, tidy_labels
+from eigendash.sources.tables.headings import is_called_labels, labels_of
+from eigendash.sources.tables.label_files import wrong_count
+from eigendash.sources.tables.labels import LabelTable
 from eigendash.types import Array
 from eigendash.words import listed
 

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from eigendash.errors import EigendashError
-from eigendash.sources.arrays.columns import Columns
-from eigendash.sources.arrays.headings import is_known_heading
 from eigendash.sources.arrays.layout import FEWEST_PIXELS
-from eigendash.sources.arrays.table import (
+from eigendash.sources.tables.columns import Columns
+from eigendash.sources.tables.headings import is_known_heading
+from eigendash.sources.tables.table import (
     MOST_COLUMNS,
     Table,
     header_above,

@@ -63,7 +63,8 @@ def with_right_subjects(
         for i in photos:
             if person and references and len(taken[i]) > 1:
                 pairs = comparer(found.faces, [*references, *taken[i]])
-                scores = pairs.scores[len(references) :, : len(references)].mean(axis=1)
+                margins = pairs.scores - pairs.allowance
+                scores = margins[len(references) :, : len(references)].mean(axis=1)
                 scores = np.nan_to_num(scores, nan=-np.inf)
                 if scores[0] < pairs.likely and scores.max() > pairs.same:
                     chosen[i] = taken[i][scores.argmax()]

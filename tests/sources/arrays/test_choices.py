@@ -92,24 +92,35 @@ def test_several_columns_are_a_question_with_the_likeliest_first(columns, first)
         assert all(column in given for column in columns.values())
 
 
+def listed_pupils(heading, value, path="IMG_{p}{n}.png"):
+    """Two photos each of six people, and a list with one more column."""
+    files = {
+        path.format(p=p, n=n, name=[*NAMES, "Eve", "Finn"][p]): p for p in range(6) for n in "01"
+    }
+    table = pd.DataFrame({"Photo": list(files), heading: map(value, files.values())})
+    pictures = {file: encoded(FACES[10 * p + i % 2]) for i, (file, p) in enumerate(files.items())}
+    return pictures | {"list.csv": table.to_csv(index=False).encode()}
+
+
 @pytest.mark.parametrize(
-    ("heading", "cells"),
-    [("Consent", ["yes", "no"]), ("Geschlecht", ["w", "m"]), ("Schüler", ["Ada", "Bob"])],
+    ("heading", "cells"), [("Consent", ["yes", "no"]), ("Klasse", ["7a", "7b", "7c"])]
 )
-def test_two_values_under_an_unknown_heading_are_a_question(heading, cells):
-    files = PHOTOS | {"list.csv": class_list(**{heading: cells * 2})}
-    with pytest.raises(AmbiguousError, match=f"column {heading} has only two values") as question:
+def test_a_lone_column_whose_names_hold_several_people_is_a_question(heading, cells):
+    files = listed_pupils(heading, lambda p: cells[p % len(cells)], "{name}/{n}.png")
+    with pytest.raises(AmbiguousError, match=f"column {heading} .* several people") as question:
         sent(files)
-    readings = [sent(files, **each.options).labels.tolist() for each in question.value.readings]
-    assert readings == [cells * 2, [""] * 4]
+    first, *_, last = (sent(files, **each.options) for each in question.value.readings)
+    assert (list(first.people)[:4], list(last.people)) == (NAMES, cells)
 
 
-def test_folders_are_offered_before_a_column_of_two_values():
-    paths = [f"{name}/{file}" for name, file in zip(NAMES, FILES, strict=True)]
-    files = photos(*paths) | {"list.csv": class_list(Consent=["yes", "no"] * 2)}
-    with pytest.raises(AmbiguousError) as question:
-        sent(files)
-    assert sent(files, **question.value.readings[0].options).labels.tolist() == NAMES
+def test_a_lone_column_that_the_faces_fit_or_that_may_hold_classes_needs_no_question():
+    assert len(sent(listed_pupils("Schüler", "abcdef".__getitem__)).people) == 6
+    assert sent(listed_pupils("class", lambda p: "ab"[p % 2])).people == {"a": 6, "b": 6}
+
+
+def test_a_photo_with_a_blank_name_is_listed():
+    faces = sent(PHOTOS | {"list.csv": class_list(Name=["", *NAMES[1:]])})
+    assert "Left unnamed, having no name in the label table: IMG_0.png." in faces.notes
 
 
 def test_a_column_that_is_asked_for_always_wins(tmp_path):

@@ -13,8 +13,8 @@ from eigendash.grouping.api import group_faces
 from eigendash.grouping.result import Grouping
 from eigendash.loading import Loader, LoadOptions
 from eigendash.progress import Progress
-from eigendash.sources.arrays.table import is_table
 from eigendash.sources.entries import Upload
+from eigendash.sources.tables.table import is_table
 from eigendash.ui.hosting import host, resources, visitor
 from eigendash.ui.hosting.drafts import Draft, Naming
 from eigendash.ui.widgets import show, uploads

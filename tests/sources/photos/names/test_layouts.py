@@ -9,8 +9,8 @@ import pytest
 import eigendash
 from eigendash import EigendashError, loading
 from eigendash.errors import AmbiguousError
+from eigendash.sources.photos.names.paths import Paths
 from eigendash.sources.photos.names.question import check
-from eigendash.sources.photos.names.readings import Paths
 from tests.layouts import ASKED, NAMELESS, NAMES, PLACES, PLAIN
 from tests.making import FACES, encoded, sent, written
 from tests.photographs import jpeg
@@ -89,8 +89,10 @@ def test_one_photo_of_each_person():
     for layout in (lambda p, n: f"Smiths/{NAMES[p]}.png", lambda p, n: f"{1001 + p}_Ada.png"):
         asked, labels = read(layout, "london", each=1)
         assert not asked and are_right(labels)
-    asked, labels = read(lambda p, n: f"7{'ab'[p % 2]}/{NAMES[p]}.png", people=8, each=1)
-    assert asked and are_right(labels, 8)
+    asked, labels = read(
+        lambda p, n: f"7{'ab'[p % 2]}/{NAMES[p % 8]} {'AB'[p // 8]}.png", people=16, each=1
+    )
+    assert asked and are_right(labels, 16)
     asked, labels = read(lambda p, n: f"student{95 + p:04}.png", "london", people=30, each=1)
     assert asked and are_right(labels, 30)
 

@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from eigendash import EigendashError
 from eigendash.sources.options import LoadOptions
+from eigendash.sources.photos.names.paths import Paths
 from eigendash.sources.photos.names.pattern import by_pattern, parts_of, pattern_for
-from eigendash.sources.photos.names.readings import Paths
 from eigendash.words import natural_key
 
 

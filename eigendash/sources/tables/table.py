@@ -18,9 +18,9 @@ import numpy as np
 
 from eigendash.errors import EigendashError, LimitError
 from eigendash.faces.limits import MB, Limits
-from eigendash.sources.arrays.headings import is_called_labels, is_known_heading
-from eigendash.sources.arrays.workbook import visible_sheets
 from eigendash.sources.parsing import decoded, failing_with
+from eigendash.sources.tables.headings import is_called_labels, is_known_heading
+from eigendash.sources.tables.workbook import visible_sheets
 
 if TYPE_CHECKING:
     import pandas as pd

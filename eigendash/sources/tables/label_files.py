@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Sequence
 
 from eigendash.errors import EigendashError
-from eigendash.sources.arrays.columns import is_text, lists_pictures
-from eigendash.sources.arrays.headings import is_called_labels
-from eigendash.sources.arrays.keys import KeyIndex, find_keys
-from eigendash.sources.arrays.labels import LabelTable
-from eigendash.sources.arrays.table import MOST_COLUMNS, Table, under_header
+from eigendash.sources.tables.columns import is_text, lists_pictures
+from eigendash.sources.tables.headings import is_called_labels
+from eigendash.sources.tables.keys import KeyIndex, find_keys
+from eigendash.sources.tables.labels import LabelTable
+from eigendash.sources.tables.table import MOST_COLUMNS, Table, under_header
 from eigendash.words import count as counted
 
 _MOST_TITLES = 10

@@ -15,6 +15,7 @@ from eigendash.faces.summary import spaced_indices
 from eigendash.sources.photos.names import rule
 from eigendash.sources.photos.names.pattern import NAME, Part, by_pattern, parts_of, pattern_for
 from eigendash.types import Array
+from eigendash.words import count, listed
 
 _EXAMPLES = 3  # paths whose parts are tried as the name
 _SAMPLE = 100  # paths that are enough to tell what the file names are like
@@ -25,10 +26,16 @@ _MOST_UNNAMED = 0.1  # Another reading is not offered if it leaves a larger shar
 
 @dataclass(frozen=True, eq=False)
 class Naming:
-    """A value of the `names` option, and the person that it gives for each photo, or ""."""
+    """The person of each photo, or "", with the `value` of the `option` that gives these names."""
 
-    option: str
+    value: str
     labels: list[str]
+    option: str = "names"
+    origin: str = "its paths"
+
+    def __str__(self) -> str:
+        people = f"{count(len(self.people), 'person', 'people')}: {listed(self.people)}"
+        return people if self.people else "Nobody is named"
 
     @cached_property
     def people(self) -> list[str]:
@@ -79,7 +86,7 @@ class Paths:
         options: dict[tuple[str, ...], str] = {}
         for naming in map(few.named_by, dict.fromkeys(self._options())):
             if naming.labels.count("") <= _MOST_UNNAMED * len(few.files) and len(naming.people) > 1:
-                options.setdefault(tuple(naming.labels), naming.option)
+                options.setdefault(tuple(naming.labels), naming.value)
         distinct: dict[bytes, Naming] = {}
         for naming in map(self.named_by, options.values()):
             is_serial = len(naming.people) == len(self.files) and rule.mostly(

@@ -15,7 +15,9 @@ from typing import Self
 from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.faces.report import Note
-from eigendash.sources.arrays.columns import (
+from eigendash.sources.entries import Entry, Source, Upload, about, file_entry
+from eigendash.sources.options import LoadOptions
+from eigendash.sources.tables.columns import (
     Columns,
     choose_column,
     find_heading,
@@ -24,9 +26,7 @@ from eigendash.sources.arrays.columns import (
     names_question,
     tidy_labels,
 )
-from eigendash.sources.arrays.table import Table, read_tables
-from eigendash.sources.entries import Entry, Source, Upload, about, file_entry
-from eigendash.sources.options import LoadOptions
+from eigendash.sources.tables.table import Table, read_tables
 from eigendash.words import listed
 
 
@@ -59,11 +59,15 @@ class LabelTable:
 
 @dataclass(frozen=True)
 class Labels:
-    """A name or "" for each face, or None if nothing named them, and the tables that were read."""
+    """A name or "" for each face, or None if nothing named them.
+
+    `used` has the tables that were read, and `heading` is that of the names in the first.
+    """
 
     names: list[str] | None = None
     notes: list[Note] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
+    heading: str = ""
 
 
 @dataclass(frozen=True)
@@ -153,9 +157,11 @@ def name_faces(
     `folder` is what `--labels` needs before a table's file, if that lies outside the source.
     """
     used: dict[str, tuple[LabelTable, dict[int, str]]] = {}
+    headings = []
     for table in tables:
         with about(str(table)):
             if picked := choice.pick(table, keys):
+                headings.append(picked[0])
                 used[table.place(picked[0])] = table, _by_face(table, picked[1], keys)
     if not used:
         return Labels()
@@ -172,14 +178,14 @@ def name_faces(
             choices.append((place, ":".join(filter(None, parts)), given))
         raise names_question("Several tables give the same faces different names.", choices, keys)
     notes = [Note(f"Names come from {listed(used)}.", "names")]
-    if missing := listed(key for face, key in enumerate(keys) if face not in name_of):
-        fact = f"Left unnamed, being missing from the label table: {missing}."
+    if missing := listed(key for face, key in enumerate(keys) if not name_of.get(face)):
+        fact = f"Left unnamed, having no name in the label table: {missing}."
         notes.append(Note(fact, "label_keys"))
     if strays := listed(key for table, _ in used.values() for key in table.strays):
         fact = f"Listed in the label table, but missing from the source: {strays}."
         notes.append(Note(fact, "label_keys"))
     files = [name for table, _ in used.values() for name in (table.file, str(table))]
-    return Labels([name_of.get(face, "") for face in range(len(keys))], notes, files)
+    return Labels([name_of.get(face, "") for face in range(len(keys))], notes, files, headings[0])
 
 
 def _by_face(table: LabelTable, names: list[str], keys: Sequence[str]) -> dict[int, str]:

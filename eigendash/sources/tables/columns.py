@@ -7,13 +7,13 @@ from collections.abc import Callable, Iterable, Sequence
 
 from eigendash.errors import AmbiguousError, Reading
 from eigendash.faces.people import unify_spellings
-from eigendash.sources.arrays.headings import (
+from eigendash.sources.entries import PHOTO_EXTENSION
+from eigendash.sources.tables.headings import (
     heads_labels,
     heads_other_things,
     is_called_labels,
     words_of,
 )
-from eigendash.sources.entries import PHOTO_EXTENSION
 from eigendash.words import listed
 
 Columns = dict[str, list[str]]  # the cells under each heading
@@ -21,7 +21,7 @@ Columns = dict[str, list[str]]  # the cells under each heading
 _GIVEN_NAME = re.compile(r"(first|given|fore|christian)? ?names?")
 _FAMILY_NAME = re.compile(r"(sur|last|family|second) ?names?")
 _PERSON_NUMBER = re.compile(r"(\w+ )?(id|no|number)|subject|identity")
-_FRACTION = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?")
+_FRACTION_OR_FLAG = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|(?i:true|false)")
 _MISSING = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "NULL", "null"}
 _MOST_READINGS = 5
 
@@ -132,14 +132,14 @@ def _tidy(label: str) -> str:
 
 
 def _able_to_name(columns: Columns) -> Columns:
-    """Rule out traits, files and measurements. Row numbers and constants are a last resort."""
+    """Rule out traits, files, flags and fractions. Row numbers and constants are a last resort."""
     tidy = {h: tidy_labels(cells) for h, cells in columns.items() if not heads_other_things(h)}
     able = {
         heading: cells
         for heading, cells in tidy.items()
         if any(cells)
         and not lists_pictures(cells)
-        and not any(map(_FRACTION.fullmatch, set(cells)))
+        and not any(map(_FRACTION_OR_FLAG.fullmatch, set(cells)))
         and (not is_serial(cells) or (is_called_labels(heading) and "id" not in words_of(heading)))
     }
     headed = [cells for heading, cells in tidy.items() if heads_labels(heading)]

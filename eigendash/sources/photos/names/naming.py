@@ -13,14 +13,16 @@ from eigendash.faces.limits import Limits
 from eigendash.faces.people import name_key
 from eigendash.faces.report import Note
 from eigendash.sources.archives import Entry
-from eigendash.sources.arrays.labels import LabelChoice, Labels
-from eigendash.sources.arrays.photo_labels import names_from_tables
 from eigendash.sources.entries import Source, without_suffixes
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.names.check import Comparer
+from eigendash.sources.photos.names.lists import names_from_tables
+from eigendash.sources.photos.names.paths import Naming, Paths
 from eigendash.sources.photos.names.pattern import KEYWORDS
 from eigendash.sources.photos.names.question import check
-from eigendash.sources.photos.names.readings import Naming, Paths
+from eigendash.sources.tables.headings import heads_classes, heads_labels
+from eigendash.sources.tables.labels import LabelChoice, Labels
+from eigendash.sources.tables.table import is_headed
 
 # Skipped files with these codes are photos of somebody. Others may be any kind of file.
 _PHOTO_CODES = ("no_face", "several_faces", "blank", "not_cropped", "damaged", "duplicate")
@@ -43,21 +45,23 @@ def with_names(
             hint="Leave out --labels or --names.",
         )
     faceless = [item.file for item in faces.skipped if item.code in _PHOTO_CODES]
-    paths = [*faces.files, *faceless]
-    photos = set(paths)
-    ordered = [entry.name for entry in among if entry.name in photos] or paths
-    listed = Labels()
-    if not options.names:
-        listed = names_from_tables(ordered, among, table)
-    if listed.names is not None:
-        person_of = dict(zip(ordered, listed.names, strict=True))
-        labels, notes = [person_of[path] for path in paths], []
+    paths = paths_of([*faces.files, *faceless], source)
+    listed = Labels() if options.names else names_from_tables(paths.files, among, table)
+    are_crops = faces.frame == "keep"
+    if listed.names is None:
+        naming = paths.named_by(options.names or "paths")
+        notes = _notes(naming, paths.files, asked=bool(options.names))
+        is_settled = options.names or (are_crops and paths.are_classes(naming))
     else:
-        read = paths_of(paths, source)
-        naming = read.named_by(options.names or "paths")
-        if not options.names:
-            check(naming, read, faces, comparer)
-        labels, notes = naming.labels, _notes(naming, paths, asked=bool(options.names))
+        heading, notes = listed.heading, []
+        naming = Naming(
+            heading, listed.names, "labels", f"the column {heading} of {listed.used[0]}"
+        )
+        may_be_classes = heads_classes(heading) or not is_headed(heading)
+        is_settled = table or heads_labels(heading) or (are_crops and may_be_classes)
+    if not is_settled:
+        check(naming, paths, faces, comparer)
+    labels = naming.labels
     owners = dict(zip(faceless, labels[len(faces) :], strict=True))
     skipped = tuple(
         replace(item, person=owners.get(item.file, ""))
@@ -84,11 +88,11 @@ def paths_of(files: Sequence[str], source: Source) -> Paths:
 
 def _notes(naming: Naming, files: Sequence[str], asked: bool) -> list[Note]:
     """Say how the paths named the people. A pattern that matches no path is refused."""
-    if naming.option == "none":
+    if naming.value == "none":
         return [Note("Nobody is named, as asked.", "names")]
-    if not naming.people and naming.option not in KEYWORDS:
+    if not naming.people and naming.value not in KEYWORDS:
         raise EigendashError(
-            f"The pattern {naming.option} matches none of its paths, such as {files[0]}.",
+            f"The pattern {naming.value} matches none of its paths, such as {files[0]}.",
             code="names",
             hint="Write the path with {name} in place of the name, and * for each other part.",
         )

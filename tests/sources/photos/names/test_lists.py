@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 from eigendash import EigendashError
-from eigendash.sources.arrays.labels import LabelChoice
-from eigendash.sources.arrays.photo_labels import names_from_tables
 from eigendash.sources.entries import Entry
+from eigendash.sources.photos.names.lists import names_from_tables
+from eigendash.sources.tables.labels import LabelChoice
 
 FILES = [f"photos/{i:03}.png" for i in range(12)]
 NAMES = [name for name in ("Ada Byron", "José", "O'Neil, Pat", "李") for _ in range(3)]

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
-from eigendash.sources.arrays.table import under_header
+from eigendash.sources.tables.table import under_header
 
 if TYPE_CHECKING:
     import pandas as pd

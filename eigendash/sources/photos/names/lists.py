@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from eigendash.errors import AmbiguousError, EigendashError, Reading
+from eigendash.errors import EigendashError
 from eigendash.faces.report import Note
-from eigendash.sources.arrays.columns import is_text, lists_pictures, names_question
-from eigendash.sources.arrays.headings import heads_classes, heads_labels, heads_other_things
-from eigendash.sources.arrays.keys import KeyIndex
-from eigendash.sources.arrays.label_files import fitting, in_order, keyed
-from eigendash.sources.arrays.labels import LabelChoice, Labels, LabelTable, name_faces
-from eigendash.sources.arrays.table import Table, is_headed, is_label_file, is_table
 from eigendash.sources.entries import Entry, about
-from eigendash.words import listed
+from eigendash.sources.tables.columns import is_text, lists_pictures
+from eigendash.sources.tables.headings import heads_classes, heads_labels
+from eigendash.sources.tables.keys import KeyIndex
+from eigendash.sources.tables.label_files import fitting, in_order, keyed
+from eigendash.sources.tables.labels import LabelChoice, Labels, LabelTable, name_faces
+from eigendash.sources.tables.table import Table, is_label_file, is_table
+from eigendash.words import listed, natural_key
 
 _MOST_TABLES = 100  # more than this means one table a photo, such as boxes or landmarks
 
@@ -31,7 +31,7 @@ def names_from_tables(files: Sequence[str], among: Sequence[Entry], choice: Labe
     index, tables = KeyIndex(files if sheets else ()), []
     for sheet in sheets:
         if found := keyed(sheet, index):
-            tables.append(_with_likely_columns(*found, choice, files))
+            tables.append(_with_likely_columns(*found, choice))
             unused[str(sheet)] = f"None of its columns names people: {listed(found[1].columns)}."
         elif is_table(sheet.file):
             unused[str(sheet)] = f"None of its columns lists the photos, such as {files[0]}."
@@ -46,18 +46,20 @@ def names_from_tables(files: Sequence[str], among: Sequence[Entry], choice: Labe
     hint = "--labels FILE:COLUMN chooses a column."
     notes = [Note(f"No names come from {it}. {why}", "table", hint) for it, why in unused.items()]
     noted = [*unused, *(sheet.file for sheet in sheets if str(sheet) in unused)]
-    return Labels(labels.names, [*labels.notes, *notes[:5]], [*labels.used, *noted])
+    return replace(labels, notes=[*labels.notes, *notes[:5]], used=[*labels.used, *noted])
 
 
 def _bare_lists(sheets: list[Table], files: Sequence[str]) -> list[LabelTable]:
+    """Read lists of names without a key, whose rows follow the order of the photos' paths."""
     lists = [in_order(sheet, len(files)) for sheet in sheets if sheet.cells.shape[1] == 1]
+    order = sorted(range(len(files)), key=files.__getitem__)
     # People sort 10.png either before 2.png or after it, and a bare list does not say which.
-    if not lists or list(files) != sorted(files):
+    if not lists or order != sorted(order, key=lambda i: natural_key(files[i])):
         raise EigendashError(
             f"None of its columns lists the photos. Add one of their paths, such as {files[0]}."
         )
-    how = ", in the order of the photos' paths"
-    return [replace(table, how=how) for table in fitting(lists, len(files))]
+    rows, how = [(files[i], [i]) for i in order], ", in the order of the photos' paths"
+    return [replace(table, rows=rows, how=how) for table in fitting(lists, len(files))]
 
 
 def _sheets_among(
@@ -83,40 +85,17 @@ def _sheets_among(
     return sheets, unused
 
 
-def _with_likely_columns(
-    key: str, table: LabelTable, choice: LabelChoice, files: Sequence[str]
-) -> LabelTable:
+def _with_likely_columns(key: str, table: LabelTable, choice: LabelChoice) -> LabelTable:
     """Keep the columns that may name people. A table that nobody chose may be a log instead."""
     columns, keys = table.columns, [key for key, _ in table.rows]
     if not any(map(str.isdigit, "".join(keys))) and not lists_pictures(keys):
         columns = {key: keys} | columns  # the photos are named after the people
-    if choice or (len(columns) == 1 and is_label_file(table.file)):
-        return replace(table, columns=columns)
-    is_prose = not is_table(table.file) and not is_label_file(table.file)
-    likely = {
-        heading: cells
-        for heading, cells in columns.items()
-        if (heads_labels(heading) or heads_classes(heading) or (is_text(cells) and not is_prose))
-        and not heads_other_things(heading)
-    }
-    variety = max((len(set(cells) - {""}) for cells in likely.values()), default=0)
-    if variety > 2 or any(map(heads_labels, likely)):
-        return replace(table, columns=likely)
-    if variety < 2 or len(columns) > 1:  # a flag or a kind
-        return replace(table, columns={})
-    if is_headed(*likely):
-        raise _two_values_question(replace(table, columns=likely), keys, files)
-    return replace(table, columns=likely)
-
-
-def _two_values_question(
-    table: LabelTable, keys: list[str], files: Sequence[str]
-) -> AmbiguousError:
-    ((heading, cells),) = table.columns.items()
-    fact = f"{table.place(heading)} has only two values, which may be people or a yes and a no."
-    asked = names_question(fact, [(table.place(heading), heading, cells)], keys)
-    readings = [*asked.readings, Reading("Names from the paths", {"names": "paths"})]
-    if len({file.rpartition("/")[0] for file in files}) > 1:  # the folders are the likelier names
-        readings.reverse()
-    hint = f"{asked.hint}\n  --names paths leaves the table out"
-    return AmbiguousError(fact, code="labels", hint=hint, readings=readings)
+    if not choice and not (len(columns) == 1 and is_label_file(table.file)):
+        is_prose = not is_table(table.file) and not is_label_file(table.file)
+        columns = {
+            heading: cells
+            for heading, cells in columns.items()
+            if heads_labels(heading) or heads_classes(heading) or (is_text(cells) and not is_prose)
+            if len(set(cells)) > 1 or heads_labels(heading)
+        }
+    return replace(table, columns=columns)
