@@ -26,7 +26,7 @@ from eigendash.gallery.probes import OnePhoto, Photos, Probe, read_probes
 from eigendash.gallery.suspects import Suspects, find_suspects
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import DEFAULT_STRANGERS
-from eigendash.recognition.embedding import Embedder, embedder_at, holds_faces
+from eigendash.recognition.embedding import Embedder, holds_faces
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import LEARNED, Method, MethodLike
 from eigendash.recognition.projection import SAMPLE
@@ -152,7 +152,7 @@ class Gallery(Displayable):
     def embedder(self) -> Embedder:
         """The fixed embedding in which this gallery compares faces that are not enrolled."""
         self._placement = self._placement or self.framer.placement
-        return embedder_at(self.method, self._placement, self.faces.shape)
+        return Embedder.of(self.method, self.framer, self._placement)
 
     @property
     def holds_faces(self) -> bool:

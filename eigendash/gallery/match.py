@@ -74,7 +74,8 @@ class Match(Displayable):
         score so high.
     score : float or None
         The score that decided the verdict. Under a classic method it is the closest person's score
-        in the learned face space, while `candidates` keep the method's own.
+        in the learned face space, while `candidates` keep the method's own. For pictures that are
+        not faces, it is minus the distance to the nearest picture of that name.
     """
 
     file: str
@@ -149,8 +150,8 @@ def explain_threshold(recogniser: Recogniser, strangers: float) -> str:
     """Return the sentence that says what a gallery's thresholds mean."""
     if not recogniser.templates:
         return (
-            f"The threshold is set so that about {share_in_words(strangers)} of the enrolled "
-            "pictures would pass it if their own name were left out."
+            f"The threshold is set so that at most about {share_in_words(strangers)} of the "
+            "enrolled pictures would pass it if their own name were left out."
         )
     if recogniser.method.is_outside:
         return (
@@ -184,13 +185,15 @@ def _judge(
     ranked = [tuple(map(Candidate, names, values)) for names, values in rows]
     residuals = [None] * len(framed) if recogniser.method.is_outside else scores.residual.tolist()
     enrolled, deciding = PictureIndex.of(faces), scores.deciding.tolist()
-    is_borrowed = isinstance(recogniser, ClassicRecogniser) and recogniser.templates
-    by = f" by {recogniser.method.name}" if is_borrowed else ""
+    by, measure = "", "score"
+    if isinstance(recogniser, ClassicRecogniser):  # Another score decides than the one that ranks.
+        by = f" by {recogniser.name}"
+        measure = "score in the learned face space" if recogniser.templates else "score by distance"
 
     def match(i: int) -> Match:
         face, closest, person, likely = framed[i], ranked[i], None, None
         name, bar = closest[0].person, f"the threshold of {figure(thresholds[i])}."
-        score = f"The score{' in the learned face space' if by else ''}, {figure(deciding[i])}, is"
+        score = f"The {measure}, {figure(deciding[i])}, is"
         if verdicts[i] == "no_face":
             closest, message = (), NOT_A_FACE
         elif verdicts[i] == "known":

@@ -37,9 +37,22 @@ class Embedder:
     placement: Pose
 
     @staticmethod
-    def of(method: Method, framer: Framer) -> "Embedder":
-        """Return the method's own embedding if it has one, and otherwise the learned face space."""
-        return embedder_at(method, framer.placement, framer.shape)
+    def of(method: Method, framer: Framer, placement: Pose | None = None) -> "Embedder":
+        """Return the method's own embedding if it has one, and otherwise the learned face space.
+
+        The faces are framed by `framer`, and by default lie at its placement.
+        """
+        if not method.is_available:
+            raise EigendashError(
+                f"This gallery uses the method {method.name}, which is not part of eigendash. "
+                "Nothing that a file names is imported.",
+                code="missing_method",
+                hint=f"Give it with --method {method.name}, or as method= in Python.",
+            )
+        placement = placement or framer.placement
+        if method.is_outside:
+            return OutsideEmbedder(placement, method, framer.shape)
+        return Embedder(placement)
 
     def __call__(
         self, images: Faces, cache: EmbeddingCache | None = None, progress: Progress = silent
@@ -142,31 +155,17 @@ class OutsideEmbedder(Embedder):
         return _scale_of(self.method, self.shape).from_learned(scores)
 
 
-def embedder_at(method: Method, placement: Pose, shape: tuple[int, int]) -> Embedder:
-    """Return the embedder for faces of this shape that lie at this placement."""
-    if not method.is_available:
-        raise EigendashError(
-            f"This gallery uses the method {method.name}, which is not part of eigendash. "
-            "Nothing that a file names is imported.",
-            code="missing_method",
-            hint=f"Give it with --method {method.name}, or as method= in Python.",
-        )
-    if method.is_outside:
-        return OutsideEmbedder(placement, method, shape)
-    return Embedder(placement)
-
-
 def holds_faces(framer: Framer, classes: int, placement: Pose | None = None) -> bool:
     """Return whether a framer's set, of so many classes, is of faces and not of digits or the like.
 
-    Those come cropped, have several classes and mostly fail the test of a face. So one doubtful
-    photo cannot pass for them.
+    Those come cropped and have several classes, so one doubtful photo cannot pass for them. And
+    most of them are more likely no face than a face.
     """
     if framer.kept is None or classes < 2:
         return True
     sample = framer.kept[spaced_indices(len(framer.kept), 15)]
     faceness = Embedder(placement or framer.placement).faceness(sample)
-    return bool(np.mean(faceness >= LEAST_FACENESS) >= 0.5)
+    return bool(np.median(faceness) >= 0)
 
 
 def are_faces(images: Faces, faceness: Array) -> Array:

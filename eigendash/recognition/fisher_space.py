@@ -98,7 +98,7 @@ class FisherSpace:
         -------
         array of shape (n, d) or (d,)
         """
-        images = np.asarray(images.images if isinstance(images, FaceSet) else images)
+        images = np.asarray(images)
         if images.shape[-2:] != self.mean.shape:
             raise EigendashError(
                 f"These Fisherfaces are for faces of shape {self.mean.shape}, not {images.shape}."

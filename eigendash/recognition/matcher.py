@@ -125,10 +125,15 @@ class Matcher:
             from scipy.spatial.distance import cdist
 
             return -cdist(probes, targets, "cityblock").astype(np.float32)
-        squares = probes @ (-2 * targets.T)
-        squares += np.vecdot(targets, targets)
-        squares += np.vecdot(probes, probes)[:, None]
-        return -np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+        return -euclidean(probes, targets)
+
+
+def euclidean(a: Array, b: Array) -> Array:
+    """Return the distance of each row of `a` from each row of `b`, as `(len(a), len(b))`."""
+    squares = a @ (-2 * b.T)
+    squares += np.vecdot(b, b)
+    squares += np.vecdot(a, a)[:, None]
+    return np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
 
 
 def best_of_each(scores: Array, owners: Array) -> Array:

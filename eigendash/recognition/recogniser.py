@@ -19,11 +19,12 @@ from eigendash.detection.pose import Pose
 from eigendash.faces.summary import are_blank, spaced_indices
 from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import DEFAULT_STRANGERS
-from eigendash.recognition.embedding import are_faces, embedder_at, holds_faces
+from eigendash.recognition.embedding import Embedder, are_faces, holds_faces
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.matcher import best_of_each
 from eigendash.recognition.methods import LEARNED, Method
 from eigendash.recognition.projection import SAMPLE, background, is_widened
+from eigendash.recognition.reach import Reach
 from eigendash.recognition.scores import Scores
 from eigendash.recognition.subspace_model import SubspaceModel, most_components
 from eigendash.recognition.templates import Templates
@@ -82,7 +83,7 @@ class Recogniser(ABC):
         people, owners = numbered(identities)
         named = np.ones(len(images), bool) if named is None else named
         framer = framer or Framer((images.shape[1], images.shape[2]), images)
-        embedder = embedder_at(method, placement or framer.placement, framer.shape)
+        embedder = Embedder.of(method, framer, placement)
         is_cropped, templates = framer.kind == "keep", None
         if method.is_outside or holds_faces(framer, len(people), embedder.placement):
             templates = Templates(embedder, embedder(images, cache, progress), owners, named)
@@ -215,20 +216,23 @@ class ClassicRecogniser(Recogniser):
 
     def score(self, images: Faces, cache: EmbeddingCache | None = None) -> Scores:
         with single_blas_thread():
-            by_person, by_photo, residual = self.model.score(images)
             if templates := self.templates:
+                by_person, by_photo, residual = self.model.score(images)
                 probes, faceness, _ = templates.embedder(images, cache)
                 is_face = are_faces(images, faceness)
                 judged = templates.judge(probes, templates.score(probes), by_person.argmax(axis=1))
             else:
+                weights, residual = self.model.locate(images)
+                by_person, by_photo = self.model.matcher.score(weights, residual)
                 is_face = (residual <= self.residual_threshold) & ~are_blank(images)
-                judged = by_person.max(axis=1), np.zeros_like(residual)
+                distances = self._reach.distances(weights, residual, by_person.argmax(axis=1))
+                judged = -distances, np.zeros_like(residual)
         return Scores(by_person, by_photo, residual, is_face, *judged)
 
     def thresholds(self, scores: Scores, strangers: float = DEFAULT_STRANGERS) -> Array:
         if self.templates:
             return self.templates.threshold(scores.allowance, scores.closest, strangers)
-        return np.full(len(scores.deciding), self.own_threshold(strangers))
+        return np.full(len(scores.deciding), -self._reach.limit(strangers))
 
     def embed(self, images: Grey) -> Array:
         return self.model.embed(images)
@@ -240,13 +244,18 @@ class ClassicRecogniser(Recogniser):
     def remark(self) -> str:
         if self.templates:
             return self.model.remark
-        name = "pcanet" if self.method.name == LEARNED else self.method.name
-        return f"These pictures do not look like portraits, so {name} alone matches and names them."
+        return f"These pictures do not look like portraits, so {self.name} alone names them."
+
+    @property
+    def name(self) -> str:
+        """What ranks the people. Where the learned face space is of no use, that is pcanet."""
+        return "pcanet" if self.method.name == LEARNED else self.method.name
 
     def own_threshold(self, strangers: float = DEFAULT_STRANGERS) -> float:
         """Return Turk and Pentland's threshold, on the method's own score.
 
-        This share of the enrolled photos pass it when their own person is left out.
+        This share of the enrolled photos pass it when their own person is left out. It takes
+        several fits, and no verdict uses it.
         """
         return float(np.quantile(self._impostor_scores, 1 - strangers))
 
@@ -257,6 +266,12 @@ class ClassicRecogniser(Recogniser):
         mirrored = self.images[spaced_indices(len(self.images), 40), :, ::-1]
         unseen = np.concatenate([mirrored, background(self.images.shape[1:])])
         return RESIDUAL_MARGIN * float(self.model.locate(unseen)[1].max())
+
+    @cached_property
+    def _reach(self) -> Reach:
+        return Reach(
+            self.model.matcher.weights[: len(self.owners)], self.model.residuals, self.owners
+        )
 
     @cached_property
     def _impostor_scores(self) -> Array:

@@ -17,7 +17,7 @@ from eigendash.faces.summary import positions_by
 from eigendash.gallery.gallery import Gallery
 from eigendash.loading import BUILT_IN
 from eigendash.recognition.methods import Method
-from eigendash.recognition.recogniser import ClassicRecogniser, EmbeddingRecogniser, Recogniser
+from eigendash.recognition.recogniser import EmbeddingRecogniser, Recogniser
 from eigendash.subspace.pca import FaceSpace, affordable_components
 from eigendash.teaching import facemap
 from eigendash.teaching.holdout import Holdout
@@ -316,8 +316,6 @@ def _fit(gallery: Gallery) -> Recogniser:
     fit = gallery.prepare()
     if isinstance(fit, EmbeddingRecogniser) and fit.breaks_ties:
         _ = fit.tie_breaker
-    elif isinstance(fit, ClassicRecogniser) and not fit.templates:
-        fit.own_threshold()
     return fit
 
 

@@ -196,12 +196,17 @@ def test_pictures_that_are_not_faces_are_matched_without_the_learned_face_space(
     assert (named == digits.labels[200:300])[np.not_equal(named, None)].mean() > 0.9
 
 
-@pytest.mark.parametrize("method", ["learned", "fisherfaces"])
-def test_most_digits_that_are_not_enrolled_get_no_name(method):
-    digits = load("digits").take(range(400))
-    is_new = np.isin(digits.labels, ["0", "4"])
-    fitted = Gallery(digits.take(np.flatnonzero(~is_new)[:120]), method).recogniser
-    assert np.mean(fitted.verdicts(fitted.score(digits.images[is_new])) == "known") < 1 / 3
+@pytest.mark.parametrize("method", ["learned", "fisherfaces", "eigenfaces"])
+@pytest.mark.parametrize("classes", ["01", "369", "12356789"])
+def test_few_digits_that_are_not_enrolled_get_a_name_however_few_are(method, classes):
+    digits = load("digits")[:600:2]
+    is_known = np.isin(digits.labels, list(classes))
+    enrolled, known = digits[is_known][::2], digits[is_known][1::2]
+    fitted = Gallery(enrolled, method).recogniser
+    assert np.not_equal(names(fitted, digits.images[~is_known][:100]), None).mean() < 0.1
+    scores = fitted.score(known.images)
+    usual, lenient = (np.mean(fitted.verdicts(scores, share) == "known") for share in (0.01, 0.5))
+    assert 0.25 < usual < lenient
 
 
 def test_among_photos_without_names_a_match_names_a_photo_or_whoever_was_enrolled(att):

@@ -4,9 +4,10 @@ from dataclasses import astuple
 
 import numpy as np
 
+from eigendash.detection.framing import Framer
 from eigendash.detection.pose import Pose
 from eigendash.faces.faceset import FaceSet
-from eigendash.recognition.embedding import embedder_at
+from eigendash.recognition.embedding import Embedder
 from eigendash.recognition.features import Features
 from eigendash.recognition.learned.space import Embedded
 from eigendash.recognition.matcher import Matcher
@@ -55,7 +56,7 @@ def from_state(state: State, faces: FaceSet, method: Method) -> Recogniser:
             state[key].reshape(len(faces)) for key in ("faceness", "learned_residuals")
         )
         photos = Embedded(rows, odds, residuals)
-        embedder = embedder_at(method, placement, faces.shape)
+        embedder = Embedder.of(method, Framer.of(faces), placement)
         templates = Templates(embedder, photos, owners, faces.named)
         if "axes" not in state:
             return EmbeddingRecogniser(*enrolled, templates, faces.frame == "keep")

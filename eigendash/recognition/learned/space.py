@@ -62,7 +62,7 @@ class LearnedSpace:
     Parameters
     ----------
     arrays : mapping of str to array
-        The arrays of the statistics file, which docs/methods.md lists.
+        The arrays of the statistics file, by their names.
     """
 
     def __init__(self, arrays: Mapping[str, Array]) -> None:

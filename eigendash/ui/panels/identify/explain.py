@@ -60,8 +60,8 @@ def _line(chosen: ChosenProbe, settings: IdentifySettings) -> tuple[float, str, 
     recogniser = chosen.dataset.gallery(settings.method).recogniser
     found, strangers = settings.scores(chosen), settings.strangers
     if not recogniser.templates:
-        meaning = "The closest one gives the name, if it passes the line."
-    elif isinstance(recogniser, ClassicRecogniser):
+        return np.nan, "", "The closest one gives the name, if one of its pictures is near enough."
+    if isinstance(recogniser, ClassicRecogniser):
         meaning = (
             "The line is Turk and Pentland's threshold on this method's own score: "
             f"{share_in_words(strangers)} of the enrolled photos pass it if their person is left "
@@ -72,11 +72,10 @@ def _line(chosen: ChosenProbe, settings: IdentifySettings) -> tuple[float, str, 
             "Turk and Pentland's",
             meaning,
         )
-    else:
-        meaning = (
-            f"{recogniser.people[found.closest[0]]} is closest, and the line is what the probe "
-            "must score with their mean. Each probe has a threshold of its own."
-        )
+    meaning = (
+        f"{recogniser.people[found.closest[0]]} is closest, and the line is what the probe "
+        "must score with their mean. Each probe has a threshold of its own."
+    )
     return recogniser.thresholds(found, strangers)[0], "threshold", meaning
 
 
@@ -161,8 +160,8 @@ def _four_cases(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySet
     person = settings.match(chosen).person
     if person and person not in recogniser.people:
         text.footnote(f"{person} is left out of those faces, and so counts as a stranger here.")
-    elif recogniser.templates:
-        text.footnote("The verdict above comes from the learned face space, and so may differ.")
+    else:
+        text.footnote("The verdict above has a threshold of its own, and so may differ.")
 
 
 def _face_map(chosen: ChosenProbe, _: IdentifySettings) -> None:

@@ -42,7 +42,8 @@ else in the gallery.
 The margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
 """
 OWN_THRESHOLD = """
-The method is fitted again with some names left out, and their pictures' scores set the threshold.
+The score that decides is minus the distance from $f$ to the closest name's nearest picture, as
+rebuilt from $w$. The enrolled pictures' distances from each other set the threshold.
 """
 
 
