@@ -12,6 +12,7 @@ from eigendash.errors import EigendashError
 from eigendash.faces.duplicates import without_duplicates
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.limits import LOCAL, Limits
+from eigendash.faces.summary import spaced_indices
 from eigendash.gallery.file.container import is_gallery, read_faces
 from eigendash.progress import Progress, silent
 from eigendash.sources.arrays.files import load_arrays
@@ -22,6 +23,7 @@ from eigendash.sources.options import FRAMES, LAYOUTS, LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.names.check import Pairs
 from eigendash.sources.photos.names.naming import with_names
+from eigendash.sources.photos.reading import Searched
 from eigendash.sources.photos.subjects import (
     DOMINANT,
     detect_in,
@@ -29,8 +31,11 @@ from eigendash.sources.photos.subjects import (
     with_right_subjects,
 )
 from eigendash.sources.reframing import reframe
+from eigendash.sources.tables.labels import LabelChoice
 
 __all__ = ["BUILT_IN", "FRAMES", "LAYOUTS", "LoadOptions", "Loader", "load"]
+
+_PLACED = 7  # cropped faces that show where in the frame all of them lie
 
 
 def load(
@@ -108,13 +113,20 @@ class Loader:
     ----------
     found : PhotoFaces or None
         Every face of the photos that were last read. None if the source holds no photos.
+    searched : dict or None
+        The faces of each uncropped photo, by its content. Give the same dictionary to the loader
+        of a source that has grown, and it searches only the new photos.
     """
 
     def __init__(
-        self, source: Source, limits: Limits = LOCAL, framer: Framer | None = None
+        self,
+        source: Source,
+        limits: Limits = LOCAL,
+        framer: Framer | None = None,
+        searched: Searched | None = None,
     ) -> None:
         _check_source(source)
-        self.source, self.limits, self.framer = source, limits, framer
+        self.source, self.limits, self.framer, self.searched = source, limits, framer, searched
         self.found: PhotoFaces | None = None
         self._found_for: object = None
 
@@ -147,7 +159,9 @@ class Loader:
         asked = options.frame, options.shape, options.layout, [(f.name, f.modified) for f in files]
         if asked != self._found_for:
             self.found = self._found_for = None
-            self.found = find_in_source(files, options, self.framer, self.limits, progress)
+            self.found = find_in_source(
+                files, options, self.framer, self.limits, progress, self.searched
+            )
             self._found_for = asked
         return self.found
 
@@ -160,7 +174,7 @@ class Loader:
             faces = load_arrays(source, files, options, limits)
             return detect_in(faces, limits, progress) if options.frame == "detect" else faces
         faces, taken = largest_faces(found, 0 if self.framer else DOMINANT)
-        faces = with_names(faces, source, files, options, _comparer, limits)
+        faces = _named(faces, source, files, options, limits)
         return faces if self.framer else with_right_subjects(faces, found, taken, _comparer)
 
 
@@ -194,13 +208,22 @@ def _framed_faces(source: Source, limits: Limits, progress: Progress) -> FaceSet
         return read_faces(source[0].data, limits=limits)
 
 
+def _named(
+    faces: FaceSet, source: Source, files: Sequence[Entry], options: LoadOptions, limits: Limits
+) -> FaceSet:
+    table = LabelChoice.of(options.labels, source, files, options.encoding, limits)
+    return with_names(faces, source, files, options.names, table, _comparer)
+
+
 def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
     """Score some of these faces with each other, as `compare` does."""
     from eigendash.recognition.calibration import CALIBRATION, DEFAULT_STRANGERS, LIKELY_STRANGERS
     from eigendash.recognition.embedding import LEAST_FACENESS, Embedder
 
-    embedder = Embedder(Framer.of(faces).placement)
-    rows, faceness, _ = embedder(faces.images[list(positions)])
+    some = faces.take(positions)
+    few = some.take(spaced_indices(len(some), _PLACED))
+    embedder = Embedder(Framer.of(few).placement)
+    rows, faceness, _ = embedder(some.images)
     is_face = faceness >= LEAST_FACENESS  # Pictures of other things can all score alike.
     scores = np.where(np.outer(is_face, is_face), embedder.likeness(rows, rows), np.nan)
     allowance = CALIBRATION.allowance(embedder.conditions(rows[:, None], rows), np.nan, 0)
@@ -220,7 +243,7 @@ def _apply_options(
         if not len(faces):
             raise EigendashError("Excluding those files leaves none of its faces. Exclude less.")
     if (options.names or options.labels) and len(faces):
-        faces = with_names(faces, source, (), options, _comparer, limits)
+        faces = _named(faces, source, (), options, limits)
     if options.frame == "detect" and faces.frame == "keep":
         return detect_in(faces, limits, progress)
     return faces

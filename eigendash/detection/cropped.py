@@ -58,7 +58,8 @@ def placement_of(faces: Grey) -> Pose:
     height, width = faces.shape[1:]
     count = min(len(faces), _SAMPLE_SIZE) if min(height, width) >= _MIN_FACE_SIDE else 0
     sample = faces[np.linspace(0, len(faces) - 1, count).astype(int)]
-    poses = [pose for grey in sample if (pose := _main_face(grey))]
+    with cores.pool() as pool:
+        poses = [pose for pose in pool.map(_main_face, sample) if pose]
     return _median(poses) if poses else Pose(complex(width, height) / 2, max(width, height))
 
 

@@ -12,6 +12,7 @@ from eigendash.sources.entries import Source, about, entries, title
 from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.found import PhotoFaces
 from eigendash.sources.photos.framing import find_in_files, sample_photos
+from eigendash.sources.photos.reading import Searched
 from eigendash.sources.tables.table import is_packed_table
 
 
@@ -21,6 +22,7 @@ def find_in_source(
     framer: Framer | None,
     limits: Limits,
     progress: Progress,
+    searched: Searched | None,
 ) -> PhotoFaces | None:
     """Find every face of a source's photos, or return None if it holds an array instead."""
     arrays = array_files(files, limits)
@@ -30,7 +32,7 @@ def find_in_source(
     if arrays and not sample:
         return None
     options.refuse_array_options()
-    return find_in_files(files, sample, options.frame, framer, limits, progress)
+    return find_in_files(files, sample, options.frame, framer, limits, progress, searched)
 
 
 @contextmanager

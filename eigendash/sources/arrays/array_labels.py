@@ -78,7 +78,7 @@ def names_of_array(
         return replace(labels, used=[*labels.used, *used])
     if choice:
         raise choice.not_found([own])
-    return Labels(None, why_unnamed(pixels, own, len(faces)))
+    return Labels(notes=why_unnamed(pixels, own, len(faces)))
 
 
 def _numpy_files(

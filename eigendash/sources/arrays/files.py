@@ -65,7 +65,7 @@ def load_arrays(
     source: Source, files: Sequence[Entry], options: LoadOptions, limits: Limits
 ) -> FaceSet:
     """Load the faces in the largest of a source's files, each member of an `.npz` being one."""
-    choice = LabelChoice.of(options, source, files, limits)
+    choice = LabelChoice.of(options.labels, source, files, options.encoding, limits)
     files = sheet_files(files, options) or array_files(files, limits)
     file = max([e for e in files if e is not choice.file] or files, key=_pixel_file_rank)
     others = [entry for entry in files if entry is not file]

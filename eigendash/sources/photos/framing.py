@@ -21,6 +21,7 @@ from eigendash.sources.photos.found import CONTACT_SHEET, PhotoFaces
 from eigendash.sources.photos.reading import (
     Decoded,
     FramedPhoto,
+    Searched,
     decode_to_frame,
     has_room_for_colour,
     process_files,
@@ -44,7 +45,7 @@ def sample_photos(files: Sequence[Entry], frame: str, limits: Limits) -> Sample:
     def look(_: str, data: bytes) -> Photo | None:
         if frame != "keep" and max(stated_size(data, limits)) > LARGEST_SIDE:
             return None
-        return decode_to_frame(data, limits, has_room_for_colour(len(files), limits))
+        return decode_to_frame(data, limits, colour=True)
 
     sample: dict[int, Photo | None] = {}
     spaced = spaced_indices(len(files), _SAMPLE).tolist()
@@ -66,6 +67,7 @@ def find_in_files(
     framer: Framer | None,
     limits: Limits,
     progress: Progress,
+    searched: Searched | None,
 ) -> PhotoFaces:
     """Find every face, and frame it by `framer`, or as `frame` says or the sample suggests."""
     photos: list[Entry | Decoded] = list(files)
@@ -81,15 +83,20 @@ def find_in_files(
     if small and (frame == "keep" or (may_be_cropped and looks_cropped(small))):
         crops = _Crops(small, always=frame == "keep")
         limits.check_faces(len(files) // 2 * crops.shape[0] * crops.shape[1])  # before the work
-        return crops.gather(read(crops.frame))
-    are_large = bool(sample) and not small
-    return find_in_photos(photos, limits, progress, asked=frame != "auto", are_large=are_large)
+        found = crops.gather(read(crops.frame))
+    else:
+        asked, are_large = frame != "auto", bool(sample) and not small
+        found = find_in_photos(photos, limits, progress, searched, asked=asked, are_large=are_large)
+    if colour or (small and all(photo.colour is None for photo in small)):
+        return found
+    return _with_notes(found, Note("There are too many photos to keep their colour.", "framing"))
 
 
 def find_in_photos(
     photos: Sequence[Entry | Decoded],
     limits: Limits,
     progress: Progress,
+    searched: Searched | None = None,
     *,
     asked: bool,
     are_large: bool = False,
@@ -97,7 +104,9 @@ def find_in_photos(
     """Find and align every face of some uncropped photos."""
     framer = Framer.detecting()
     colour = has_room_for_colour(len(photos), limits)
-    records = read_photos(photos, framer.frame, colour=colour, limits=limits, progress=progress)
+    records = read_photos(
+        photos, framer.frame, colour=colour, searched=searched, limits=limits, progress=progress
+    )
     try:
         found = PhotoFaces.gather(records, "detect")
     except EigendashError as error:
@@ -194,7 +203,7 @@ def _itself(photo: Photo) -> Photo:
 
 
 def _with_notes(found: PhotoFaces, *notes: Note) -> PhotoFaces:
-    return replace(found, faces=replace(found.faces, notes=notes))
+    return replace(found, faces=replace(found.faces, notes=(*found.faces.notes, *notes)))
 
 
 def _framing_note(shape: tuple[int, int], keep: bool, asked: bool) -> Note:

@@ -56,19 +56,23 @@ class FramedPhoto:
         return self.inside or PurePath(self.file).name
 
 
+Searched = dict[int, FramedPhoto]  # the records of files, by a hash of their content
+
+
 def read_photos(
     files: Sequence[Entry | Decoded],
     frame: Callable[[Photo], Sequence[Framed]],
     *,
     colour: bool = False,
     keep_pixels: bool = False,
+    searched: Searched | None = None,
     limits: Limits = LOCAL,
     progress: Progress = silent,
 ) -> Iterator[FramedPhoto]:
     """Yield a record for each file, in order. A bad photo never stops the rest.
 
     `frame` cuts the faces out of a photo, as `Framer.frame` does. It may refuse the photo with an
-    EigendashError.
+    EigendashError. A file that is in `searched` is not read again, and any other is added to it.
     """
 
     def read(name: str, content: bytes | Photo) -> FramedPhoto:
@@ -76,16 +80,23 @@ def read_photos(
         pixels = photo if keep_pixels else None
         return FramedPhoto(name, tuple(frame(photo)), size=photo.size, pixels=pixels)
 
+    def read_once(name: str, content: bytes | Photo) -> FramedPhoto:
+        if searched is None or isinstance(content, Photo):
+            return read(name, content)
+        if (key := hash(content)) not in searched:
+            searched[key] = read(name, content)
+        return replace(searched[key], file=name)
+
     waiting: dict[int, FramedPhoto] = {}  # a tar's files are read in its own order
     turn = face_bytes = portrait_bytes = 0
-    for done, (i, photo) in enumerate(process_files(files, read, limits), 1):
+    for done, (i, photo) in enumerate(process_files(files, read_once, limits), 1):
         if isinstance(photo, EigendashError):
             photo = FramedPhoto(files[i].name, error=str(photo), code=photo.code)
         for face in photo.faces:
             face_bytes += face.image.size + (0 if face.surround is None else face.surround.size)
             portrait_bytes += 0 if face.portrait is None else face.portrait.size
         limits.check_faces(face_bytes)
-        if portrait_bytes > limits.portrait_bytes:
+        if portrait_bytes > (limits.portrait_bytes if colour else 0):
             photo = replace(photo, faces=tuple(replace(f, portrait=None) for f in photo.faces))
         waiting[i] = photo
         while turn in waiting:

@@ -21,7 +21,10 @@ Columns = dict[str, list[str]]  # the cells under each heading
 _GIVEN_NAME = re.compile(r"(first|given|fore|christian)? ?names?")
 _FAMILY_NAME = re.compile(r"(sur|last|family|second) ?names?")
 _PERSON_NUMBER = re.compile(r"(\w+ )?(id|no|number)|subject|identity")
-_FRACTION_OR_FLAG = re.compile(r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?|(?i:true|false)")
+_NO_NAME = re.compile(
+    r"-?\d*[.,]\d*[1-9]\d*([eE][-+]?\d+)?"  # a fraction
+    r"|(?i:true|false)|[^\s@:]+(@|://)\S+"  # a flag, or an address
+)
 _MISSING = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "None", "NULL", "null"}
 _MOST_READINGS = 5
 
@@ -30,27 +33,26 @@ def choose_column(columns: Columns, rows: Sequence[str], spell: Callable[[str], 
     """Return the heading of the column that names the people, or None if none can.
 
     If several can, the one that is headed as names or labels does, unless another column of text
-    has more different values. Otherwise an AmbiguousError offers each, with examples from `rows`,
-    and with the value of `--labels` that `spell` makes of its heading.
+    may be meant. Then an AmbiguousError offers each, with examples from `rows`, and with the value
+    of `--labels` that `spell` makes of its heading.
     """
     able = _able_to_name(columns)
     given, family = (_headed(able, pattern) for pattern in (_GIVEN_NAME, _FAMILY_NAME))
     if given and family:
         return f"{given}+{family}"
-    variety = {heading: len(set(names)) for heading, names in able.items()}
+    if len(able) < 2:
+        return next(iter(able), None)
     texts = [heading for heading in able if is_text(able[heading])]
-    ranked = sorted(able, key=lambda h: (heads_labels(h), h in texts, variety[h]), reverse=True)
-    if len(ranked) < 2:
-        return next(iter(ranked), None)
-    best, *others = ranked
-    rivals = [
-        other
-        for other in others
-        if (heads_labels(other) and (other in texts or best not in texts))
-        or (other in texts and variety[other] > variety[best])
-    ]
-    if heads_labels(best) and not rivals:
-        return best
+    variety = {heading: len(set(names)) for heading, names in able.items()}
+    headed = [heading for heading in able if heads_labels(heading)]
+    headed = [heading for heading in headed if heading in texts] or headed
+    # `Name` is the person's own, but `Parent name` need not be, so it must stand out by its values.
+    bare = [heading for heading in headed if len(words_of(heading)) == 1]
+    if len(headed) == 1:
+        most = max((variety[heading] for heading in texts if heading not in headed), default=0)
+        if variety[headed[0]] > most or (bare and variety[headed[0]] == most):
+            return headed[0]
+    ranked = sorted(able, key=lambda h: (h in bare, h in texts, variety[h]), reverse=True)
     choices = ranked[:_MOST_READINGS]
     if len(pair := [h for h in texts if h in ranked[:2]]) == 2:  # perhaps two parts of a name
         are_parts = all(re.fullmatch(r"(?i)[^\W_]*name", heading) for heading in pair)
@@ -132,15 +134,15 @@ def _tidy(label: str) -> str:
 
 
 def _able_to_name(columns: Columns) -> Columns:
-    """Rule out traits, files, flags and fractions. Row numbers and constants are a last resort."""
+    """Rule out traits, files and what is no name. Row numbers and constants are a last resort."""
     tidy = {h: tidy_labels(cells) for h, cells in columns.items() if not heads_other_things(h)}
     able = {
         heading: cells
         for heading, cells in tidy.items()
         if any(cells)
         and not lists_pictures(cells)
-        and not any(map(_FRACTION_OR_FLAG.fullmatch, set(cells)))
-        and (not is_serial(cells) or (is_called_labels(heading) and "id" not in words_of(heading)))
+        and not any(map(_NO_NAME.fullmatch, set(cells)))
+        and (not is_serial(cells) or any(map(is_called_labels, set(words_of(heading)) - {"id"})))
     }
     headed = [cells for heading, cells in tidy.items() if heads_labels(heading)]
     if headed and not any(map(any, headed)):  # the names are yet to be filled in

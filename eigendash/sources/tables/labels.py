@@ -16,7 +16,6 @@ from eigendash.errors import EigendashError
 from eigendash.faces.limits import LOCAL, Limits
 from eigendash.faces.report import Note
 from eigendash.sources.entries import Entry, Source, Upload, about, file_entry
-from eigendash.sources.options import LoadOptions
 from eigendash.sources.tables.columns import (
     Columns,
     choose_column,
@@ -59,12 +58,12 @@ class LabelTable:
 
 @dataclass(frozen=True)
 class Labels:
-    """A name or "" for each face, or None if nothing named them.
+    """A name or "" for each face, or an empty list if nothing named them.
 
     `used` has the tables that were read, and `heading` is that of the names in the first.
     """
 
-    names: list[str] | None = None
+    names: list[str] = field(default_factory=list)
     notes: list[Note] = field(default_factory=list)
     used: list[str] = field(default_factory=list)
     heading: str = ""
@@ -89,13 +88,18 @@ class LabelChoice:
 
     @classmethod
     def of(
-        cls, options: LoadOptions, source: Source, files: Sequence[Entry], limits: Limits
+        cls,
+        labels: str | PathLike[str] | Upload | None,
+        source: Source,
+        files: Sequence[Entry],
+        encoding: str | None,
+        limits: Limits,
     ) -> Self:
         """Look for the file on disk and in the source. With uploads, never look on the server."""
-        choice = partial(cls, encoding=options.encoding, limits=limits)
-        if isinstance(options.labels, Upload):
-            return choice(options.labels.entry, options.labels.name)
-        parts = str(options.labels or "").split(":")
+        choice = partial(cls, encoding=encoding, limits=limits)
+        if isinstance(labels, Upload):
+            return choice(labels.entry, labels.name)
+        parts = str(labels or "").split(":")
         for end in range(len(parts), 0, -1):
             name, column = ":".join(parts[:end]), ":".join(parts[end:])
             if name and isinstance(source, str | PathLike) and Path(name).is_file():

@@ -65,6 +65,8 @@ def answers(files, **options):
         ({"Surname": SURNAMES, "First name": NAMES}, FULL, "columns First name and Surname"),
         ({"Name": SURNAMES, "Pupil ID": [5, 6, 7, 8]}, TWO_WUS, "column Name"),
         ({"Name": SURNAMES, "id": [5, 6, 7, 8]}, SURNAMES, "column Name"),
+        ({"Pupil": NAMES, "Email": [f"{n}@example.org" for n in NAMES]}, NAMES, "column Pupil"),
+        ({"person_id": [5, 6, 7, 8]}, [*"5678"], "column person_id"),
         ({"subject": [7, 7, 8, 9]}, [*"7789"], "column subject"),
     ],
 )
@@ -81,6 +83,8 @@ def test_the_one_column_that_can_name_people_does_and_is_noted(columns, names, p
         ({"Class": CLASSES, "Student": NAMES}, NAMES),
         ({"Vorname": NAMES, "Name": SURNAMES}, FULL),
         ({"Student name": NAMES, "Teacher name": SURNAMES}, NAMES),
+        ({"Child": NAMES, "Parent name": FULL}, NAMES),
+        ({"Class name": CLASSES, "Student": NAMES}, NAMES),
         ({"Student": NAMES, "Subject": ["Art", "Maths"] * 2}, NAMES),
     ],
 )
@@ -102,19 +106,38 @@ def listed_pupils(heading, value, path="IMG_{p}{n}.png"):
     return pictures | {"list.csv": table.to_csv(index=False).encode()}
 
 
-@pytest.mark.parametrize(
-    ("heading", "cells"), [("Consent", ["yes", "no"]), ("Klasse", ["7a", "7b", "7c"])]
-)
-def test_a_lone_column_whose_names_hold_several_people_is_a_question(heading, cells):
-    files = listed_pupils(heading, lambda p: cells[p % len(cells)], "{name}/{n}.png")
-    with pytest.raises(AmbiguousError, match=f"column {heading} .* several people") as question:
+@pytest.mark.parametrize("cells", [["yes", "no"], ["7a", "7b", "7c"]])
+def test_a_lone_column_whose_names_hold_several_people_is_a_question(cells):
+    files = listed_pupils("Anything", lambda p: cells[p % len(cells)])
+    with pytest.raises(AmbiguousError, match=r"column Anything.*several people") as question:
         sent(files)
-    first, *_, last = (sent(files, **each.options) for each in question.value.readings)
-    assert (list(first.people)[:4], list(last.people)) == (NAMES, cells)
+    assert [list(sent(files, **each.options).people) for each in question.value.readings] == [
+        [],
+        cells,
+    ]
+
+
+@pytest.mark.parametrize("heading", ["Class", "Caption"])
+def test_a_lone_column_never_silently_overrules_names_in_the_paths(heading):
+    files = listed_pupils(heading, lambda p: f"7{'abc'[p % 3]}", "{name}/{n}.png")
+    with pytest.raises(AmbiguousError, match="the paths give other names") as question:
+        sent(files)
+    first, second = (sent(files, **each.options) for each in question.value.readings)
+    assert (list(first.people)[:4], list(second.people)) == (NAMES, ["7a", "7b", "7c"])
+
+
+def test_a_question_about_columns_offers_the_paths_too():
+    files = photos(*map("{}/{}".format, NAMES, FILES))
+    with pytest.raises(AmbiguousError, match="--names paths gives 4 people") as question:
+        sent(files | {"list.csv": class_list(glasses=[*"ynyn"], beard=[*"yynn"])})
+    assert question.value.readings[-1].options == {"names": "paths"}
 
 
 def test_a_lone_column_that_the_faces_fit_or_that_may_hold_classes_needs_no_question():
-    assert len(sent(listed_pupils("Schüler", "abcdef".__getitem__)).people) == 6
+    for path in ("IMG_{p}{n}.png", "s{p}/{n}.png"):
+        assert list(sent(listed_pupils("Schüler", "abcdef".__getitem__, path)).people) == [
+            *"abcdef"
+        ]
     assert sent(listed_pupils("class", lambda p: "ab"[p % 2])).people == {"a": 6, "b": 6}
 
 

@@ -88,6 +88,7 @@ def test_colour_is_kept_while_there_is_room_for_it(scene):
     )
     grey = sent(files, limits=replace(HOSTED, portrait_bytes=1000))
     assert grey.color is None and np.array_equal(grey.images, faces.images)
+    assert "too many photos to keep their colour" in grey.notes[-1]
 
 
 def test_no_photo_is_decoded_or_searched_twice(monkeypatch):
@@ -105,6 +106,20 @@ def test_no_photo_is_decoded_or_searched_twice(monkeypatch):
     assert not loader.load(LoadOptions(names="none")).people
     assert len(loader.every_face(LoadOptions()).faces) == 4
     assert calls == {"decode": 4, "find_faces": 4}
+
+
+def test_a_source_that_has_grown_is_searched_only_for_its_new_photos(monkeypatch):
+    wide = [encoded(wall_with((FACES[10 * i], 3, 40), size=(1100, 500)), "BMP") for i in range(3)]
+    uploads, searched = [Upload(f"p{i}/1.bmp", data) for i, data in enumerate(wide)], {}
+    Loader(uploads[1:], searched=searched).load(LoadOptions())
+    decoded, real = [], reading.decode
+    monkeypatch.setattr(
+        reading, "decode", lambda data, **k: decoded.append(data) or real(data, **k)
+    )
+    grown = Loader(uploads, searched=searched).load(LoadOptions())
+    assert decoded == wide[:1]
+    afresh = eigendash.load(uploads)
+    assert np.array_equal(grown.images, afresh.images) and grown.people == afresh.people
 
 
 def test_a_systems_litter_among_uploaded_probes_is_no_photo(att):

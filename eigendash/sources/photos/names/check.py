@@ -13,7 +13,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.sources.photos.names.paths import Naming
 from eigendash.types import Array
 
-_GROUPS, _EACH = 12, 4  # Of each naming, so many people are sampled, with so many faces each.
+_GROUPS, _EACH = 10, 4  # Of each naming, so many people are sampled, with so many faces each.
 # Two faces are alike beyond this share of the way from a stranger's score to a best match's.
 _ALIKE = 0.3
 
@@ -54,12 +54,14 @@ class Evidence:
         return float(np.triu(self._votes * self._joined(naming)).sum())
 
     def lead(self, other: Naming) -> float:
-        """Return how much more support another naming has, or 0 if it regroups few of the faces."""
+        """Return how much more support another naming has, if it regroups most of the faces."""
         own, rival = self._naming.groups[: self._count], other.groups[: self._count]
         both = np.unique(own * self._count + rival, return_inverse=True)[1]
         sizes = [np.bincount(groups)[groups] for groups in (own, rival, both)]
         regrouped = np.mean(sizes[0] + sizes[1] > 2 * sizes[2])
-        return self.support(other) - self.support(self._naming) if regrouped >= 0.5 else 0
+        if regrouped < 0.5 or not self._judged.any():
+            return -np.inf
+        return self.support(other) - self.support(self._naming)
 
     def strays(self, naming: Naming) -> float:
         """Return the share of the faces whose best match is a sure one, under another name."""

@@ -7,19 +7,17 @@ from pathlib import Path
 
 import numpy as np
 
-from eigendash.errors import EigendashError
+from eigendash.errors import AmbiguousError, EigendashError
 from eigendash.faces.faceset import FaceSet
-from eigendash.faces.limits import Limits
 from eigendash.faces.people import name_key
 from eigendash.faces.report import Note
 from eigendash.sources.archives import Entry
 from eigendash.sources.entries import Source, without_suffixes
-from eigendash.sources.options import LoadOptions
 from eigendash.sources.photos.names.check import Comparer
 from eigendash.sources.photos.names.lists import names_from_tables
 from eigendash.sources.photos.names.paths import Naming, Paths
 from eigendash.sources.photos.names.pattern import KEYWORDS
-from eigendash.sources.photos.names.question import check
+from eigendash.sources.photos.names.question import check_column, check_paths, with_reading
 from eigendash.sources.tables.headings import heads_classes, heads_labels
 from eigendash.sources.tables.labels import LabelChoice, Labels
 from eigendash.sources.tables.table import is_headed
@@ -32,13 +30,12 @@ def with_names(
     faces: FaceSet,
     source: Source,
     among: Sequence[Entry],
-    options: LoadOptions,
+    names: str | None,
+    table: LabelChoice,
     comparer: Comparer,
-    limits: Limits,
 ) -> FaceSet:
-    """Name faces from the table that is asked for, from one `among` their files, or by paths."""
-    table = LabelChoice.of(options, source, among, limits)
-    if table and options.names not in (None, "none"):
+    """Name faces as `names` or `table` asks, or else by the rule, with the files `among` them."""
+    if table and names not in (None, "none"):
         raise EigendashError(
             "Names cannot come from both a table and the paths.",
             code="names",
@@ -46,35 +43,48 @@ def with_names(
         )
     faceless = [item.file for item in faces.skipped if item.code in _PHOTO_CODES]
     paths = paths_of([*faces.files, *faceless], source)
-    listed = Labels() if options.names else names_from_tables(paths.files, among, table)
-    are_crops = faces.frame == "keep"
-    if listed.names is None:
-        naming = paths.named_by(options.names or "paths")
-        notes = _notes(naming, paths.files, asked=bool(options.names))
-        is_settled = options.names or (are_crops and paths.are_classes(naming))
+    if names:
+        naming = paths.named_by(names)
+        named = Labels(naming.labels, _notes(naming, paths.files, asked=True))
+    elif table:
+        named = names_from_tables(paths.files, among, table)
     else:
-        heading, notes = listed.heading, []
-        naming = Naming(
-            heading, listed.names, "labels", f"the column {heading} of {listed.used[0]}"
-        )
-        may_be_classes = heads_classes(heading) or not is_headed(heading)
-        is_settled = table or heads_labels(heading) or (are_crops and may_be_classes)
-    if not is_settled:
-        check(naming, paths, faces, comparer)
-    labels = naming.labels
+        named = _by_rule(paths, among, table, faces, comparer)
+    labels = named.names
     owners = dict(zip(faceless, labels[len(faces) :], strict=True))
     skipped = tuple(
         replace(item, person=owners.get(item.file, ""))
         for item in faces.skipped
-        if item.file not in listed.used
+        if item.file not in named.used
     )
     earlier = [note for note in faces.notes if note.code != "names"]
     return replace(
         faces,
         labels=np.array(labels[: len(faces)], object),
         skipped=skipped,
-        notes=(*earlier[:1], *notes, *listed.notes, *earlier[1:]),
+        notes=(*earlier[:1], *named.notes, *earlier[1:]),
     )
+
+
+def _by_rule(
+    paths: Paths, among: Sequence[Entry], unchosen: LabelChoice, faces: FaceSet, comparer: Comparer
+) -> Labels:
+    """Take the names from a table among the photos, or else from the paths, and check them."""
+    naming, are_crops = paths.named_by("paths"), faces.frame == "keep"
+    try:
+        listed = names_from_tables(paths.files, among, unchosen)
+    except AmbiguousError as question:
+        raise with_reading(question, naming, paths.files) if naming.people else question from None
+    if not listed.names:
+        if not (are_crops and paths.are_classes(naming)):
+            check_paths(naming, paths, faces, comparer)
+        notes = [*_notes(naming, paths.files, asked=False), *listed.notes]
+        return Labels(naming.labels, notes, listed.used)
+    if not heads_labels(heading := listed.heading):
+        column = Naming(heading, listed.names, "labels")
+        may_be_classes = are_crops and (heads_classes(heading) or not is_headed(heading))
+        check_column(column, paths, faces, comparer, may_be_classes=may_be_classes)
+    return listed
 
 
 def paths_of(files: Sequence[str], source: Source) -> Paths:
@@ -99,7 +109,7 @@ def _notes(naming: Naming, files: Sequence[str], asked: bool) -> list[Note]:
     if not naming.people:
         fact = "Nobody is named, since the paths hold no names. To name people, give each a folder."
         return [Note(fact, "names", "`eigendash group SOURCE -o FOLDER` makes those folders.")]
-    file, name = next(pair for pair in zip(files, naming.labels, strict=True) if pair[1])
+    file, name = naming.example(files)
     origin = "the file names" if name_key(name) in name_key(file.rpartition("/")[2]) else ""
     is_folder = name_key(name) in map(name_key, file.split("/")[:-1])
     origin = "the folders" if is_folder else origin or "the paths"

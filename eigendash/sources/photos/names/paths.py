@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from glob import escape
 from itertools import combinations_with_replacement, product, repeat
+from operator import eq
 
 import numpy as np
 
@@ -31,11 +32,10 @@ class Naming:
     value: str
     labels: list[str]
     option: str = "names"
-    origin: str = "its paths"
 
     def __str__(self) -> str:
         people = f"{count(len(self.people), 'person', 'people')}: {listed(self.people)}"
-        return people if self.people else "Nobody is named"
+        return people if self.people else "no names"
 
     @cached_property
     def people(self) -> list[str]:
@@ -47,6 +47,18 @@ class Naming:
         """For each photo, the position of the first with its name. An unnamed photo is alone."""
         first: dict[str, int] = {}
         return np.array([first.setdefault(n, i) if n else i for i, n in enumerate(self.labels)])
+
+    def example(self, files: Sequence[str]) -> tuple[str, str]:
+        """Return the first file that has a name, or else the first of all, and that name."""
+        first = next((i for i, name in enumerate(self.labels) if name), 0)
+        return files[first], self.labels[first]
+
+    def rivals(self, other: "Naming") -> bool:
+        """Return whether this names several people, and not just the other's people by number."""
+        are_numbers = len(set(map(rule.without_numbers, self.people))) == 1
+        if len(self.people) < 2 or (are_numbers and np.array_equal(self.groups, other.groups)):
+            return False
+        return not rule.mostly(map(eq, map(name_key, self.labels), map(name_key, other.labels)))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The question that is asked if the faces contradict the names that the rule gave."""
+"""The questions that are asked where the faces, or the paths, contradict the names."""
 
 import shlex
 from collections.abc import Sequence
@@ -11,34 +11,29 @@ from eigendash.sources.photos.names.paths import Naming, Paths
 
 _OTHERS_SHOWN, _EXAMPLES = 2, 3
 _FEW_STRAYS = 0.1  # A reading that more of the faces contradict is not offered.
+_MIXED, _SPLIT = "most names hold several people", "most people have several names"
 
 
-def check(naming: Naming, paths: Paths, faces: FaceSet, comparer: Comparer) -> None:
-    """Raise an AmbiguousError if the faces clearly contradict a naming.
+def check_paths(naming: Naming, paths: Paths, faces: FaceSet, comparer: Comparer) -> None:
+    """Raise an AmbiguousError if the faces clearly contradict the names that the paths gave.
 
-    Its readings start with the one that the faces fit best, and end with that naming.
+    Its readings start with the one that the faces fit best.
     """
     others, nobody = paths.other_namings(), paths.named_by("none")
-    is_column = naming.option == "labels"
-    if is_column:  # It may hold a trait, which gives too few names and never too many.
-        others = [other for other in others if len(other.people) > len(naming.people)]
     if len(faces) < 2 or not (naming.people or others):
         return
     evidence = Evidence(naming, others, faces, comparer)
-    may_split = bool(naming.people) and not is_column
-    others += [paths.named_by("source")] * may_split
-    doubt = 0 if is_column else 1  # Paths get the benefit of the doubt, up to one full vote.
-    better = [other for other in (*others, nobody) if evidence.lead(other) > doubt]
-    if may_split and evidence.strays(naming) > 0.5:
-        problem = "most people have several names"
-    elif not better:
+    if naming.people:
+        others.append(paths.named_by("source"))
+    best = max([nobody, *others], key=evidence.lead)
+    if naming.people and evidence.strays(naming) > 0.5:
+        problem = _SPLIT
+    elif evidence.lead(best) <= 1:  # The paths get the benefit of the doubt, up to one full vote.
         return
-    elif not naming.people:
-        problem = "a part of the paths names the people"
-    elif 0 < len(max(better, key=evidence.support).people) < len(naming.people):
-        problem = "most people have several names"
+    elif naming.people:
+        problem = _SPLIT if 0 < len(best.people) < len(naming.people) else _MIXED
     else:
-        problem = "most names hold several people"
+        problem = "a part of the paths names the people"
     fitting = [
         other
         for other in sorted(others, key=evidence.support, reverse=True)
@@ -46,28 +41,52 @@ def check(naming: Naming, paths: Paths, faces: FaceSet, comparer: Comparer) -> N
         and evidence.support(other) >= 0
         and evidence.strays(other) <= _FEW_STRAYS
     ]
-    raise _question(problem, naming, [*fitting[:_OTHERS_SHOWN], nobody], paths.files)
+    offered = [*fitting[:_OTHERS_SHOWN], nobody, *([naming] if naming.people else [])]
+    file, name = naming.example(paths.files)
+    fact = f"By its paths, {file} is {name or 'nobody'}. But the faces suggest that {problem}."
+    raise _question(fact, offered, paths.files)
 
 
-def _question(
-    problem: str, naming: Naming, others: Sequence[Naming], files: Sequence[str]
-) -> AmbiguousError:
-    offered = [*others, naming] if naming.people else others
-    shown = spaced_indices(len(files), _EXAMPLES)
-    readings = [
-        Reading(
-            str(each), {each.option: each.value}, tuple((files[i], each.labels[i]) for i in shown)
-        )
-        for each in offered
-    ]
-    options = [f"--{each.option} {shlex.quote(each.value)}" for each in offered]
-    width = max(map(len, options))
-    lines = [f"  {option:{width}}  {each}" for option, each in zip(options, offered, strict=True)]
-    example = next((i for i, name in enumerate(naming.labels) if name), 0)
+def check_column(
+    column: Naming, paths: Paths, faces: FaceSet, comparer: Comparer, *, may_be_classes: bool
+) -> None:
+    """Raise an AmbiguousError if a column, whose heading does not speak of names, is in doubt.
+
+    It is in doubt if the paths give other names, or if the faces that share one are not alike.
+    """
+
+    def is_outvoted_by(other: Naming) -> bool:
+        # Such a column may hold anything, so here the other naming gets the benefit of the doubt.
+        return Evidence(column, [other], faces, comparer).lead(other) > -1
+
+    by_paths, nobody = paths.named_by("paths"), paths.named_by("none")
+    fact = "By the column {}, {} is {}.".format(column.value, *column.example(paths.files))
+    if by_paths.rivals(column):
+        offered = [by_paths, column] if is_outvoted_by(by_paths) else [column, by_paths]
+        raise _question(f"{fact} But the paths give other names.", offered, paths.files)
+    if not may_be_classes and is_outvoted_by(nobody):
+        fact += f" But the faces suggest that {_MIXED}."
+        raise _question(fact, [nobody, column], paths.files)
+
+
+def with_reading(question: AmbiguousError, naming: Naming, files: Sequence[str]) -> AmbiguousError:
+    """Return a question with one more reading to choose from."""
     return AmbiguousError(
-        f"By {naming.origin}, {files[example]} is {naming.labels[example] or 'nobody'}. "
-        f"But the faces suggest that {problem}.",
-        code="names",
-        hint="\n".join(["Choose one:", *lines]),
-        readings=readings,
+        question.fact,
+        code=question.code,
+        hint=f"{question.hint}\n  --{naming.option} {shlex.quote(naming.value)} gives {naming}",
+        readings=[*question.readings, _reading(naming, files)],
     )
+
+
+def _question(fact: str, offered: Sequence[Naming], files: Sequence[str]) -> AmbiguousError:
+    question = AmbiguousError(fact, code="names", hint="Choose one:")
+    for naming in offered:
+        question = with_reading(question, naming, files)
+    return question
+
+
+def _reading(naming: Naming, files: Sequence[str]) -> Reading:
+    examples = tuple((files[i], naming.labels[i]) for i in spaced_indices(len(files), _EXAMPLES))
+    description = str(naming) if naming.people else "Nobody is named"
+    return Reading(description, {naming.option: naming.value}, examples)

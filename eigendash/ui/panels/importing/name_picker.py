@@ -33,7 +33,8 @@ def draw(draft: Draft) -> LoadOptions | None:
         has_name = not is_folder and by_file_names([file]) != [""]
         pattern = "files" if has_name else pattern_for(file, run[0], run[-1])
         wholes[pattern] = _label(name, len(wholes)) + " /" * is_folder
-    with st.expander("Take the names from the paths") if draft.naming else st.container():
+    is_aside = draft.naming or any("names" not in each.options for each in draft.readings[:1])
+    with st.expander("Take the names from the paths") if is_aside else st.container():
         whole = st.pills(
             QUESTION,
             list(wholes),

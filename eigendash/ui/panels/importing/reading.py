@@ -28,7 +28,9 @@ def read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = Fa
     is_new = not (data.draft and data.draft.source is source)
     # What was typed so far is kept, whatever becomes of the new reading.
     before = data.draft or Draft(source, options)
-    loader = (before.source is source and before.loader) or Loader(source, host.current().limits)
+    loader = before.loader
+    if not loader or loader.source is not source:
+        loader = Loader(source, host.current().limits, searched=loader.searched if loader else {})
     draft = Draft(source, options, loader=loader, typed=before.typed)
     try:
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():

@@ -10,7 +10,7 @@ import eigendash
 from eigendash import EigendashError, loading
 from eigendash.errors import AmbiguousError
 from eigendash.sources.photos.names.paths import Paths
-from eigendash.sources.photos.names.question import check
+from eigendash.sources.photos.names.question import check_paths
 from tests.layouts import ASKED, NAMELESS, NAMES, PLACES, PLAIN
 from tests.making import FACES, encoded, sent, written
 from tests.photographs import jpeg
@@ -43,7 +43,7 @@ def read(layout, source="att", first=0, people=PEOPLE, each=EACH):
     paths = Paths([layout(p, n) for p in range(people) for n in range(each)], "photos")
     naming = paths.named_by("paths")
     try:
-        check(naming, paths, *compared(source, first, people, each))
+        check_paths(naming, paths, *compared(source, first, people, each))
     except AmbiguousError as question:
         return True, paths.named_by(question.readings[0].options["names"]).labels
     return False, naming.labels

@@ -84,10 +84,7 @@ def test_people_who_share_a_name_stay_apart():
     "columns", [{"emotion": "glad"}, {"x": 3, "y": 4}, {"role": "probe"}, {"beauty": 2.5}, {}]
 )
 def test_a_table_of_other_things_names_nobody(columns):
-    assert (
-        found(entry(TABLE[["file"]].assign(**columns).to_csv(index=False), "data.csv")).names
-        is None
-    )
+    assert not found(entry(TABLE[["file"]].assign(**columns).to_csv(index=False), "data.csv")).names
 
 
 def test_text_in_another_encoding_needs_its_name_but_a_readme_does_not():
@@ -95,7 +92,7 @@ def test_text_in_another_encoding_needs_its_name_but_a_readme_does_not():
     with pytest.raises(EigendashError, match=r"class.csv: .*--encoding"):
         found(table)
     assert found(table, encoding="cp1252").names[3] == "José"
-    assert found(entry("café".encode("cp1252"), "README.txt")).names is None
+    assert not found(entry("café".encode("cp1252"), "README.txt")).names
 
 
 def test_a_bare_list_serves_only_where_the_order_is_plain():
