@@ -45,7 +45,7 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     matrix_free = side > min(MAX_SQUARE_SIDE, 5 * vectors_needed)
     use_lanczos = side > 1.5 * vectors_needed
     # T is kept if it is small. Otherwise it is computed in blocks each time that it is needed.
-    whole = data.block() if not matrix_free and n * pixels <= BLOCK else None
+    whole = data.block() if not matrix_free and n * pixels <= BLOCK // 2 else None
 
     def blocks(step: int = BLOCK // side + 1, part: slice = slice(None)) -> Iterable[Array]:
         if whole is not None:
@@ -67,7 +67,7 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
                 lambda v: sum_over_blocks(lambda b: (b @ v.T).T @ b), side, count
             )
     else:
-        scatter = _sum(b.T @ b for b in blocks())
+        scatter = _sum(map(lambda b: b.T @ b, blocks()))  # noqa: C417 - a loop would keep two blocks
         total = float(scatter.trace(dtype=np.float64))
         if use_lanczos:
             values, vectors = lanczos(lambda v: v @ scatter, side, count)
@@ -83,6 +83,7 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     for block in blocks():
         np.matmul(vectors, block.T, out=axes[:, done : done + len(block)])
         done += len(block)
+        del block  # before the next one is made
     return values, axes, total
 
 
