@@ -7,8 +7,10 @@ import streamlit as st
 
 from eigendash.progress import silent
 from eigendash.recognition.methods import Method
+from eigendash.ui import published
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import host
+from eigendash.ui.widgets import live
 
 PAUSE = 1  # seconds in which the browser draws the first page undisturbed
 
@@ -25,9 +27,11 @@ def start(dataset: OpenDataset) -> None:
     # A visitor's own faces are left alone: nothing may be fitted to them after they are removed.
     if dataset.is_own or dataset.in_room or faces.digest in _started:
         return
-    if dataset.is_small:
+    # A shared server spends its memory and its time only on the set that every visitor opens on.
+    local, is_first = host.current().local, dataset.key == next(iter(published.titles()))
+    if dataset.is_small and (local or is_first):
         _started[faces.digest] = _worker.submit(_prepare_every_page, dataset)
-    elif host.current().local:  # On a shared server, a long fit would make other visitors wait.
+    elif local:
         _started[faces.digest] = _worker.submit(_prepare_identify, dataset)
 
 
@@ -47,6 +51,9 @@ def _draw_one_of_each() -> None:
         st.segmented_control("Unseen", [0], disabled=True)
         st.pagination(2, disabled=True)
         st.tabs(["Unseen"])
+        st.multiselect("Unseen", [0], disabled=True)
+        st.download_button("Unseen", "", disabled=True)
+        st.progress(0)
 
 
 def _prepare_identify(dataset: OpenDataset) -> None:
@@ -64,6 +71,7 @@ def _prepare_every_page(dataset: OpenDataset) -> None:
     from eigendash.ui.panels.evaluating import EvaluationSettings
 
     _ = dataset.weights, dataset.holdout_errors, dataset.holdout.typical
+    live.thumbnails(dataset)
     spaces.prepare(dataset)
     _ = EvaluationSettings.default(dataset).run(dataset, silent).conclusion
     _ = dataset.without_holdout.window_space

@@ -54,7 +54,7 @@ class Host:
     share_source: bool = False
     limits: Limits = HOSTED
     visitors_bytes: int | None = 160 * MB
-    cache_bytes: int = 170 * MB
+    cache_bytes: int = 120 * MB
     fit_sample: int = 1000
     method: Method | None = None
     rooms: int = 20

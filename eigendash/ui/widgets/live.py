@@ -28,6 +28,7 @@ from eigendash.ui.widgets import components, controls, downloads, wording
 LONGEST = 200  # pixels; a larger face is sent shrunk
 LONGEST_IN_COLOUR = 160
 BATCH_BYTES = 1_100_000  # of eigenfaces, sent at a time
+LEAST_BATCH = 50  # eigenfaces; so many cover the default k, and each batch costs a drawing
 SLIDERS = 12
 MOST_THUMBNAILS = 400
 THUMBNAIL = 56  # pixels on the longer side
@@ -63,7 +64,7 @@ def rebuild(
 def send_eigenfaces(dataset: OpenDataset) -> dict[str, Any]:
     """Send the eigenfaces in use to the browser in batches, and return how a script finds them."""
     space, k = dataset.full_space, dataset.space.n_components
-    size = BATCH_BYTES // shrunk(space.mean[None]).size
+    size = max(BATCH_BYTES // shrunk(space.mean[None]).size, LEAST_BATCH)
     name = f"{dataset.faces.digest} {dataset.fit_key}"
 
     def batch(number: int) -> bytes:
@@ -162,10 +163,9 @@ def scatter(
     """
     faces = dataset.faces
     people = {name: number for number, name in enumerate(dict.fromkeys(faces.labels))}
-    shown = spaced_indices(len(faces), MOST_THUMBNAILS)
+    shown, atlas = thumbnails(dataset)
     zoom, *camera = controls.read_numbers("camera", CAMERA, -1e4, 1e4)
     featured = [faces.picture(chosen or 0), *(photo or ())[:1]]
-    thumbnail = scaled_to(faces.shape, THUMBNAIL)
     data = pack(
         "scatter",
         [min(max(zoom, 0.5), 30), *camera],
@@ -178,9 +178,9 @@ def scatter(
         owners=[people[name] for name in faces.labels],
         names=[name or pictures.NO_NAME for name in people],
         palette=colours.SERIES,
-        atlas=dataset.cached("atlas", lambda: _atlas(map(faces.picture, shown), thumbnail)),
+        atlas=atlas,
         thumbnails=shown.tolist(),
-        featured=_atlas(featured, thumbnail),
+        featured=_atlas(featured, faces.shape),
         chosen=chosen,
         neighbours=list(neighbours),
         probe=photo and photo[1].tolist(),
@@ -190,10 +190,17 @@ def scatter(
     mount("camera", data, picked=lambda at: on_pick(int(at) if at in range(count) else None))
 
 
+def thumbnails(dataset: OpenDataset) -> tuple[Array, str]:
+    """Return the positions of the faces that have thumbnails in the scatter, and their atlas."""
+    faces = dataset.faces
+    shown = spaced_indices(len(faces), MOST_THUMBNAILS)
+    return shown, dataset.cached("atlas", lambda: _atlas(map(faces.picture, shown), faces.shape))
+
+
 def _atlas(faces: Iterable[Grey], shape: tuple[int, int]) -> str:
     """Return thumbnails of these faces, in one column, as a data URL."""
-    thumbnails = [in_color(face, shape) for face in faces]
-    return tiles.data_url(tiles.sheet(thumbnails, 1), exact=False)
+    small = [in_color(face, scaled_to(shape, THUMBNAIL)) for face in faces]
+    return tiles.data_url(tiles.sheet(small, 1), exact=False)
 
 
 def still(picture: Picture, prefix: str) -> dict[str, str]:
