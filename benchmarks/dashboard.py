@@ -108,9 +108,12 @@ def visit(tab: Tab, title: str) -> Timing:
     return timed(tab, link(tab, title).click)
 
 
-def slide(tab: Tab, key: str = "ArrowRight") -> Timing:
-    slider = tab.page.get_by_test_id("stSidebar").get_by_role("slider")
-    return timed(tab, partial(slider.press, key))
+def slider(tab: Tab) -> Locator:
+    return tab.page.get_by_test_id("stSidebar").get_by_role("slider")
+
+
+def slide(tab: Tab) -> Timing:
+    return timed(tab, partial(slider(tab).press, "ArrowRight"))
 
 
 def in_turns(
@@ -147,8 +150,7 @@ def page_rows(tab: Tab, bare: Tab, title: str) -> Iterator[Row]:
                 yield in_turns(f"{title}: tab {name}, first", partial(show_tab, number), control, 1)
             yield in_turns(f"{title}: tab {name}", partial(show_tab, number), control, 3)
     # Every page meets the slider where a new visitor would.
-    for _ in range(5):
-        slide(tab, "ArrowLeft")
+    timed(tab, lambda: [slider(tab).press("ArrowLeft") for _ in range(5)])
 
 
 def cold_start(browser: Browser, script: Path | str, home: Path) -> Timing:
@@ -199,12 +201,12 @@ def run() -> Iterator[Row]:
                 f"The median of these {len(ratios)}", "", "", f"{np.median(ratios):.1f}x", "1.7x"
             )
             live = tab.go("Reconstruct").page.get_by_role("slider", name="Eigenfaces")
-            redraw, slider = live.evaluate(REDRAW), np.median([slide(bare).ended for _ in range(5)])
+            redraw, theirs = live.evaluate(REDRAW), np.median([slide(bare).ended for _ in range(5)])
             tab.open("", data="london").page.wait_for_timeout(READING)
             for row in (row for title in IN_COLOUR for row in page_rows(tab, bare, title)):
                 yield replace(row, job=f"London in colour, {row.job}")
-        ratio = f"{slider / redraw:.0f}x as quick"
-        yield Row("A live redraw", duration(redraw), f"st.slider: {duration(slider)}", ratio, "10x")
+        ratio = f"{theirs / redraw:.0f}x as quick"
+        yield Row("A live redraw", duration(redraw), f"st.slider: {duration(theirs)}", ratio, "10x")
         for reads_start in (True, False):
             yield first_verdict_on_lfw(browser, home, reads_start=reads_start)
 

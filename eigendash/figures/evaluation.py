@@ -114,7 +114,7 @@ def grid(grid: Grid) -> Figure:
         "colorscale": "Viridis",
         "colorbar": {"title": {"text": "Accuracy (%)", "side": "right"}, "thickness": 12},
     }
-    return chart([trace], x, y, max(240, 100 + 26 * len(frame)))
+    return chart([trace], x, y, max(240, 100 + 26 * len(frame)), margin=MARGIN | {"r": 90})
 
 
 def ranks(evaluation: Evaluation[Any]) -> Figure:

@@ -30,6 +30,7 @@ def install() -> None:
     try:
         internals.check()
         internals.show_spinners_after(0.1)
+        internals.send_elements_together(0.3)
         resources.share_one_heap()
         if not host.current().local:
             _omit_messages_from_other_logs()

@@ -4,6 +4,7 @@ Each function does a job for which Streamlit has no public way, and each is test
 server in tests/browser/test_internals.py. `check` finds a mismatch before a visitor relies on one.
 """
 
+import asyncio
 from collections.abc import Callable
 from dataclasses import replace
 from operator import attrgetter
@@ -14,7 +15,9 @@ import streamlit as st
 from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 from streamlit.elements import spinner
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 from streamlit.runtime.media_file_manager import MediaFileManager
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import ScriptRunContext, get_script_run_ctx
@@ -26,12 +29,15 @@ from streamlit.web.server.starlette import starlette_server
 from eigendash.errors import EigendashError
 from eigendash.ui.hosting.inbox import PIECE_BYTES
 
+_DRAWING = ("delta", "logo", "navigation", "page_config_changed", "page_info_changed", "ref_hash")
+
 
 def check() -> None:
     """Raise an `EigendashError` unless Streamlit has all that this module uses."""
     used: list[tuple[object, str]] = [
         (MultiPartParser, "spool_max_size"),
         (spinner, "DELAY_SECS"),
+        (AppSession, "_enqueue_forward_msg"),
         (starlette_server, "_get_uvicorn_config_kwargs"),
         (Runtime, "is_active_session clear_user_info_for_session uploaded_file_mgr media_file_mgr"),
         (MemoryUploadedFileManager(""), "add_file endpoint"),
@@ -93,6 +99,25 @@ def release_callbacks() -> None:
 def show_spinners_after(seconds: float) -> None:
     """Set how long a job runs before its spinner appears. Streamlit waits half a second."""
     vars(spinner)["DELAY_SECS"] = seconds
+
+
+def send_elements_together(seconds: float) -> None:
+    """Have what a page draws wait this long at most for the end of its run, or a sign of progress.
+
+    A browser renders the whole page again for each group of elements that reaches it.
+    """
+    send_now = AppSession._enqueue_forward_msg
+
+    def enqueue(session: Any, message: ForwardMsg) -> None:
+        delta, queue = message.delta, session._browser_queue
+        is_progress = delta.HasField("new_transient") or delta.new_element.HasField("progress")
+        if is_progress or message.WhichOneof("type") not in _DRAWING:
+            return send_now(session, message)
+        if queue.is_empty():
+            asyncio.get_running_loop().call_later(seconds, session._message_enqueued_callback)
+        return queue.enqueue(message)
+
+    AppSession._enqueue_forward_msg = enqueue  # type: ignore[method-assign, assignment]
 
 
 def upload_address() -> str:

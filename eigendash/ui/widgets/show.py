@@ -170,6 +170,7 @@ def working(task: str) -> Iterator[None]:
     """Show a bar at once for a job that is known to be long, but cannot tell how far it is."""
     slot = st.empty()
     slot.progress(0, say(task))
+    time.sleep(0.02)  # The server's thread must send the bar before the job takes the interpreter.
     try:
         yield
     finally:
