@@ -5,7 +5,7 @@ import streamlit as st
 
 from eigendash.figures import pictures, tiles
 from eigendash.figures.pictures import Picture
-from eigendash.ui import shell, sidebar
+from eigendash.ui import shell, sidebar, snippets
 from eigendash.ui.panels import editing, suspects
 from eigendash.ui.panels.importing import review
 from eigendash.ui.widgets import controls, downloads, show, text
@@ -51,8 +51,8 @@ def overview() -> None:
     downloads.array("Images", faces.images)
     downloads.table("Labels", {"file": faces.files, "label": faces.labels})
     mathematics(
-        show.print_line("len(X)", n, ","),
-        show.print_line("len(faces.people)", len(faces.people), ","),
+        snippets.printing("len(X)", n, ","),
+        snippets.printing("len(faces.people)", len(faces.people), ","),
     )
     with warning:  # It comes last, so that the faces need not wait for it.
         suspects.point_out(dataset)
@@ -78,8 +78,8 @@ def as_numbers() -> None:
         "one pixel, seen across all the faces."
     )
     mathematics(
-        show.print_line("X.shape[1]", width * height, ","),
-        show.print_line(f"X[{position}, 0]", image[0, 0]),
+        snippets.printing("X.shape[1]", width * height, ","),
+        snippets.printing(f"X[{position}, 0]", image[0, 0]),
     )
 
 
@@ -96,7 +96,7 @@ def mathematics(*lines: str) -> None:
 
         $$X \in \mathbb{{R}}^{{{n} \times {width * height}}}.$$
         """,
-        dataset.python("X = faces.images.reshape(len(faces), -1)", *lines),
+        snippets.program(dataset, "X = faces.images.reshape(len(faces), -1)", *lines),
     )
 
 

@@ -1,14 +1,14 @@
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from eigendash.faces.summary import spaced_indices
 from eigendash.figures import learned, pictures, tiles
 from eigendash.figures.pictures import Picture
+from eigendash.subspace.reconstruction import rms
 from eigendash.teaching import factorisations, mixing
 from eigendash.types import Array
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.panels import chosen_face, spaces
 from eigendash.ui.widgets import controls, downloads, live, show, text, wording
 from eigendash.words import count, figure, figure_format
@@ -57,7 +57,7 @@ def mixer() -> None:
         deviations, detail = live.mixer(space, face.image)
         show_eigenfaces(range(len(deviations)), live.SLIDERS, colour=True)
     mixture = mixing.mixture(space, deviations, face.image, detail)
-    differences = [np.sqrt(np.mean((mixture - each) ** 2)) for each in (space.mean, face.image)]
+    differences = [rms(mixture, each) for each in (space.mean, face.image)]
     text.notice(
         f"Each slider adds some of one eigenface. The mixture differs from "
         f"{pictures.origin(space).title.lower()} by {differences[0]:.1f} "
@@ -72,15 +72,18 @@ def mixer() -> None:
 
     $$\text{mixture} = \mu + \sum_i z_i \sqrt{\lambda_i} \, u_i$$
     """,
-        dataset.python(
-            dataset.python_fit,
+        snippets.program(
+            dataset,
+            snippets.fit(dataset),
             face.python,
             f"z = np.array([{', '.join(f'{z:g}' for z in deviations)}])  # the sliders",
             f"weights = {detail:g} * space.project(face)  # the chosen face's detail",
             "weights[: len(z)] = z * np.sqrt(space.eigenvalues[: len(z)])",
             "mixture = space.reconstruct(weights)",
-            show.print_line("np.sqrt(np.mean((mixture - space.mean) ** 2))", differences[0], ".1f"),
-            show.print_line("np.sqrt(np.mean((mixture - face) ** 2))", differences[1], ".1f"),
+            snippets.printing(
+                "np.sqrt(np.mean((mixture - space.mean) ** 2))", differences[0], ".1f"
+            ),
+            snippets.printing("np.sqrt(np.mean((mixture - face) ** 2))", differences[1], ".1f"),
         ),
     )
 
@@ -97,8 +100,8 @@ def grid() -> None:
         f"ones are broad patterns{example}, and later ones are fine detail. In each, "
         f"{tiles.signed_key(space.mean, colour=colour)}."
     )
-    printed = show.print_percent("space.explained_variance_ratio[0]", shares[0])
-    show.mathematics(EIGENFACES, dataset.python(dataset.python_fit, printed))
+    printed = snippets.printing_percent("space.explained_variance_ratio[0]", shares[0])
+    show.mathematics(EIGENFACES, snippets.program(dataset, snippets.fit(dataset), printed))
 
 
 def one_in_detail() -> None:
@@ -113,8 +116,8 @@ def one_in_detail() -> None:
         f"One standard deviation along eigenface {i + 1} is a weight of {deviation:,.1f}. Most "
         "faces lie within two standard deviations of the middle picture."
     )
-    printed = show.print_line(f"np.sqrt(space.eigenvalues[{i}])", deviation, ",.1f")
-    show.mathematics(EIGENFACES, dataset.python(dataset.python_fit, printed))
+    printed = snippets.printing(f"np.sqrt(space.eigenvalues[{i}])", deviation, ",.1f")
+    show.mathematics(EIGENFACES, snippets.program(dataset, snippets.fit(dataset), printed))
 
 
 def patterns(
@@ -153,9 +156,10 @@ def fisherfaces() -> None:
         A hundredth of the total scatter is added to $S_W$, which keeps it invertible. For the
         textbook's, give `regularization=0`.
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             "fisher = eigendash.FisherSpace.fit(faces)",
-            show.print_line("fisher.eigenvalues[0]", values[0], figure_format(values[0])),
+            snippets.printing("fisher.eigenvalues[0]", values[0], figure_format(values[0])),
         ),
     )
 
@@ -195,7 +199,7 @@ def beside_nmf_and_ica() -> None:
         for options in (factorisations.NMF_OPTIONS, factorisations.ICA_OPTIONS)
     )
     sample = f"np.linspace(0, {len(faces) - 1}, {len(images)}).round().astype(int)"
-    rms = "np.sqrt(np.mean((X - {}) ** 2))".format
+    error_of = "np.sqrt(np.mean((X - {}) ** 2))".format
     show.mathematics(
         rf"""
         Each method writes the faces, the rows of $X$, as weights $W$ times {number} patterns $H$:
@@ -206,15 +210,18 @@ def beside_nmf_and_ica() -> None:
         PCA and NMF minimise the squared error, and NMF finds only a local minimum. ICA takes PCA's
         weights, which are merely uncorrelated, and turns them until they are least Gaussian.
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             "from sklearn.decomposition import NMF, FastICA",
             f"X = faces.images[{sample}].reshape({len(images)}, -1).astype(np.float32)",
             f"pca, nmf = eigendash.FaceSpace.fit(X, {number}), NMF({number}{nmf})",
             f"weights, ica = pca.project(X).astype(float), FastICA({ica[2:]})",
             "unmixed = ica.inverse_transform(ica.fit_transform(weights))",
-            show.print_line(rms("pca.reconstruct(weights)"), errors["PCA"], ".1f"),
-            show.print_line(rms("nmf.fit_transform(X) @ nmf.components_"), errors["NMF"], ".1f"),
-            show.print_line(rms("pca.reconstruct(unmixed)"), errors["ICA"], ".1f"),
+            snippets.printing(error_of("pca.reconstruct(weights)"), errors["PCA"], ".1f"),
+            snippets.printing(
+                error_of("nmf.fit_transform(X) @ nmf.components_"), errors["NMF"], ".1f"
+            ),
+            snippets.printing(error_of("pca.reconstruct(unmixed)"), errors["ICA"], ".1f"),
         ),
     )
 

@@ -8,7 +8,7 @@ from eigendash.evaluation.curves import title_of
 from eigendash.evaluation.sweeps import SETTINGS
 from eigendash.figures import evaluation, pictures
 from eigendash.recognition.methods import DISCRIMINANT
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.panels import evaluating
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.words import count
@@ -177,8 +177,9 @@ show.mathematics(
     One person's photos tend to succeed or fail together. So the interval depends on how much people
     differ, and not only on the number of trials.
     """,
-    dataset.python(
+    snippets.program(
+        dataset,
         *python,
-        show.print_line(f"100 * result[{best!r}].accuracy.value", 100 * accuracy, ".1f"),
+        snippets.printing(f"100 * result[{best!r}].accuracy.value", 100 * accuracy, ".1f"),
     ),
 )

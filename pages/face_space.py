@@ -8,7 +8,7 @@ from eigendash.figures import colours, pictures, tiles
 from eigendash.figures.pictures import Picture
 from eigendash.teaching.similarity import Similarities, between_people
 from eigendash.types import Array
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.panels import chosen_face, spaces
 from eigendash.ui.widgets import controls, downloads, live, show, text
 from eigendash.words import count, figure, figure_format
@@ -71,7 +71,7 @@ def the_map() -> None:
     on_show = sorted(set(axes))
     share = weights[:, on_show].var(axis=0).sum() / (weights.var(axis=0).sum() or 1)
     python.append(
-        show.print_percent(f"weights.var(0)[{on_show}].sum() / weights.var(0).sum()", share)
+        snippets.printing_percent(f"weights.var(0)[{on_show}].sum() / weights.var(0).sum()", share)
     )
     apart = ""
     if 1 < len(faces.people) < faces.named.sum():
@@ -103,7 +103,7 @@ def the_map() -> None:
     python.append("distances = np.linalg.norm(weights - own, axis=1)")
     if face.position is not None:
         python.append(f"distances[{face.position}] = np.inf  # the face itself")
-    python.append(show.print_line("distances.min()", distances[0], figure_format(distances[0])))
+    python.append(snippets.printing("distances.min()", distances[0], figure_format(distances[0])))
     show.mathematics(
         rf"""
         A face's {k} weights are its coordinates, and together they make a ${n} \times {k}$ table.
@@ -115,7 +115,7 @@ def the_map() -> None:
         The spread between people is the variance that is left if each face moves to the mean of
         its person.
         """,
-        dataset.python(*python),
+        snippets.program(dataset, *python),
     )
 
 
@@ -158,12 +158,13 @@ def similarities() -> None:
 
         $$S_{{ab}} = \frac{{w_a \cdot w_b}}{{\lVert w_a \rVert \, \lVert w_b \rVert}}$$
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             *space.python,
             "unit = weights / np.linalg.norm(weights, axis=1, keepdims=True)",
             "S = unit @ unit.T",
-            show.print_line(f"S[{a}, {b}]", most, ".3f"),
-            show.print_line(f"S[{c}, {d}]", least, ".3f"),
+            snippets.printing(f"S[{a}, {b}]", most, ".3f"),
+            snippets.printing(f"S[{c}, {d}]", least, ".3f"),
         ),
     )
 
@@ -209,10 +210,11 @@ def side_by_side() -> None:
 
         $$\lVert w - w' \rVert = \sqrt{\sum_i (w_i - w'_i)^2}$$
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             *python,
             f"distances = np.linalg.norm(weights[{alike}] - own, axis=1)",
-            show.print_line("distances.mean()", apart, figure_format(apart)),
+            snippets.printing("distances.mean()", apart, figure_format(apart)),
         ),
     )
 

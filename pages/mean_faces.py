@@ -1,11 +1,11 @@
-import numpy as np
 import streamlit as st
 
 from eigendash.faces import summary
 from eigendash.figures import pictures, tiles
 from eigendash.figures.pictures import Picture
+from eigendash.subspace.reconstruction import rms
 from eigendash.types import clipped
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.panels import chosen_face
 from eigendash.ui.widgets import controls, downloads, show, text, wording
 from eigendash.words import count
@@ -17,8 +17,7 @@ mean, spread = dataset.cached(
 )
 top = st.container()
 face = chosen_face.choose(dataset)
-difference = face.image - mean
-distance = np.sqrt(np.mean(difference**2))
+difference, distance = face.image - mean, rms(face.image, mean)
 
 with top:
     left, right = st.columns([3.3, 1])
@@ -56,8 +55,8 @@ if faces.people:
         )
         show.strips("Means and photos", means)
 
-print_spread = show.print_line(
-    f"{dataset.python_images}.std(axis=0, ddof=1).max()", spread.max(), ".1f"
+print_spread = snippets.printing(
+    f"{snippets.images(dataset)}.std(axis=0, ddof=1).max()", spread.max(), ".1f"
 )
 show.mathematics(
     rf"""
@@ -67,10 +66,11 @@ show.mathematics(
     $$\mu = \frac1n \sum_i x_i \qquad \phi_i = x_i - \mu \qquad
     s_j = \sqrt{{\frac1{{n-1}} \sum_i \phi_{{ij}}^2}}$$
     """,
-    dataset.python(
-        f"mean = {dataset.python_images}.mean(axis=0)",
+    snippets.program(
+        dataset,
+        f"mean = {snippets.images(dataset)}.mean(axis=0)",
         face.python,
-        show.print_line("np.sqrt(np.mean((face - mean) ** 2))", distance, ".1f"),
+        snippets.printing("np.sqrt(np.mean((face - mean) ** 2))", distance, ".1f"),
         *([print_spread] if len(faces) > 1 else []),
     ),
 )

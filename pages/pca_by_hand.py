@@ -7,7 +7,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.subspace.pca import FaceSpace
 from eigendash.teaching import worked
 from eigendash.types import Array
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.widgets import controls, downloads, live, show, text, wording
 from eigendash.words import count, figure, figure_format
 
@@ -70,14 +70,15 @@ def two_pixels() -> None:
         eigenvalue $\lambda_1 = {pixels.variances[0]:.0f}$. The rest,
         $\lambda_2 = {pixels.variances[1]:.0f}$, lies at a right angle.
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             f"a = faces.images[:, {first[0]}, {first[1]}]",
             f"b = faces.images[:, {second[0]}, {second[1]}]",
             "C = np.cov(a, b)",
             f"angle = np.radians({angle:g})",
             "u = np.array([np.cos(angle), np.sin(angle)])",
-            show.print_percent("u @ C @ u / C.trace()", share),
-            show.print_percent("np.linalg.eigvalsh(C)[-1] / C.trace()", pixels.share),
+            snippets.printing_percent("u @ C @ u / C.trace()", share),
+            snippets.printing_percent("np.linalg.eigvalsh(C)[-1] / C.trace()", pixels.share),
         ),
     )
 
@@ -121,10 +122,11 @@ def covariance() -> None:
         says how pixels $j$ and $l$ vary together. The eigenfaces are the eigenvectors of $C$.
         The pictures use {len(sample):,} faces.
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             f"sample = faces.images[np.linspace(0, {n - 1}, {len(sample)}).round().astype(int)]",
             f"a, b = sample[:, {first[0]}, {first[1]}], sample[:, {second[0]}, {second[1]}]",
-            show.print_line("np.cov(a, b)[0, 1]", rows[0][second], "z,.0f"),
+            snippets.printing("np.cov(a, b)[0, 1]", rows[0][second], "z,.0f"),
         ),
     )
 
@@ -173,12 +175,13 @@ def small_matrix() -> None:
         $$\tfrac1{{n-1}} \Phi \Phi^\top v = \lambda v \quad\Rightarrow\quad
         \tfrac1{{n-1}} \Phi^\top \Phi \, (\Phi^\top v) = \lambda \, (\Phi^\top v)$$
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             f"X = faces.images[{chosen.tolist()}].reshape({m}, -1)",
             "centred = X - X.mean(axis=0)",
             f"values, vectors = np.linalg.eigh(centred @ centred.T / {m - 1})",
             f"eigenface = centred.T @ vectors[:, -{which + 1}]  # eigh sorts upwards",
-            show.print_percent(f"values[-{which + 1}] / values.sum()", share),
+            snippets.printing_percent(f"values[-{which + 1}] / values.sum()", share),
         ),
     )
 
@@ -247,13 +250,14 @@ def svd() -> None:
         The letters are the SVD's own: the other pages write $U$ for what is $V^\top$ here. A
         column of $U$ and its row of $V^\top$ may change sign together.
         """,
-        dataset.python(
+        snippets.program(
+            dataset,
             f"X = faces.images[{chosen.tolist()}].reshape({m}, -1)",
             *["X = X - X.mean(axis=0)"] * dataset.center,
             "U, s, Vt = np.linalg.svd(X, full_matrices=False)",
             f"eigenvalues, weights, eigenfaces = s**2 / {m - 1}, U * s, Vt",
-            show.print_line("eigenvalues[0]", eigenvalues[0], figure_format(eigenvalues[0])),
-            show.print_percent("s[0] ** 2 / np.sum(s**2)", share),
+            snippets.printing("eigenvalues[0]", eigenvalues[0], figure_format(eigenvalues[0])),
+            snippets.printing_percent("s[0] ** 2 / np.sum(s**2)", share),
         ),
     )
 

@@ -8,7 +8,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.subspace import reconstruction
 from eigendash.teaching import covers, not_faces
 from eigendash.types import Array, Grey, clipped
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.panels import chosen_face, probe
 from eigendash.ui.widgets import controls, downloads, live, live_camera, show, text, wording
 from eigendash.words import count
@@ -77,11 +77,12 @@ def build() -> None:
         $$w = U (x - \mu) \qquad \hat x = \mu + U^\top w \qquad
         \text{{error}} = \frac{{\lVert x - \hat x \rVert}}{{\sqrt{{{pixels}}}}} = {errors[k]:.1f}$$
         """,
-        dataset.python(
-            dataset.python_fit,
+        snippets.program(
+            dataset,
+            snippets.fit(dataset),
             face.python,
             "rebuilt = space.reconstruct(space.project(face))",
-            show.print_line("np.sqrt(np.mean((face - rebuilt) ** 2))", errors[k], ".1f"),
+            snippets.printing("np.sqrt(np.mean((face - rebuilt) ** 2))", errors[k], ".1f"),
         ),
     )
 
@@ -110,14 +111,15 @@ def morph() -> None:
 
         $$\hat x_t = \mu + U^\top \big((1 - t) \, w_a + t \, w_b\big)$$
         """,
-        dataset.python(
-            dataset.python_fit,
+        snippets.program(
+            dataset,
+            snippets.fit(dataset),
             face.python,
-            f"a, b = space.project([face, {dataset.python_images}[{other}]])",
+            f"a, b = space.project([face, {snippets.images(dataset)}[{other}]])",
             f"weights = a + {t:g} * (b - a)",
             "morph = space.reconstruct(weights)",
-            show.print_line("np.linalg.norm(weights - a)", apart[0], ",.0f"),
-            show.print_line("np.linalg.norm(weights - b)", apart[1], ",.0f"),
+            snippets.printing("np.linalg.norm(weights - a)", apart[0], ",.0f"),
+            snippets.printing("np.linalg.norm(weights - b)", apart[1], ",.0f"),
         ),
     )
 
@@ -158,12 +160,13 @@ def covered() -> None:
 
         $$w = (U_v U_v^\top + s^2 \Lambda^{{-1}})^{{-1}} \, U_v (x_v - \mu_v)$$
         """,
-        dataset.python(
-            dataset.python_fit,
+        snippets.program(
+            dataset,
+            snippets.fit(dataset),
             face.python,
             f"visible = eigendash.visible_pixels(face, {cover!r}, faces)",
             "estimate = space.reconstruct(space.project_visible(face, visible))",
-            show.print_line("abs(estimate - face)[~visible].mean()", error, ".1f"),
+            snippets.printing("abs(estimate - face)[~visible].mean()", error, ".1f"),
         ),
     )
 
@@ -183,7 +186,7 @@ def chosen_picture() -> tuple[Picture, list[str]]:
         return Picture(image, name), ['picture = np.load("picture.npy")  # from Download, below']
     if name == UPSIDE_DOWN:
         return Picture(dataset.images[0, ::-1], name), [
-            f"picture = {dataset.python_images}[0, ::-1]"
+            f"picture = {snippets.images(dataset)}[0, ::-1]"
         ]
     file, credit = not_faces.SAMPLES[name]
     with left:
@@ -240,10 +243,11 @@ def any_picture() -> None:
 
         With standardised pixels, this holds after each is divided by its scale.
         """,
-        dataset.python(
-            dataset.python_fit,
+        snippets.program(
+            dataset,
+            snippets.fit(dataset),
             *python,
-            show.print_line("space.residual(picture) / np.sqrt(picture.size)", errors[k], ".1f"),
+            snippets.printing("space.residual(picture) / np.sqrt(picture.size)", errors[k], ".1f"),
         ),
     )
 
@@ -262,12 +266,13 @@ def camera() -> None:
 
         $$w = U (x - \mu) \qquad \hat x = \mu + U^\top w$$
         """,
-        dataset.python(
-            dataset.python_fit,
-            f"frame = {dataset.python_images}[0]  # in place of the camera's picture",
+        snippets.program(
+            dataset,
+            snippets.fit(dataset),
+            f"frame = {snippets.images(dataset)}[0]  # in place of the camera's picture",
             "weights = space.project(frame)",
             "rebuilt = space.reconstruct(weights)",
-            show.print_line("len(weights)", k),
+            snippets.printing("len(weights)", k),
         ),
     )
 

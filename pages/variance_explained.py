@@ -1,7 +1,7 @@
 import streamlit as st
 
 from eigendash.figures import pictures, spectrum, tiles
-from eigendash.ui import shell
+from eigendash.ui import shell, snippets
 from eigendash.ui.hosting import address
 from eigendash.ui.widgets import controls, downloads, show, text
 from eigendash.words import count
@@ -12,7 +12,10 @@ dataset = shell.page("Variance Explained", "How many eigenfaces are enough?", fa
 full, k = dataset.full_space, dataset.space.n_components
 explained = dataset.space.explained_variance_ratio.sum()
 needed = {level: full.components_for(level) or f"over {full.n_components}" for level in LEVELS}
-python = [dataset.python_fit, show.print_percent("space.explained_variance_ratio.sum()", explained)]
+python = [
+    snippets.fit(dataset),
+    snippets.printing_percent("space.explained_variance_ratio.sum()", explained),
+]
 
 show.metrics(
     (f"Variance in {count(k, 'component')}", pictures.percent(explained)),
@@ -27,8 +30,8 @@ def keep_a_share() -> None:
         )
         if enough := full.components_for(percent / 100):
             st.button(f"Set k to {enough}", on_click=address.write, args=("k", enough))
-            python.append(f"kept = {dataset.python_fit_of(percent / 100)}")
-            python.append(show.print_line("kept.n_components", enough))
+            python.append(snippets.fit(dataset, percent / 100, "kept"))
+            python.append(snippets.printing("kept.n_components", enough))
             text.footnote(f"{percent} % takes {count(enough, 'component')}.")
         else:
             text.footnote(f"That takes more than the {full.n_components} that were fitted.")
@@ -93,5 +96,5 @@ show.mathematics(
     The singular values of the matrix of faces hold the same information:
     $\sigma_i = \sqrt{{(n - 1) \, \lambda_i}}$.
     """,
-    dataset.python(*python),
+    snippets.program(dataset, *python),
 )

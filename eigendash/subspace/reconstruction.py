@@ -41,6 +41,12 @@ def error_curve(space: FaceSpace, images: Array, counts: Sequence[int]) -> Array
     return np.sqrt(np.maximum(squares, 0) / residuals.size).take(counts, mode="clip")
 
 
+def rms(first: Array, second: Array) -> float:
+    """Return the root mean square of the difference between two pictures, or two stacks."""
+    difference = np.subtract(first, second, dtype=np.float32)
+    return float(np.sqrt(np.mean(difference**2, dtype=np.float64)))
+
+
 def ladder(most: int, steps: int) -> list[int]:
     """Return at most `steps` whole numbers from 1 to `most`, spaced logarithmically."""
     return sorted({round(k) for k in np.geomspace(most, 1, steps)}) if most else []

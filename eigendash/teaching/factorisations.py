@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from eigendash.subspace.pca import FaceSpace
+from eigendash.subspace.reconstruction import rms
 from eigendash.types import Array, Grey
 
 # A fixed number of steps bounds the wait, and a seed lets the page's Python repeat the result.
@@ -46,5 +47,5 @@ def ica(images: Grey, k: int) -> Factorisation:
 
 
 def _measured(patterns: Array, rebuilt: Array, images: Grey) -> Factorisation:
-    error = np.sqrt(np.mean((rebuilt.reshape(images.shape) - images) ** 2))
-    return Factorisation(patterns.reshape(-1, *images.shape[1:]), float(error))
+    error = rms(rebuilt.reshape(images.shape), images)
+    return Factorisation(patterns.reshape(-1, *images.shape[1:]), error)

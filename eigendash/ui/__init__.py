@@ -2,8 +2,9 @@
 
 From the top down: `server` starts it; `shell`, `sidebar` and `prefetch` run around every page;
 `panels` and `widgets` draw; `edits` changes galleries; `catalogue` and `published` find each data
-set's store; `dataset` caches the library's results; and `hosting` holds the settings, the stores,
-the cache, the visitors with their drafts, the class rooms and the guards.
+set's store; `snippets` writes each page's Python; `dataset` caches the library's results; and
+`hosting` holds the settings, the stores, the cache, the visitors with their drafts, the class rooms
+and the guards.
 """
 
 from pathlib import Path

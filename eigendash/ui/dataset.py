@@ -15,7 +15,6 @@ from eigendash.detection.pose import Shape
 from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import positions_by
 from eigendash.gallery.gallery import Gallery
-from eigendash.loading import BUILT_IN
 from eigendash.recognition.methods import Method
 from eigendash.recognition.recogniser import EmbeddingRecogniser, Recogniser
 from eigendash.subspace.pca import FaceSpace, affordable_components
@@ -269,41 +268,6 @@ class OpenDataset:
         """Numbers of components, and the errors of rebuilding enrolled and held-out faces."""
         space = self.without_holdout.full_space
         return self.cached(("errors", self.fit_key), lambda: self.holdout.errors(space))
-
-    def python(self, *lines: str) -> str:
-        """Return a program that loads these faces as `faces`, and continues with `lines`."""
-        if self.path or self.key in BUILT_IN:
-            loading = f"faces = eigendash.load({str(self.path or self.key)!r})"
-        else:
-            loading = f"faces = eigendash.load({self.file_name!r})  # download it: Dataset > Edit"
-        imports = ["import pkgutil"] if any("pkgutil." in line for line in lines) else []
-        return "\n".join([*imports, "import numpy as np", "import eigendash", "", loading, *lines])
-
-    @property
-    def python_images(self) -> str:
-        """The Python for `images`."""
-        if self.colour is None:
-            return "faces.images"
-        is_whole = self.colour == self.faces.portraits.largest
-        return "faces.color" if is_whole else f"faces.color_at({self.colour})"
-
-    @property
-    def python_fit(self) -> str:
-        """The line of Python that fits `space` as the page has it."""
-        return f"space = {self.python_fit_of(max(self.space.n_components, 1))}"
-
-    def python_fit_of(self, components: float) -> str:
-        """Return Python that fits a count or a share of components, under these settings."""
-        options = ", standardize=True" * self.standardize + ", center=False" * (not self.center)
-        return f"eigendash.FaceSpace.fit({self.python_images}, n_components={components}{options})"
-
-
-def python_method(method: Method) -> str:
-    """Return Python for a method: its name, with any options that differ from its defaults."""
-    name = f"pkgutil.resolve_name({method.name!r})" if method.is_outside else repr(method.name)
-    defaults = Method(method.name).options
-    options = "".join(f", {k}={v!r}" for k, v in method.options.items() if v != defaults[k])
-    return f"eigendash.Method.of({name}{options})" if options else name
 
 
 def _prepared(gallery: Gallery) -> Gallery:

@@ -4,28 +4,20 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-import numpy as np
 import streamlit as st
 
-from eigendash.appearance.model import Appearance, AppearanceModel, Face
-from eigendash.detection.cropped import same_proportions
-from eigendash.detection.framing import PLACEMENT, SHAPE
+from eigendash.appearance.model import AppearanceModel, Face
 from eigendash.figures import pictures
 from eigendash.figures.pictures import Picture
 from eigendash.teaching.groups import Group, groups_of
 from eigendash.types import Array
-from eigendash.ui import published
+from eigendash.ui import snippets
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.panels import chosen_face
 from eigendash.ui.widgets import controls, downloads, show
 
 T = TypeVar("T")
 SAMPLE = 400  # faces; they fit in a few seconds, and in a shared server's memory
-NEAR = 0.2  # of a face's size; a flow can bridge frames that place their faces this far apart
-PYTHON_SMILE = (
-    'london = eigendash.AppearanceModel.fit(eigendash.load("london"))',
-    "direction = model.borrow(london.direction(np.s_[1::2], np.s_[::2]), london.mean)",
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +45,9 @@ def model_of(dataset: OpenDataset) -> AppearanceModel:
 def python(dataset: OpenDataset, *lines: str) -> str:
     """Return a program that fits `model` as the page has it, and continues with `lines`."""
     sample = f", sample={SAMPLE}" if len(dataset.faces) > SAMPLE else ""
-    return dataset.python(f"model = eigendash.AppearanceModel.fit(faces{sample})", *lines)
+    return snippets.program(
+        dataset, f"model = eigendash.AppearanceModel.fit(faces{sample})", *lines
+    )
 
 
 def choose_face(dataset: OpenDataset, model: AppearanceModel) -> Subject:
@@ -100,24 +94,3 @@ def choose_groups(
         help="Choose people, or words that most people's file names have.",
     )
     return tuple(offered[number - 1] for number in numbers)
-
-
-def suits_london(dataset: OpenDataset) -> bool:
-    """Return whether these are other faces than London's, but framed much as those are."""
-    shape = dataset.faces.shape
-    if dataset.key == "london" or not same_proportions(shape, SHAPE):
-        return False
-    return dataset.framer.placement.scaled(SHAPE[0] / shape[0]).distance(PLACEMENT) < NEAR
-
-
-def londons_smile(model: AppearanceModel) -> Appearance:
-    """Return the direction from London's neutral faces to its smiling ones, in another model."""
-    london = OpenDataset.of("london", published.store("london"))
-
-    def learn() -> tuple[Appearance, Array]:
-        with show.working("Matching London's faces to their mean"):
-            source = AppearanceModel.fit(london.faces, n_components=1)  # only its means are needed
-        return source.direction(np.s_[1::2], np.s_[::2]), source.mean
-
-    with st.container():
-        return model.borrow(*london.cached_slow("smile", learn, "Learning a smile"))

@@ -10,6 +10,7 @@ from eigendash.faces.duplicates import PictureIndex
 from eigendash.figures import pictures
 from eigendash.figures.pictures import Picture
 from eigendash.types import Grey
+from eigendash.ui import snippets
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import address
 from eigendash.ui.panels import probe
@@ -76,7 +77,7 @@ class ChosenFace:
         if self.position is None:
             assert self._photo.photo
             return probe.python_face(self._photo.photo, "face", self.dataset.colour)
-        return f"face = {self.dataset.python_images}[{self.position}]"
+        return f"face = {snippets.images(self.dataset)}[{self.position}]"
 
     @property
     def in_grey(self) -> "ChosenFace":

@@ -18,7 +18,8 @@ from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.embedding_cache import EmbeddingCache
 from eigendash.recognition.methods import BASELINE, METHODS, Method
 from eigendash.sources.entries import Upload
-from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset, python_method
+from eigendash.ui import snippets
+from eigendash.ui.dataset import DEFAULT_COMPONENTS, OpenDataset
 from eigendash.ui.hosting import host
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import method_options
@@ -125,7 +126,7 @@ class EvaluationSettings:
             given += f", budget=eigendash.{self.budget!r}"
         return [
             *(["# The folder 'probes' holds the files that you uploaded."] if names[1:] else []),
-            f"methods = [{', '.join(map(python_method, self.methods))}]",
+            f"methods = [{', '.join(map(snippets.method, self.methods))}]",
             f"result = eigendash.evaluate(faces, methods{given})",
         ]
 

@@ -7,6 +7,7 @@ from eigendash.recognition.fisher_space import FisherSpace
 from eigendash.recognition.methods import Method
 from eigendash.subspace.pca import FaceSpace
 from eigendash.types import Array, Grey
+from eigendash.ui import snippets
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.panels.chosen_face import ChosenFace
 from eigendash.ui.widgets import controls, show, wording
@@ -76,8 +77,8 @@ def _by_eigenfaces(dataset: OpenDataset) -> Space:
         dataset.weights,
         lambda face: dataset.space.project(face.image),
         [
-            dataset.python_fit,
-            f"project, weights = space.project, space.project({dataset.python_images})",
+            snippets.fit(dataset),
+            f"project, weights = space.project, space.project({snippets.images(dataset)})",
         ],
         "Eigenfaces know no names, and follow whatever varies most, such as brightness.",
         is_always_grey=False,

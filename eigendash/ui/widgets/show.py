@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NoReturn
 import streamlit as st
 
 from eigendash.figures import markup
-from eigendash.figures.pictures import Picture, Strip, percent_format
+from eigendash.figures.pictures import Picture, Strip
 from eigendash.progress import Progress
 from eigendash.ui.hosting import address
 from eigendash.ui.widgets import controls, downloads
@@ -147,17 +147,6 @@ def again_when(is_outdated: Callable[[], object]) -> None:
     """Draw the whole page again once `is_outdated` says so. It is asked every two seconds."""
     if is_outdated():
         st.rerun()
-
-
-def print_line(expression: str, value: object, form: str = "") -> str:
-    """Return Python that prints `expression`, with the page's own `value` as a comment."""
-    shown = f'f"{{{expression}:{form}}}"' if form else expression
-    return f"print({shown})  # {format(value, form)}"
-
-
-def print_percent(expression: str, share: float) -> str:
-    """Return Python that prints the `share` that `expression` gives as the pages' percentage."""
-    return print_line(f"100 * {expression}", 100 * share, percent_format(share))
 
 
 def needs(what: str) -> NoReturn:

@@ -10,6 +10,7 @@ from eigendash.figures.pictures import Picture
 from eigendash.gallery import reports
 from eigendash.gallery.match import Match
 from eigendash.gallery.probes import Probe
+from eigendash.ui import snippets
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting.uploaded import Uploaded
 from eigendash.ui.panels import enrolling, probe
@@ -91,10 +92,11 @@ def _mathematics(
         "Each face is judged alone, as on the tab One photo. A face is *probable* if it misses the "
         "threshold, but fewer than 1 in 10 strangers would score so high. Its verdict stays "
         "`unknown`, and the column `likely` gives the name.",
-        dataset.python(
+        snippets.program(
+            dataset,
             settings.python_gallery(dataset),
             f"matches = gallery.identify({sources!r}, strangers={settings.strangers})",
-            show.print_line("sum(match.verdict == 'known' for match in matches)", named, ","),
+            snippets.printing("sum(match.verdict == 'known' for match in matches)", named, ","),
         ),
     )
 

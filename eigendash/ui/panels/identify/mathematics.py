@@ -5,6 +5,7 @@ from eigendash.recognition.calibration import CALIBRATION
 from eigendash.recognition.learned.space import IDENTITY_SIZE, NUISANCE_PENALTY
 from eigendash.recognition.recogniser import ClassicRecogniser, EmbeddingRecogniser, Recogniser
 from eigendash.recognition.subspace_model import SubspaceModel
+from eigendash.ui import snippets
 from eigendash.ui.panels import probe
 from eigendash.ui.panels.identify.settings import IdentifySettings
 from eigendash.ui.panels.probe import ChosenProbe
@@ -62,14 +63,14 @@ def panel(chosen: ChosenProbe, settings: IdentifySettings, match: Match) -> None
     lines.append(f"match = gallery.identify(face, strangers={settings.strangers})[0]")
     if match.candidates:
         lines += [
-            show.print_line("match.headline", " ".join(match.headline.split())),
-            show.print_line("match.score", *printed(match.score or 0)),
-            show.print_line("match.threshold", *printed(match.threshold or 0)),
+            snippets.printing("match.headline", " ".join(match.headline.split())),
+            snippets.printing("match.score", *printed(match.score or 0)),
+            snippets.printing("match.threshold", *printed(match.threshold or 0)),
         ]
     else:
-        lines.append(show.print_line("match.verdict", match.verdict))
+        lines.append(snippets.printing("match.verdict", match.verdict))
     threshold = THRESHOLD if recogniser.templates else OWN_THRESHOLD
-    show.mathematics(_scoring(recogniser) + threshold, dataset.python(*lines))
+    show.mathematics(_scoring(recogniser) + threshold, snippets.program(dataset, *lines))
 
 
 def printed(score: float) -> tuple[float, str]:

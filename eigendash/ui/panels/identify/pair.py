@@ -8,6 +8,7 @@ from eigendash.figures import colours
 from eigendash.figures.pictures import Picture
 from eigendash.gallery.comparison import Comparison
 from eigendash.gallery.probes import Probe
+from eigendash.ui import snippets
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.panels import probe
 from eigendash.ui.panels.identify import mathematics
@@ -43,12 +44,13 @@ def panel(dataset: OpenDataset, settings: IdentifySettings) -> None:
     show.mathematics(
         f"{formula}\nThey count as one person if $s$, here {figure(found.score)}, passes the "
         f"threshold of {figure(found.threshold)}, which is higher the more alike they were taken.",
-        dataset.python(
+        snippets.program(
+            dataset,
             *lines,
             settings.python_gallery(dataset),
             f"comparison = gallery.compare(first, second, strangers={settings.strangers})",
-            show.print_line("comparison.headline", found.headline),
-            show.print_line("comparison.score", *mathematics.printed(found.score)),
+            snippets.printing("comparison.headline", found.headline),
+            snippets.printing("comparison.score", *mathematics.printed(found.score)),
         ),
     )
 

@@ -10,7 +10,8 @@ from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.methods import METHODS, Method
 from eigendash.recognition.recogniser import ClassicRecogniser
 from eigendash.recognition.scores import Scores
-from eigendash.ui.dataset import OpenDataset, python_method
+from eigendash.ui import snippets
+from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import host
 from eigendash.ui.panels import method_options
 from eigendash.ui.panels.probe import ChosenProbe
@@ -68,7 +69,7 @@ class IdentifySettings:
 
     def python_gallery(self, dataset: OpenDataset, faces: str = "faces") -> str:
         """Return Python that defines `gallery` as the page has it, from the variable `faces`."""
-        method = python_method(self.method)
+        method = snippets.method(self.method)
         if dataset.stored and dataset.stored.method == self.method:
             # A file remembers where its first faces lay, so a new fit might differ a little.
             option = f", method={method}" if self.method.is_outside else ""
