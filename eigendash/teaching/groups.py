@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 import numpy as np
 
@@ -13,11 +12,12 @@ from eigendash.faces.summary import positions_by
 from eigendash.types import Array
 
 MOST_PEOPLE = 500  # a longer list would be slow to send
+_WORD = r"[^\W\d_]{3,}(?!.*/)"  # three or more letters in a file's name, and not in its folders
 
 
 @dataclass(frozen=True)
 class Group:
-    """One person's faces, or else those whose files have a word such as "smiling" in their path."""
+    """One person's faces, or else those whose files have a word such as "smiling" in their name."""
 
     name: str
     is_person: bool
@@ -31,14 +31,14 @@ class Group:
         """Return whether each face belongs to the group."""
         if self.is_person:
             return faces.identities == self.name
-        return np.array([self.name in file for file in faces.files])
+        return np.array([self.name in re.findall(_WORD, file) for file in faces.files])
 
     @property
     def python(self) -> str:
         """The expression that gives `mask` for `faces`."""
         if self.is_person:
             return f"(faces.identities == {self.name!r})"
-        return f"np.array([{self.name!r} in file for file in faces.files])"
+        return f"np.array([{self.name!r} in re.findall(r'{_WORD}', f) for f in faces.files])"
 
 
 def groups_of(faces: FaceSet) -> list[Group]:
@@ -48,7 +48,7 @@ def groups_of(faces: FaceSet) -> list[Group]:
     """
     people, users = positions_by(faces.identities), defaultdict(set)
     for file, person in zip(faces.files, faces.identities, strict=True):
-        for word in re.findall(r"[^\W\d_]{3,}", PurePosixPath(file).name):
+        for word in re.findall(_WORD, file):
             users[word].add(person)
     common = [Group(w, False) for w, own in users.items() if len(own) > max(len(people) / 2, 1)]
     largest = set(sorted(people, key=lambda name: -len(people[name]))[:MOST_PEOPLE])
