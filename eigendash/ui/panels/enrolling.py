@@ -14,11 +14,12 @@ from eigendash.ui import edits
 from eigendash.ui.dataset import OpenDataset
 from eigendash.ui.hosting import host, resources, visitor
 from eigendash.ui.panels import changes
-from eigendash.ui.widgets import fields, show, text, uploads
+from eigendash.ui.widgets import controls, fields, show, text, uploads
 from eigendash.ui.widgets.wording import say
 from eigendash.words import count
 
-MAX_SHOWN = 30  # at most this many faces, and this many group photos, are drawn
+MAX_SHOWN = 30  # faces that are drawn of those to enrol
+GROUP_PHOTOS = 10  # on one page
 
 
 def panel(dataset: OpenDataset) -> None:
@@ -31,13 +32,11 @@ def panel(dataset: OpenDataset) -> None:
     _report_unusable([probe for probe in sent.items if not probe.faces])
     chosen = [(probe.faces[0], probe.short_name) for probe in sent.items if len(probe.faces) == 1]
     groups = [probe for probe in sent.items if len(probe.faces) > 1]
-    chosen += [
-        (face, probe.short_name)
-        for probe in groups[:MAX_SHOWN]
-        if (face := _choose_face(probe, sent.work))
-    ]
-    if more := len(groups[MAX_SHOWN:]):
-        text.warning(f"Left out {count(more, 'more photo')} of several people.")
+    for probe in controls.page_of(groups, GROUP_PHOTOS, "group-photos-page"):
+        _choose_face(probe, sent.work)
+    for probe in groups:
+        if number := sent.work.get(_choice_key(probe)):
+            chosen.append((probe.faces[number - 1], probe.short_name))
     if chosen:
         shown = [Picture(face.picture, "", file) for face, file in chosen[:MAX_SHOWN]]
         show.pictures("Faces to enrol", shown, width=90)
@@ -131,12 +130,15 @@ def _report_unusable(probes: Sequence[Probe]) -> None:
             text.warning(f"{probe.file}: {reason}")
 
 
-def _choose_face(probe: Probe, choices: dict[str, int | None]) -> Framed | None:
-    """Show the faces of a group photo, and return the one that the visitor chooses."""
+def _choose_face(probe: Probe, choices: dict[str, int | None]) -> None:
+    """Show the faces of a group photo, and keep the number of the chosen one in `choices`."""
     text.plain(f"{probe.file} shows {len(probe.faces)} faces. It is left out until you choose one.")
     shown = [Picture(face.picture, str(i)) for i, face in enumerate(probe.faces, 1)]
     show.pictures("The faces of a group photo", shown, width=70)
-    key, options = f"which-{id(probe)}", range(1, len(shown) + 1)
+    key, options = _choice_key(probe), range(1, len(shown) + 1)
     st.session_state.setdefault(key, choices.get(key))
-    choice = choices[key] = st.selectbox(say("Which face?"), options, index=None, key=key)
-    return probe.faces[choice - 1] if choice else None
+    choices[key] = st.selectbox(say("Which face?"), options, index=None, key=key)
+
+
+def _choice_key(probe: Probe) -> str:
+    return f"which-{id(probe)}"

@@ -32,6 +32,14 @@ def test_a_face_from_a_group_is_enrolled_only_once_it_is_chosen(dashboard, att):
     assert dashboard().count_faces() == 400
 
 
+def test_faces_are_chosen_from_group_photos_on_several_pages(dashboard, att, monkeypatch):
+    monkeypatch.setattr("eigendash.ui.panels.enrolling.GROUP_PHOTOS", 1)
+    photos = {f"group{i}": jpeg(att.images[40 + i], att.images[200 + i]) for i in range(2)}
+    app = dashboard("dataset", dataset_tab="Edit").upload("Photos of one", **photos)
+    app.select("Which face", 2).go("dataset", **{"group-photos-page": 2}).select("Which face", 2)
+    assert app.type("Name", "Zoe").click("Enrol 2 faces").count_faces() == 402
+
+
 def test_a_hosted_fit_grows_with_an_enrolment_and_ends_with_a_removal(dashboard, att, embedded):
     app = dashboard("dataset").bring_faces(att.take([*range(5), *range(10, 15), *range(20, 25)]))
     app.go("identify").upload("Your photo", zoe=jpeg(att.images[200]))
