@@ -137,7 +137,8 @@ def covered() -> None:
         show.needs("These faces are too small for this cover. Choose another.")
     estimate = space.reconstruct(space.project_visible(image, visible))
     naive = space.reconstruct(space.project(image * visible))
-    error, error_of_mean = (abs(guess - image)[~visible].mean() for guess in (estimate, space.mean))
+    mean = space.mean if space.is_centred else dataset.images.mean(axis=0)
+    error, error_of_mean = (abs(guess - image)[~visible].mean() for guess in (estimate, mean))
     with top:
         shown = [
             Picture(image * visible, "Covered"),

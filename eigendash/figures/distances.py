@@ -12,7 +12,7 @@ from eigendash.faces.faceset import FaceSet
 from eigendash.faces.summary import spaced_indices
 from eigendash.figures import colours, scores
 from eigendash.figures.charts import axis, bars, chart, dots, escaped, rule, tick
-from eigendash.figures.tiles import levels
+from eigendash.figures.spectrum import unit_of
 from eigendash.gallery.match import Match
 from eigendash.subspace.pca import FaceSpace
 
@@ -62,8 +62,7 @@ def projection(space: FaceSpace, faces: FaceSet, x: int = 1, y: int = 2) -> Figu
         for name, mask, marker in groups
         if mask.any()
     ]
-    unit = levels(space.mean) if space.scale is None else "standardised"
-    across, up = (axis(f"Weight on eigenface {number} ({unit})") for number in (x, y))
+    across, up = (axis(f"Weight on eigenface {number} ({unit_of(space)})") for number in (x, y))
     return chart(traces, across, up, height=460)
 
 

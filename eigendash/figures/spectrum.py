@@ -32,11 +32,11 @@ def eigenvalues(
     -------
     plotly.graph_objects.Figure
     """
-    unit = f"{levels(space.mean)}²" if space.scale is None else "standardised"
+    unit = unit_of(space)
     hover = "component %{x}: %{y:,.4r}<extra></extra>"
-    values, name = space.eigenvalues, f"Eigenvalue ({unit})"
+    values, name = space.eigenvalues, f"Eigenvalue ({unit}{'²' * (space.scale is None)})"
     if singular:
-        values, name = space.singular_values, f"Singular value ({unit.removesuffix('²')})"
+        values, name = space.singular_values, f"Singular value ({unit})"
     return chart(
         [line(_numbers(values), values, "", colours.BLUE, hovertemplate=hover)],
         axis("Component (number)"),
@@ -130,7 +130,7 @@ def weights(space: FaceSpace, weights: Array | Mapping[str, Array]) -> Figure:
     plotly.graph_objects.Figure
     """
     by_name = weights if isinstance(weights, Mapping) else {"": weights}
-    unit = levels(space.mean) if space.scale is None else "standardised"
+    unit = unit_of(space)
     traces = [
         bars(
             _numbers(values), values, escaped(name), colour, hovertemplate="weight %{x}: %{y:,.4r}"
@@ -139,6 +139,11 @@ def weights(space: FaceSpace, weights: Array | Mapping[str, Array]) -> Figure:
     ]
     few = {"dtick": 1} if len(traces[0]["x"]) <= 20 else {}
     return chart(traces, axis("Eigenface (number)", **few), axis(f"Weight ({unit})"), 300)
+
+
+def unit_of(space: FaceSpace) -> str:
+    """Return the name of the unit that a face space's weights have."""
+    return levels(space.mean) if space.scale is None else "standardised"
 
 
 def _mark(k: int | None, most: int) -> list[Spec]:

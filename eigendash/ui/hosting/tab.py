@@ -29,11 +29,11 @@ def recognise() -> None:
         data = None if "tab_report" in state else _SETUP
         answer = component(key="tab", data=data, on_report_change=lambda: None)
     match report := answer.get("report"):
-        case {"visitor": str(key), "room": str(room)} if _VISITOR_KEY.fullmatch(key):
+        case {"visitor": str(key), "room": str(room), **more} if _VISITOR_KEY.fullmatch(key):
             if report != state.get("tab_report"):
                 me = visitor.current() if "tab_report" in state else visitor.resume(key)
                 me.invitation = room or me.invitation
-                state.tab_report, state.typing = report, report.get("typing")
+                state.tab_report, state.typing = report, more.get("typing")
     if "tab_report" not in state:
         st.stop()
 

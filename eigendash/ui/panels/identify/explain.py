@@ -25,6 +25,7 @@ from eigendash.ui.widgets import controls, downloads, show, text, wording
 from eigendash.words import count, figure
 
 SCENE = 640  # pixels on the longer side of a photo for the face map
+BASES: dict[str | None, str] = {"photo": "nearest photo", "subspace": "own face space"}
 
 
 def panel(dataset: OpenDataset, chosen: ChosenProbe, settings: IdentifySettings) -> None:
@@ -51,7 +52,7 @@ def _scores(chosen: ChosenProbe, settings: IdentifySettings) -> None:
         downloads.table(f"Scores by {kind}", {kind: names, "score": values})
     names, values = kinds[controls.choice("Scores by", list(kinds), "scores")]
     show.chart(scores.similarity(names, values, threshold, label=label), "The best scores")
-    basis = "nearest photo" if settings.method.match == "photo" else "mean"
+    basis = BASES.get(settings.method.match, "mean")
     text.notice(f"A person scores by their {basis}, and a score is not a probability. {meaning}")
 
 
