@@ -4,7 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -64,7 +64,6 @@ class Gallery(Displayable):
         self.sample = sample
         self._fit: Recogniser | None = None
         self._framer = Framer.of(faces)
-        self._embeddings = EmbeddingCache()  # of the enrolled faces alone
         self._placement: Pose | None = None  # where the faces lay when they were embedded
         self._fitting = threading.Lock()
         self._revisions: dict[Path, str] = {}  # the files that this gallery grew from
@@ -572,7 +571,6 @@ class Gallery(Displayable):
         gallery._fit = stored.recogniser_of(contents, gallery.method)
         if gallery._fit and (templates := gallery._fit.templates):
             gallery._placement = templates.embedder.placement
-            templates.embedder.remember(gallery.faces.images, templates.photos, gallery._embeddings)
         if not isinstance(file, bytes):
             gallery._revisions[real_path(file)] = contents.revision
         return gallery
@@ -646,6 +644,14 @@ class Gallery(Displayable):
                 storage.replace(path, pieces)
                 gallery._revisions[real_path(path)] = revision
             return gallery
+
+    @cached_property
+    def _embeddings(self) -> EmbeddingCache:
+        """The enrolled faces' alone. A stored fit supplies them once they are needed."""
+        cache = EmbeddingCache()
+        if self._fit and (templates := self._fit.templates):
+            templates.embedder.remember(self.faces.images, templates.photos, cache)
+        return cache
 
     def _unfitted(self, faces: FaceSet, method: MethodLike) -> "Gallery":
         """Return a gallery that may replace this one's files, and reuses none of its work."""

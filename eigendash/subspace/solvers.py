@@ -47,7 +47,7 @@ def decompose(data: Centred, count: int) -> tuple[Array, Array, float]:
     # T is kept if it is small. Otherwise it is computed in blocks each time that it is needed.
     whole = data.block() if not matrix_free and n * pixels <= BLOCK // 2 else None
 
-    def blocks(step: int = BLOCK // side + 1, part: slice = slice(None)) -> Iterable[Array]:
+    def blocks(step: int = BLOCK // 2 // side + 1, part: slice = slice(None)) -> Iterable[Array]:
         if whole is not None:
             return [whole.T if use_gram else whole]
         start, stop, _ = part.indices(length)

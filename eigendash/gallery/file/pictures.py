@@ -1,6 +1,7 @@
 """The surrounds and the portraits as arrays of the gallery file: an index, and their files."""
 
 import math
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -54,4 +55,4 @@ def _check_sides(sides: Array, longest: int) -> None:
 def _split(data: Array, lengths: list[int]) -> list[Array]:
     if (data.shape, data.dtype) != ((sum(lengths),), np.uint8):
         raise ValueError("The pictures and their lengths disagree.")
-    return np.split(data, np.cumsum(lengths, dtype=int))[:-1]
+    return [data[start:end] for start, end in pairwise(accumulate(lengths, initial=0))]
