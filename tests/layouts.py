@@ -15,6 +15,7 @@ PLAIN = {
     "camera files": lambda p, n: f"{FULL[p]}/IMG_{20 * p + n:04}.JPG",
     "phone files": lambda p, n: f"{NAMES[p]}/PXL_2024050{n + 1}_1015{p}0123.PORTRAIT.jpg",
     "train and test": lambda p, n: f"{'train' if n < 3 else 'test'}/{NAMES[p]}/{n}.png",
+    "described splits": lambda p, n: f"{['train_images', 'TestFaces'][n % 2]}/{NAMES[p]}/{n}.png",
     "splits inside": lambda p, n: f"{NAMES[p]}/{['train', 'val', 'test'][n % 3]}/{n}.png",
     "flat splits": lambda p, n: f"data/{'train' if n < 3 else 'test'}/{NAMES[p]}_{n}.png",
     "dates inside": lambda p, n: f"{NAMES[p]}/2024-05-0{n // 2 + 1}/{n}.png",
@@ -107,6 +108,8 @@ ASKED = {
     "webcam script": lambda p, n: f"{NAMES[p]}_20240501_1015{p}{n}.jpg",
     "agedb": lambda p, n: f"{10 * p + n}_{NAMES[p]}_{30 + n}_f.jpg",
     "cfp": lambda p, n: f"{['frontal', 'profile'][n % 2]}/Images/{p + 1:03}/{n}.jpg",
+    "google forms": lambda p, n: f"IMG_{1000 + 10 * p + n} - {FULL[p]}.jpg",
+    "a letter a photo": lambda p, n: f"{p + 1}{'abcdef'[n]}.jpg",
     "moodle": lambda p, n: f"Task {n}/{FULL[p]}_{400 + 7 * n + p}_assignsubmission_file/me.jpg",
 }
 

@@ -30,6 +30,9 @@ _TURNS = {
     8: Image.Transpose.ROTATE_90,
 }
 LUMA = (0.299, 0.587, 0.114)
+_YCBCR_TO_RGB = np.array(  # as JPEG defines it. The last column is added.
+    [[1, 0, 1.402, -179.456], [1, -0.344136, -0.714136, 135.459], [1, 1.772, 0, -226.816]]
+)
 _OTHER_ORDER = {f"{m};16{a}": f"{m};16{b}" for m in ("RGB", "RGBA") for a, b in ("BL", "LB", "NB")}
 _PLAIN_PGM = re.compile(rb"P5\s+([1-9]\d{0,2})\s+([1-9]\d{0,2})\s+255\s")
 _ORIENTATION = 0x0112
@@ -131,8 +134,17 @@ def _photo(
 
     width, height = stated if image.format in ("JPEG", "MPO") else image.size
     size = (height, width) if orientation >= 5 else (width, height)
-    has_colour = colour and flat.mode not in ("1", "L", "LA")
-    return Photo(pixels("L"), size, pixels("RGB") if has_colour else None)
+    if not colour or flat.mode in ("1", "L", "LA"):
+        return Photo(pixels("L"), size)
+    return Photo(
+        pixels("L"), size, _rgb(pixels("YCbCr")) if flat.mode == "YCbCr" else pixels("RGB")
+    )
+
+
+def _rgb(ycbcr: Array) -> Array:
+    import cv2  # It converts ten times as fast as Pillow.
+
+    return read_only(cv2.transform(ycbcr, _YCBCR_TO_RGB))
 
 
 def _eight_bit_image(image: Image.Image, data: bytes) -> Image.Image:

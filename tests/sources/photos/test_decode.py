@@ -41,6 +41,13 @@ def test_each_format_is_told_by_its_content(kind, mode):
     assert difference(photo.grey, FACE) < 2.5
 
 
+def test_a_jpegs_colours_are_pillows_and_its_grey_is_the_same_without_them():
+    data = encoded(np.random.default_rng(0).integers(0, 256, (64, 48, 3), np.uint8), "JPEG")
+    photo = decode(data, colour=True)
+    assert np.abs(photo.colour - np.asarray(Image.open(io.BytesIO(data)), int)).max() <= 1
+    assert np.array_equal(photo.grey, decode(data).grey)
+
+
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF", "HEIF"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_orientation_is_applied_once(kind, orientation):

@@ -55,7 +55,7 @@ class Naming:
 
     def rivals(self, other: "Naming") -> bool:
         """Return whether this names several people, and not just the other's people by number."""
-        are_numbers = len(set(map(rule.without_numbers, self.people))) == 1
+        are_numbers = not rule.differ_in_words(self.people)
         if len(self.people) < 2 or (are_numbers and np.array_equal(self.groups, other.groups)):
             return False
         return not rule.mostly(map(eq, map(name_key, self.labels), map(name_key, other.labels)))
@@ -132,7 +132,8 @@ class Paths:
     def _options(self) -> Iterator[str]:
         """Yield keywords and patterns, the plainest first."""
         examples = [self.files[i] for i in spaced_indices(len(self.files), _EXAMPLES)]
-        has_file_names = not rule.mostly(map(rule.is_cameras, rule.stems(examples)))
+        stems = rule.stems(examples)
+        has_file_names = rule.differ_in_words(stems) or not rule.is_cameras(stems[0])
         yield from ("folders", "files")
         for file in examples:
             depth = file.count("/")
@@ -146,7 +147,8 @@ class Paths:
                     if folders and first is parts[0] and not is_split:  # namesakes
                         yield pattern_for(file, folders[-1], last)
                 folders += parts[:1]
-        if has_file_names:  # `person0102`, `AF01ANS` and `AdaLeft` have no separator to go by.
+        if has_file_names:  # `person0102`, `AF01ANS`, `12b` and `AdaLeft` have no separator.
+            yield f"{NAME}[a-z]"
             first_part = parts_of(examples[0].rpartition("/")[2])[:1]
             for part, skipped, width in product(first_part, ("", "?"), _WIDTHS):
                 pattern = pattern_for(examples[0].rpartition("/")[2], part, part)

@@ -14,9 +14,10 @@ _ANY_DATE = rf"(?<!\d)(?:{_DATE}|{_YEAR}{_MONTH}{_DAY})"
 _TIME = re.compile(rf"{_ANY_DATE}\D{{0,8}}\d\d?\D?\d\d")
 _SPLIT = "train(ing)?|test(ing)?|val(id(ation)?)?|gallery|probes?|session|fold|part"
 _NOBODYS_FOLDER = re.compile(
-    rf"(?i:({_SPLIT})([-_ ]?(set|data))?|(.*[-_ ])?({_SPLIT})[-_ ]?\d+)"  # train, faces_part1
+    rf"(?i:{_SPLIT})((?i:set|data)|[-_ ].*|[A-Z][a-z].*)?"  # train, test_images, TrainDatabase
+    rf"|(?i:(.*[-_ ])?({_SPLIT})[-_ ]?\d+)"  # session1, faces_part1
     rf"|{_DATE}"
-    r"|[1-9]\d\d[A-Z_]{5}"  # 100APPLE, by the cameras' DCF standard
+    r"|DCIM|[1-9]\d\d[A-Z_]{5}"  # DCIM/100APPLE, by the cameras' DCF standard
 )
 _CAMERA = re.compile(
     r"[A-Z_][A-Z_\d]{3}\d{4}"  # DSCF0012, by the same standard
@@ -26,7 +27,7 @@ _CAMERA = re.compile(
 )
 _COPY = re.compile(r"^copy of |( -)? copy( \(?\d+\)?)?$|(?<=[-_]\d) ?\(\d+\)$", re.IGNORECASE)
 _COUNTER = re.compile(
-    rf"(?<![-_.,# ])[-_.,# ]*(?:{_DATE}|\(\d+\)|(?<!\d)\d+[a-c]?)$"  # ada_2, ada (2), ada_2b
+    rf"(?<![-_.,# ])[-_.,# ]*(?:{_DATE}|\W\d+\W|(?<!\d)\d+[a-c]?)$"  # ada_2, ada (2), ada_2b
     rf"|^{_ANY_DATE}[-_ ]+(?=\D+$)"  # 20240501_ada
     r"|(?<=\d)\.[a-z]+$"  # subject01.happy
 )
@@ -61,7 +62,7 @@ def naming_level(paths: Sequence[list[str]]) -> int:
         is_holder = len(distinct) == 1 and len(folders) == len(paths)
         if is_holder or mostly(map(is_nobodys, distinct)):
             continue
-        if len({without_numbers(folder) for folder in distinct}) > 1:
+        if differ_in_words(distinct):
             return level
         counting.append(level)
     # Of a folder that holds nearly everything and one that counts people, the second names them.
@@ -114,6 +115,11 @@ def shared_folders(paths: Collection[list[str]]) -> list[str]:
 def without_numbers(name: str) -> str:
     """Return what names share if they differ only in their numbers."""
     return re.sub(r"[-+\d]", "", name_key(name))
+
+
+def differ_in_words(names: Iterable[str]) -> bool:
+    """Return whether some names differ in more than their numbers."""
+    return len(set(map(without_numbers, names))) > 1
 
 
 def mostly(votes: Iterable[object]) -> bool:

@@ -35,7 +35,12 @@ def compared(source, first, people, each):
     faces = every.take(np.concatenate(own[first : first + people]))
     pairs = loading._comparer(faces, range(len(faces)))
     found = eigendash.FaceSet(faces.images, faces.labels, faces.files, "detect")
-    return found, lambda _, some: pairs._replace(scores=pairs.scores[np.ix_(some, some)])
+
+    def comparer(_, some):
+        among = np.ix_(some, some)
+        return pairs._replace(scores=pairs.scores[among], allowance=pairs.allowance[among])
+
+    return found, comparer
 
 
 def read(layout, source="att", first=0, people=PEOPLE, each=EACH):
