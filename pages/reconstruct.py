@@ -65,7 +65,7 @@ def build() -> None:
     counts = reconstruction.ladder(full.n_components, 8)
     growing = pictures.reconstructions(full, all_weights, counts, errors[counts])
     show.row("Growing k", growing, width=130)
-    show.chart(spectrum.weights(space, weights), "The face's weight on each eigenface")
+    live.bars(weights, spectrum.unit_of(space))
     downloads.table("Weights", {"eigenface": range(1, k + 1), "weight": weights})
     downloads.table("Errors", {"k": range(len(errors)), "error": errors})
     downloads.array("Reconstruction", rebuilt)

@@ -127,15 +127,20 @@ def chart_values(app, number):
     return np.frombuffer(b64decode(values["bdata"]), values["dtype"])
 
 
+def drawn_weights(app):
+    """The chosen face's weights, as the browser is given them to draw."""
+    headers = (each.proto.bytes.partition(b"\n")[0] for each in app.get("bidi_component"))
+    drawn = (json.loads(header) for header in headers if header)
+    return next(data["groups"][0]["lines"][0] for data in drawn if "groups" in data)
+
+
 def test_the_charts_hold_the_data_of_the_view(dashboard, att):
     space = FaceSpace.fit(att.images, standardize=True)
     weights = space.project(att.images[32])
     app = dashboard("reconstruct", **UNUSUAL)
-    assert chart_values(app, 0) == pytest.approx(weights[:17], abs=1e-3)
+    assert drawn_weights(app) == pytest.approx(weights[:17], abs=1e-3)
     app.go("face_space", space_tab="Weights side by side")
-    drawn = (json.loads(each.proto.bytes or "{}") for each in app.get("bidi_component"))
-    chosen, *_ = next(data["groups"] for data in drawn if "groups" in data)
-    assert chosen["lines"][0] == pytest.approx(weights[:10], abs=1e-3)
+    assert drawn_weights(app) == pytest.approx(weights[:10], abs=1e-3)
     assert chart_values(app.go("variance_explained"), 0) == pytest.approx(space.singular_values)
     app.go("variance_explained", values="Eigenvalues")
     assert chart_values(app, 0) == pytest.approx(space.eigenvalues)
@@ -197,7 +202,8 @@ def test_the_bundled_faces_are_fitted_ahead_and_a_visitors_are_not(dashboard, at
     work.result()
     app.go("start", data="att")
     monkeypatch.setattr(FaceSpace, "fit", None)
-    for page in ("variance_explained", "reconstruct", "identify", "evaluate"):
+    assert "Growing k" in app.go("reconstruct").html
+    for page in ("variance_explained", "identify", "evaluate"):
         assert app.go(page).get("plotly_chart")
 
 

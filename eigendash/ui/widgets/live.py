@@ -137,12 +137,22 @@ def axis(pixels: TwoPixels) -> float:
 def profiles(chosen: Array, alike: Array, others: Array, axis_name: str) -> None:
     """Show the weights of a chosen face, and of two groups of faces, as lines in three colours."""
     groups = [
-        {"lines": [chosen.tolist()], "colour": colours.PINK, "thickness": 4, "dash": []},
-        {"lines": alike.tolist(), "colour": colours.BLUE, "thickness": 2, "dash": []},
+        {"lines": [chosen.tolist()], "colour": colours.PINK, "thickness": 4},
+        {"lines": alike.tolist(), "colour": colours.BLUE, "thickness": 2},
         {"lines": others.tolist(), "colour": colours.ORANGE, "thickness": 2, "dash": [4, 4]},
     ]
-    data = pack("profiles", [], saves=downloads.allowed(), groups=groups, axis_name=axis_name)
-    mount("profiles", data)
+    _weights(groups, axis_name, "Weight", "The first weights of each face, as lines")
+
+
+def bars(weights: Array, unit: str) -> None:
+    """Show a face's weight on each eigenface as a bar."""
+    groups = [{"lines": [weights.tolist()], "colour": colours.BLUE, "as_bars": True}]
+    _weights(groups, "Eigenface", f"Weight ({unit})", "The face's weight on each eigenface")
+
+
+def _weights(groups: list[dict[str, Any]], axis_name: str, weight_name: str, alt: str) -> None:
+    labels = {"axis_name": axis_name, "weight_name": weight_name, "alt": alt}
+    mount("profiles", pack("profiles", [], saves=downloads.allowed(), groups=groups, **labels))
 
 
 def scatter(
