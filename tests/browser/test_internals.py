@@ -1,7 +1,7 @@
 """Class rooms, and each use of Streamlit's internals, on a real server that says what it holds.
 
-Three uses are tested elsewhere: `run_as_main_script` and `moved_in_history` in test_pages.py, and
-`divert_uploads` in test_uploading.py.
+Four uses are tested elsewhere: `run_as_main_script` and `moved_in_history` in test_pages.py,
+`divert_uploads` in test_uploading.py, and `send_elements_together` in tests/ui/hosting.
 """
 
 import json

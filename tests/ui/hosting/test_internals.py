@@ -1,13 +1,18 @@
 """The checks that need no server. tests/browser/test_internals.py has the rest."""
 
+import asyncio
 import os
 import re
 import sys
+from types import SimpleNamespace
 
 import pytest
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.forward_msg_queue import ForwardMsgQueue
 from streamlit.testing.v1.util import patch_config_options
 
 from eigendash import EigendashError
@@ -66,3 +71,29 @@ def test_the_command_follows_streamlits_pings_and_certificate(monkeypatch, tmp_p
         file.touch()
         options = server.prepare(Host(), "127.0.0.1", 0, silent)()
     assert (options["ws_ping_timeout"], options["ssl_certfile"]) == (120, str(file))
+
+
+def test_elements_wait_for_the_end_of_a_run_for_progress_or_for_a_moment(monkeypatch):
+    monkeypatch.setattr(AppSession, "_enqueue_forward_msg", AppSession._enqueue_forward_msg)
+    internals.send_elements_together(0.01)
+    queue, sent = ForwardMsgQueue(), []
+    session = SimpleNamespace(
+        _browser_queue=queue, _message_enqueued_callback=lambda: sent.append(len(queue.flush()))
+    )
+
+    async def run(*kinds, ends=False):
+        for place, kind in enumerate(kinds):
+            message = ForwardMsg(
+                delta={"new_element": {kind: {}}}, metadata={"delta_path": [place]}
+            )
+            AppSession._enqueue_forward_msg(session, message)
+        if ends:
+            AppSession._enqueue_forward_msg(session, ForwardMsg(script_finished=0))
+        at_once = sent.copy()
+        await asyncio.sleep(0.02)  # The loop runs its timers in order, however late.
+        later = list(filter(None, sent[len(at_once) :]))
+        sent.clear()
+        return at_once, later
+
+    assert asyncio.run(run("html", "html", ends=True)) == ([3], [])
+    assert asyncio.run(run("html", "progress", "html")) == ([2], [1])
