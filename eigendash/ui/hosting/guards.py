@@ -33,6 +33,7 @@ def install() -> None:
         internals.send_elements_together(0.3)
         resources.share_one_heap()
         if not host.current().local:
+            resources.keep_large_arrays_off_the_heap()
             _omit_messages_from_other_logs()
         internals.divert_uploads(receive_piece)
         release_downloads = internals.hold_downloads()

@@ -8,9 +8,10 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager, nullco
 from contextvars import ContextVar
 
 from eigendash import cores
+from eigendash.faces.limits import MB
 from eigendash.ui.hosting import host
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 _glibc = ctypes.CDLL(None) if platform.libc_ver()[0] == "glibc" else None
 _heavy = threading.RLock()
 _light = threading.Semaphore(2)
@@ -21,6 +22,13 @@ def share_one_heap() -> None:
     """Make threads share a heap. Each click runs in a new thread, whose peak glibc would keep."""
     if _glibc:
         _glibc.mallopt(_M_ARENA_MAX, 1)
+
+
+def keep_large_arrays_off_the_heap() -> None:
+    """Give each large array its own pages. In the heap, freed ones leave gaps that stay in use."""
+    if _glibc:
+        _glibc.mallopt(_M_MMAP_THRESHOLD, 2 * MB)
+        _glibc.mallopt(_M_TRIM_THRESHOLD, 4 * MB)  # Setting the one stops both from adapting.
 
 
 def release_memory() -> None:
