@@ -1,9 +1,10 @@
 """Histograms of oriented gradients (Dalal and Triggs 2005), the finder's only features."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from eigendash.subspace.orientations import EDGE_TUNING
-from eigendash.subspace.resample import blur
 from eigendash.types import Array
 
 CELL = 4  # the side of a histogram's cell, in pixels
@@ -51,5 +52,16 @@ def gradient_histograms(pictures: Array) -> Array:
         halved[:, top : top + rows] = small.reshape(DIRECTIONS, -1, width // 2)
     cells: Array = cv2.pyrDown(halved.reshape(-1, width // 2))
     cells = cells.reshape(DIRECTIONS, n, height // CELL, width // CELL)
-    cells /= blur(cells.sum(axis=0) / DIRECTIONS, 2) + np.float32(0.003)
+    mean = cells.sum(axis=0) / DIRECTIONS
+    local_mean = _blur_matrix(cells.shape[2]) @ mean @ _blur_matrix(cells.shape[3]).T
+    cells /= local_mean + np.float32(0.003)
     return np.sqrt(cells, out=cells).swapaxes(0, 1)
+
+
+@lru_cache(maxsize=128)
+def _blur_matrix(length: int) -> Array:
+    """Return the matrix that averages each cell with those within about two of it."""
+    at = np.arange(length, dtype=np.float32)
+    weights = np.exp(-((at - at[:, None]) ** 2) / 8)
+    weights[weights < 1e-3] = 0
+    return weights / weights.sum(axis=1, keepdims=True)

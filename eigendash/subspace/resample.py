@@ -56,7 +56,7 @@ def _tent(old: int, new: int) -> Array:
     return _averaging(np.maximum(1 - distance, 0))
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def _bell(size: int, sigma: float) -> Array:
     """Return the matrix that blurs one side with a Gaussian."""
     distance = np.abs(np.arange(size)[:, None] - np.arange(size)) / sigma
