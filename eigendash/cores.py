@@ -4,14 +4,16 @@ import math
 import os
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from contextvars import ContextVar
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from threadpoolctl import ThreadpoolController
+if TYPE_CHECKING:  # Importing these would slow a command that reads one photo, and needs neither.
+    from concurrent.futures import ThreadPoolExecutor
+
+    from threadpoolctl import ThreadpoolController
 
 T = TypeVar("T")
 MAX_WORKERS = 8  # Each worker may hold a decoded photo, so memory grows with their number.
@@ -62,9 +64,15 @@ def _cpu_quotas(root: Path) -> Iterator[int]:
 
 COUNT = worker_count()
 
-_controller = cache(ThreadpoolController)
 _lock, _blas_limit, _open_contexts = threading.Lock(), ExitStack(), 0
 _is_worker = ContextVar("is_worker", default=False)
+
+
+@cache
+def _controller() -> "ThreadpoolController":
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 @contextmanager
@@ -85,9 +93,16 @@ def single_blas_thread() -> Iterator[None]:
                 _blas_limit.close()
 
 
+def blas_beside_parts(count: int) -> AbstractContextManager[None]:
+    """Limit BLAS to one thread, if so many items are enough for `in_parts` to start workers."""
+    return single_blas_thread() if count > FEW else nullcontext()
+
+
 @contextmanager
-def pool() -> Iterator[ThreadPoolExecutor]:
+def pool() -> Iterator["ThreadPoolExecutor"]:
     """Open a pool of `COUNT` worker threads, and limit BLAS to one thread meanwhile."""
+    from concurrent.futures import ThreadPoolExecutor
+
     threads = ThreadPoolExecutor(COUNT, initializer=lambda: _is_worker.set(True))
     with single_blas_thread(), threads:
         yield threads

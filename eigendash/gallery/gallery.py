@@ -363,9 +363,10 @@ class Gallery(Displayable):
         faces = self.faces
         if faces.named.sum() < 2 or not (self.method.is_outside or self.holds_faces):
             return Suspects()
-        embedder, owners = self.embedder, numbered(faces.identities)[1]
-        photos = embedder(faces.images, self._embeddings, progress)
-        return find_suspects(faces, Templates(embedder, photos, owners, faces.named))
+        if not (templates := self._fit and self._fit.templates):
+            photos = self.embedder(faces.images, self._embeddings, progress)
+            templates = Templates(self.embedder, photos, numbered(faces.identities)[1], faces.named)
+        return find_suspects(faces, templates)
 
     def enroll(
         self,
@@ -509,15 +510,15 @@ class Gallery(Displayable):
         """
         gallery, old = self._unfitted(faces, self.method), self.faces
         has_old = np.array_equal(faces.images[: len(old)], old.images)
-        if not has_old or len(faces) > len(old):
-            gallery._embeddings = self._embeddings.of(faces.images)
-            if has_old and len(faces) < 2 * len(old):  # A few more hardly move where faces lie.
-                gallery._placement = self._placement or self.framer.placement
+        if has_old and len(faces) == len(old):  # Only the names differ.
+            gallery._embeddings, gallery._placement = self._embeddings, self._placement
+            people, owners = numbered(faces.identities)
+            if self._fit and all(owners == self._fit.owners) and all(faces.named == old.named):
+                gallery._fit = replace(self._fit, people=people)
             return gallery
-        gallery._embeddings, gallery._placement = self._embeddings, self._placement
-        people, owners = numbered(faces.identities)
-        if (fit := self._fit) and np.array_equal(owners, fit.owners):  # Only spellings differ.
-            gallery._fit = replace(fit, people=people) if all(faces.named == old.named) else None
+        gallery._embeddings = self._embeddings.of(faces.images)
+        if has_old and len(faces) < 2 * len(old):  # A few more hardly move where faces lie.
+            gallery._placement = self._placement or self.framer.placement
         return gallery
 
     def with_method(self, method: MethodLike) -> "Gallery":

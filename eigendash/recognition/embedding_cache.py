@@ -5,7 +5,6 @@ from collections.abc import Callable, Hashable
 from hashlib import sha256
 
 import numpy as np
-from cachetools import LRUCache
 
 from eigendash.types import Array, Faces, read_only
 
@@ -22,6 +21,8 @@ class EmbeddingCache:
     """
 
     def __init__(self) -> None:
+        from cachetools import LRUCache  # Identifying a photo needs no cache, nor this import.
+
         self._functions: LRUCache[Hashable, dict[bytes, Results]] = LRUCache(FUNCTIONS)
         self._lock = threading.Lock()
 

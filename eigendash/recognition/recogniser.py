@@ -2,7 +2,8 @@
 
 The method ranks the people, and the score of the closest one in a fixed embedding decides the
 verdict. For "learned" and for an embedding from outside, those two are the same score. A classic
-method cannot tell a person from a stranger who shares their camera, so it only ranks.
+method cannot tell a person from a stranger who shares their camera, so it only ranks. For pictures
+that are not faces, `Reach` decides.
 """
 
 from abc import ABC, abstractmethod
@@ -13,7 +14,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from eigendash.cores import single_blas_thread
+from eigendash.cores import blas_beside_parts
 from eigendash.detection.framing import Framer
 from eigendash.detection.pose import Pose
 from eigendash.faces.summary import are_blank, spaced_indices
@@ -21,20 +22,19 @@ from eigendash.progress import Progress, silent
 from eigendash.recognition.calibration import DEFAULT_STRANGERS
 from eigendash.recognition.embedding import Embedder, are_faces, holds_faces
 from eigendash.recognition.embedding_cache import EmbeddingCache
+from eigendash.recognition.impostors import impostor_scores
 from eigendash.recognition.matcher import best_of_each
 from eigendash.recognition.methods import LEARNED, Method
-from eigendash.recognition.projection import SAMPLE, background, is_widened
+from eigendash.recognition.projection import SAMPLE, background
 from eigendash.recognition.reach import Reach
 from eigendash.recognition.scores import Scores
-from eigendash.recognition.subspace_model import SubspaceModel, most_components
+from eigendash.recognition.subspace_model import SubspaceModel
 from eigendash.recognition.templates import Templates
 from eigendash.types import Array, Faces, Grey
 
 CLEAR_LEAD = 0.15  # If the closest person leads by this much, there is no tie to break.
 MANY_PEOPLE = 300  # Among more people than this, pcanet adds nothing to the learned face space.
 FEW_NAMED = 0.25  # A gallery warns if it would name a smaller share of its own photos.
-IMPOSTOR_PHOTOS = 1000  # At most this many enrolled photos stand in for strangers.
-FOLDS = 5  # Their people are left out in this many turns.
 RESIDUAL_MARGIN = 1.25  # A face may lie this much further from face space than unseen faces do.
 
 
@@ -153,7 +153,7 @@ class EmbeddingRecogniser(Recogniser):
 
     def score(self, images: Faces, cache: EmbeddingCache | None = None) -> Scores:
         probes, faceness, residual = self.templates.embedder(images, cache)
-        with single_blas_thread():
+        with blas_beside_parts(len(images)):
             by_template = self.templates.score(probes)
             by_person, by_photo = self._ranked(images, probes, by_template)
             judged = self.templates.judge(probes, by_template, by_person.argmax(axis=1))
@@ -210,12 +210,12 @@ class EmbeddingRecogniser(Recogniser):
 
 @dataclass(frozen=True, eq=False)
 class ClassicRecogniser(Recogniser):
-    """A `model` that is learned from the gallery alone. It decides only if these are not faces."""
+    """A `model` that is learned from the gallery alone. It ranks the people."""
 
     model: SubspaceModel
 
     def score(self, images: Faces, cache: EmbeddingCache | None = None) -> Scores:
-        with single_blas_thread():
+        with blas_beside_parts(len(images)):
             if templates := self.templates:
                 by_person, by_photo, residual = self.model.score(images)
                 probes, faceness, _ = templates.embedder(images, cache)
@@ -275,22 +275,7 @@ class ClassicRecogniser(Recogniser):
 
     @cached_property
     def _impostor_scores(self) -> Array:
-        """The best scores of enrolled photos in fits that leave their person out.
-
-        A fit pushes apart the people whom it has seen, so in it they would score far too low.
-        """
-        photos = spaced_indices(len(self.owners), IMPOSTOR_PHOTOS)
-        images, (people, owners) = self.images[photos], numbered(self.owners[photos])
-        if len(people) < 3:  # The bundled faces stand in for the others.
-            return self.model.score(background(images.shape[1:]))[0].max(axis=1)
-        # Widening changes the scale of the scores, so each fit must do as the whole one did.
-        widen, best = is_widened(self.method, self.owners, most_components(self.method)), []
-        for fold in range(min(FOLDS, len(people))):
-            out = owners % FOLDS == fold
-            others = numbered(owners[~out])[1]
-            model = SubspaceModel.fit(images[~out], others, self.method, SAMPLE, silent, widen)
-            best.append(model.score(images[out])[0].max(axis=1))
-        return np.concatenate(best)
+        return impostor_scores(self.model, self.images)
 
 
 def numbered(identities: Iterable[str]) -> tuple[Array, Array]:

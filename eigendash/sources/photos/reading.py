@@ -2,12 +2,11 @@
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
-from typing import Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from eigendash import cores
 from eigendash.detection.framing import LONGEST, SHAPE, Framed
@@ -17,6 +16,9 @@ from eigendash.faces.photo import Photo
 from eigendash.progress import Progress, silent
 from eigendash.sources.archives import Entry
 from eigendash.sources.photos.decode import decode
+
+if TYPE_CHECKING:
+    from concurrent.futures import Future
 
 T = TypeVar("T")
 _CHUNK = 16  # small files go to a thread together, since a task costs more than one of them
