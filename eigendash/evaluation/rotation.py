@@ -14,6 +14,7 @@ import numpy as np
 from eigendash.cores import one_core
 from eigendash.evaluation.methods import AnyMethod
 from eigendash.evaluation.splits import Plan
+from eigendash.faces.duplicates import first_copies
 from eigendash.recognition.methods import BASELINE, Method
 from eigendash.recognition.projection import SAMPLE, is_augmented, is_widened
 from eigendash.recognition.subspace_model import most_components
@@ -50,9 +51,9 @@ class Inputs:
         for start in range(0, rows.shape[1], EXACT_PIXELS):
             block = np.subtract(rows[:, start : start + EXACT_PIXELS], 128, dtype=np.float32)
             gram += block @ block.T
-        # Copies make it singular. A ridge as small as float64's rounding lets it be factored.
+        # It may be singular, so it gets a ridge as small as float64's rounding. Copies stay equal.
         gram += np.finfo(float).eps * (gram.trace() + 1) * np.eye(len(gram))
-        return np.linalg.cholesky(gram)[:, None].astype(np.float32)
+        return np.linalg.cholesky(gram)[first_copies(images), None].astype(np.float32)
 
 
 def _is_invariant(method: AnyMethod, owners: Array) -> bool:

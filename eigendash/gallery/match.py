@@ -200,10 +200,9 @@ def _judge(
             person, message = name, f"Closest to {name}{by}. {score} above {bar}"
         elif are_near[i]:
             likely = name
-            message = (
-                f"Probably {name}, but not sure. {score} just below {bar} "
-                f"{_what_would_help(name, faces.people.get(name, 1))}"
-            )
+            message = f"Probably {name}, but not sure. {score} just below {bar}"
+            if recogniser.templates:  # The advice is about faces.
+                message += f" {_what_would_help(name, faces.people.get(name, 1))}"
         elif by:
             message = f"Closest to {name}{by}, but not close enough. {score} below {bar}"
         else:

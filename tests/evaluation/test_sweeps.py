@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy.spatial.distance import pdist
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -12,6 +13,9 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 
 from eigendash import EigendashError, Method, evaluate, figures
+from eigendash.evaluation.pool import Pool
+from eigendash.evaluation.rotation import Inputs
+from eigendash.evaluation.splits import by_protocol
 
 PLAIN = Method("fisherfaces", distance="euclidean", regularization=0)
 
@@ -113,3 +117,13 @@ def test_the_usual_steps_show_where_the_plain_discriminant_collapses(small):
 def test_what_cannot_vary_is_refused(small, vary, cause):
     with pytest.raises(EigendashError, match=cause):
         vary(evaluate(small, "eigenfaces", protocol="first"))
+
+
+@pytest.mark.parametrize("copies", [1, 6])
+def test_rotated_photos_keep_their_distances_even_if_most_are_copies(small, copies):
+    faces = small[np.arange(len(small)) // copies].with_labels(small.labels)
+    plan = by_protocol(Pool.of(faces, keep_duplicates=True), "k-fold", folds=4)
+    with Inputs(plan).of([Method("eigenfaces")], plan.splits[0].enrolled) as rotated:
+        assert rotated.shape == (len(faces), 1, len(faces))
+        pixels = faces.images.reshape(len(faces), -1)
+        assert pdist(rotated[:, 0]) == pytest.approx(pdist(pixels), rel=1e-4, abs=0)
