@@ -112,9 +112,10 @@ def grid(grid: Grid) -> Figure:
         "hovertemplate": f"{rows} %{{y}}, {columns} %{{x}}: %{{z:.1f}} %<extra></extra>",
         "hoverongaps": False,
         "colorscale": "Viridis",
-        "colorbar": {"title": {"text": "Accuracy (%)", "side": "right"}, "thickness": 12},
+        "showscale": False,  # Each cell has its number.
     }
-    return chart([trace], x, y, max(240, 100 + 26 * len(frame)), margin=MARGIN | {"r": 90})
+    title = {"text": "Accuracy (%)", "font": {"size": 14}, "x": 0, "xref": "paper"}
+    return chart([trace], x, y, max(240, 100 + 26 * len(frame)), title=title)
 
 
 def ranks(evaluation: Evaluation[Any]) -> Figure:
