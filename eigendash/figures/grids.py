@@ -28,6 +28,7 @@ PICTURE_WIDTH = 96
 GAP = 10
 LINE_HEIGHT = 16
 MAX_TINY_SIDE = 32
+MAX_LOSSLESS = 60_000  # values of a picture; a larger one in colour is a JPEG
 MAX_CAPTION = 15  # characters that fit under a picture
 
 
@@ -239,8 +240,9 @@ def _to_grey_levels(values: Array) -> float:
 def _source(picture: Picture) -> str:
     """Return a picture's data URL. A tiny one is enlarged, or every viewer would blur it."""
     factor = 4 * PICTURE_WIDTH // picture.image.shape[1]
-    is_tiny = max(picture.image.shape[:2]) <= MAX_TINY_SIDE
-    return tiles.data_url(tiles.enlarged(picture.image, factor)) if is_tiny else picture.url
+    if max(picture.image.shape[:2]) <= MAX_TINY_SIDE:
+        return tiles.data_url(tiles.enlarged(picture.image, factor))
+    return tiles.data_url(picture.image) if picture.image.size <= MAX_LOSSLESS else picture.url
 
 
 def _height(image: Array) -> int:

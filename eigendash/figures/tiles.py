@@ -13,7 +13,6 @@ from eigendash.figures import colours
 from eigendash.types import Array, Grey, clipped
 
 TINY = 32  # pixels on the shorter side
-_MOST_LOSSLESS = 60_000  # values of an RGB picture; the PNG of a portrait is five times its JPEG
 
 
 def signed(image: Array, *, colour: bool = False, limit: float | None = None) -> Grey:
@@ -94,8 +93,8 @@ def data_url(image: Grey, *, exact: bool = True) -> str:
 
 
 def fine_url(image: Grey) -> str:
-    """Return a picture as a data URL: PNG, or a fine JPEG if it is large and in colour."""
-    if image.ndim == 2 or image.size <= _MOST_LOSSLESS or is_tiny(image):
+    """Return a picture as a data URL: PNG if it is grey, or else a fine JPEG a fifth as large."""
+    if image.ndim == 2 or is_tiny(image):
         return data_url(image)
     return _jpeg_url(image, quality=90, subsampling=0)
 

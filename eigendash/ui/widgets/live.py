@@ -68,7 +68,8 @@ def send_eigenfaces(dataset: OpenDataset) -> dict[str, Any]:
     name = f"{dataset.faces.digest} {dataset.fit_key}"
 
     def batch(number: int) -> bytes:
-        eigenfaces = space.eigenfaces[number * size : (number + 1) * size] * space.unit
+        eigenfaces = space.eigenfaces[number * size : (number + 1) * size]
+        eigenfaces = eigenfaces if space.scale is None else eigenfaces * space.scale
         return pack("layers", [], name=f"{name} {number}", **layers(eigenfaces))
 
     with st.container(key="unseen-layers"):
@@ -223,7 +224,7 @@ def _face(
     kind: str, key: str, numbers: Sequence[float], base: Array, caption: str, **data: Any
 ) -> None:
     """Show a face that is `base` plus layers, which the `numbers` under `key` weight."""
-    base = shrunk(base[None])[0].astype(np.float32)
+    base = np.rint(shrunk(base[None])[0]).astype(np.int16)
     data |= {"base": base, "height": base.shape[0], "width": base.shape[1], "caption": caption}
     data |= {"alt": f"{caption}: a face that follows the sliders", "sharp": tiles.is_tiny(base)}
     mount(key, pack(kind, numbers, saves=downloads.allowed(), **data))
@@ -238,8 +239,11 @@ def shrunk(images: Array) -> Array:
 def layers(images: Array) -> dict[str, Any]:
     """Quantise layers to a byte a pixel. Their rounding errors average out in the sum."""
     rows = shrunk(images).reshape(len(images), -1)
-    units = np.maximum(np.abs(rows).max(axis=1), 1e-9) / 127
-    levels = np.rint(rows / units[:, None]).astype(np.int8)
+    units = np.maximum(np.maximum(rows.max(axis=1), -rows.min(axis=1)), 1e-9) / 127
+    # A row at a time stays in the processor's cache, and is several times as quick.
+    levels = np.array(
+        [np.rint(r / unit).astype(np.int8) for r, unit in zip(rows, units, strict=True)]
+    )
     return {"layers": levels, "units": units.tolist()}
 
 

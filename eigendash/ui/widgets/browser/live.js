@@ -33,7 +33,7 @@ function unpack(bytes) {
   let offset = end + 1;
   for (const [name, type, size] of data.arrays) {
     const copy = new Uint8Array(bytes.subarray(offset, (offset += size)));
-    data[name] = new { int8: Int8Array, float32: Float32Array }[type](copy.buffer);
+    data[name] = new { int8: Int8Array, int16: Int16Array, float32: Float32Array }[type](copy.buffer);
   }
   return data;
 }
