@@ -9,7 +9,7 @@ from eigendash.types import Grey
 
 
 def captioned(picture: Picture, name: str, exact: bool = True) -> str:
-    """Return a picture over its caption, as a thumbnail unless `exact`. `name` starts its alt text."""
+    """Return a captioned picture, as a thumbnail unless `exact`. `name` starts its alt text."""
     height, width = picture.image.shape[:2]
     alt = ": ".join(filter(None, [name, picture.title, picture.note]))
     accent = f' class="ed-marked" style="--accent: {picture.accent}"' if picture.accent else ""
