@@ -30,7 +30,9 @@ def read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = Fa
     before = data.draft or Draft(source, options)
     loader = before.loader
     if not loader or loader.source is not source:
-        loader = Loader(source, host.current().limits, searched=loader.searched if loader else {})
+        # A copy, or the new faces would count against the budget as held already.
+        searched = dict(loader.searched) if loader else {}
+        loader = Loader(source, host.current().limits, searched=searched)
     draft = Draft(source, options, loader=loader, typed=before.typed)
     try:
         with show.progress() as progress, st.spinner("Reading"), resources.one_at_a_time():
