@@ -17,9 +17,9 @@ from eigendash.recognition.calibration import DEFAULT_STRANGERS, Calibration
 from eigendash.recognition.templates import Cues
 from eigendash.types import Array
 
-MOST_STRANGERS = 1.45  # % in any cell, which leaves room below the 2 % that is promised
+MOST_STRANGERS = 1.85  # % in any cell, which leaves room below the 2 % that is promised
 SETS = ("JAFFE", "Children", "VGGFace2", "LFW", "Georgia Tech", "London", "Yale", "AT&T")
-BOUNDS = ((0.08, 0.2), (0, 0.3), (0.2, 1), (0.2, 0.8), (0.2, 1), (0.3, 0.7))
+BOUNDS = ((0.08, 0.2), (0.3, 0.9), (0.3, 0.9), (0.2, 1), (0.3, 0.7))
 
 
 @dataclass(frozen=True)
@@ -46,8 +46,8 @@ class Probes:
             rows.append([scores.max(axis=1), *cues, right, ~is_known / len(draw.strangers)])
         table = np.hstack(rows).astype(np.float32)
         table = table[:, table[0] > BOUNDS[0][0]]
-        weights = 100 * table[4:] / len(draws)
-        return cls(cell, len(fitted.people), table[0], Cues(*table[1:4]), weights)
+        weights = 100 * table[5:] / len(draws)
+        return cls(cell, len(fitted.people), table[0], Cues(*table[1:5]), weights)
 
     def rates(self, calibration: Calibration) -> Array:
         """Return the % of known probes that are named rightly, and of strangers that are named."""
@@ -71,7 +71,17 @@ def fitted_to(cells: Sequence[Probes]) -> Calibration:
 
 
 def run() -> Iterator[Row]:
-    cells = list(map(Probes.of, [*galleries.people(), *galleries.studios(), *galleries.mixed()]))
+    cells = list(
+        map(
+            Probes.of,
+            [
+                *galleries.people(),
+                *galleries.studios(),
+                *galleries.mixed(),
+                *galleries.photo_counts(),
+            ],
+        )
+    )
     for name in (*SETS, ""):
         held_out = [probes for probes in cells if probes.cell.name.startswith(name)]
         others = [probes for probes in cells if not (name and probes.cell.name.startswith(name))]

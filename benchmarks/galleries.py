@@ -142,6 +142,17 @@ def studios() -> Iterator[Cell]:
     yield Cell("Olivetti", sets.olivetti, 20, 5)
 
 
+def photo_counts() -> Iterator[Cell]:
+    """The hardest sets, with fewer and with more than three photos of each person."""
+    for name, faces, counts in (
+        ("JAFFE", sets.jaffe, (2, 5, 10)),
+        ("Children", sets.children, (2, 5, 7)),
+        ("VGGFace2, women", sets.women, (2, 5, 8)),
+        ("Yale B", sets.yale_b, (2, 5, 10)),
+    ):
+        yield from (Cell(name, faces, size, photos) for photos in counts for size in (1, 8))
+
+
 def mixed() -> Iterator[Cell]:
     """A few people join others from elsewhere, and the strangers come from the few's camera."""
     for name, faces, photos in (

@@ -101,7 +101,13 @@ def pairs() -> Iterator[Row]:
         yield Row(f"compare, {name}: true and false pairs that pass", found, "", "", "2 % false")
 
 
-TABLES = (galleries.people, galleries.studios, galleries.mixed, galleries.groups)
+TABLES = (
+    galleries.people,
+    galleries.studios,
+    galleries.photo_counts,
+    galleries.mixed,
+    galleries.groups,
+)
 PARTS = {cells.__name__: partial(table, cells) for cells in TABLES}
 PARTS |= {part.__name__: part for part in (classic, mistakes, pairs)}
 

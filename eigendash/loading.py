@@ -226,7 +226,7 @@ def _comparer(faces: FaceSet, positions: Sequence[int]) -> Pairs:
     rows, faceness, _ = embedder(some.images)
     is_face = faceness >= LEAST_FACENESS  # Pictures of other things can all score alike.
     scores = np.where(np.outer(is_face, is_face), embedder.likeness(rows, rows), np.nan)
-    allowance = CALIBRATION.allowance(embedder.conditions(rows[:, None], rows), np.nan, 0)
+    allowance = CALIBRATION.allowance(embedder.conditions(rows[:, None], rows))
     rates = LIKELY_STRANGERS, DEFAULT_STRANGERS, DEFAULT_STRANGERS / len(rows)
     return Pairs(scores, allowance, *(float(CALIBRATION.threshold(0, rate)) for rate in rates))
 

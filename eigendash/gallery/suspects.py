@@ -173,7 +173,8 @@ class _Audit:
         """Return the score that two names need, given what their photos share, as in a verdict."""
         templates = self.templates
         conditions = templates.embedder.conditions(*templates.people[[a, b]])
-        allowance = CALIBRATION.allowance(conditions, np.fmin(*templates.own_likeness[[a, b]]), 0)
+        photos = [len(self.photos_of[person]) for person in (a, b)]
+        allowance = CALIBRATION.allowance(conditions, templates.own_likeness[[a, b]], photos).min()
         needed = CALIBRATION.threshold(allowance, DEFAULT_STRANGERS, len(templates.people))
         return max(self.threshold, float(needed))
 

@@ -95,8 +95,9 @@ class _Thresholds:
         links = len(a.faces) + len(b.faces) - 2
         cohesion = (len(a.faces) - 1) * a.cohesion + (len(b.faces) - 1) * b.cohesion
 
-        own = (SINGLE_WEIGHT * CALIBRATION.single + cohesion) / (SINGLE_WEIGHT + links)
-        allowance = CALIBRATION.allowance(self.embedder.conditions(a.mean, b.mean), own, 0)
+        conditions = self.embedder.conditions(a.mean, b.mean)
+        # Average linkage does not stretch a mean as a template does, so size counts for little.
+        allowance = CALIBRATION.allowance(conditions, cohesion / max(links, 1), min(1 + links, 3))
         noise = math.sqrt((1 / len(a.faces) + 1 / len(b.faces)) / 2)  # It is 1 for single faces.
         margin = CALIBRATION.threshold(0, DEFAULT_STRANGERS, self.groups)
         calibrated = float(allowance + margin * (SURE_SHARE + (1 - SURE_SHARE) * noise))

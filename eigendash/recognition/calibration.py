@@ -19,6 +19,7 @@ TENFOLD = 0.05  # A threshold that is this much higher lets a tenth as many stra
 # A stranger has a try at each person, but more people also make better witnesses, who raise the
 # allowance. So only this many people count as one more try.
 PEOPLE_PER_TRY = 40
+ASSUMED_PAIRS = 0.5  # The assumed likeness counts as much as this many pairs of a person's photos.
 
 
 @dataclass(frozen=True)
@@ -29,34 +30,48 @@ class Calibration:
     ----------
     margin : float
         The threshold for photos that share nothing, at the default share of strangers.
-    conditions, own : float
-        Shared conditions lend a stranger `conditions + own × h` for each unit of their likeness,
-        where h is the person's own likeness.
+    conditions : float
+        Photos with just the same conditions lend a stranger this share of the person's own score.
     single : float
-        The own likeness that is assumed for a person with one photo.
+        The likeness that is assumed between a person's photos, until they have several.
     witness : float
         The share of a witness's likeness that is allowed for.
     most : float
         The value that the allowance approaches, since no two people share everything.
     """
 
-    margin: float = 0.133
-    conditions: float = 0.093
-    own: float = 0.6
-    single: float = 0.42
-    witness: float = 0.55
-    most: float = 0.51
+    margin: float = 0.138
+    conditions: float = 0.59
+    single: float = 0.58
+    witness: float = 0.49
+    most: float = 0.52
 
-    def allowance(self, conditions: ArrayLike, own: ArrayLike, witness: ArrayLike) -> Array:
+    def own_score(self, likeness: ArrayLike, photos: ArrayLike) -> Array:
+        """Return what a new photo of a person should score against the mean of their `photos`.
+
+        `likeness` is the mean score between two of those. Of a single photo, it is not used.
+        """
+        count = np.asarray(photos)
+        pairs = count * (count - 1) / 2
+        known = pairs * np.nan_to_num(likeness) + ASSUMED_PAIRS * self.single
+        usual = np.maximum(known / (pairs + ASSUMED_PAIRS), 0)
+        # A mean of unlike photos is short, and is stretched to the length of one.
+        return usual * np.sqrt(count / (1 + (count - 1) * usual))
+
+    def allowance(
+        self,
+        conditions: ArrayLike,
+        likeness: ArrayLike = 0,
+        photos: ArrayLike = 1,
+        witness: ArrayLike = 0,
+    ) -> Array:
         """Return how much of a score may be due to what the photos share, and not to the person.
 
         `conditions` is how alike the pose, light and camera of the probe and of the person's
-        photos are. `own` is the mean score between that person's photos, or NaN for one photo: the
-        more alike they are, the less they show of how the person varies. `witness` is how much both
-        the probe and the person resemble some other enrolled person.
+        `photos` are, and `likeness` is the mean score between those. `witness` is how much both the
+        probe and the person resemble some other enrolled person.
         """
-        rate = self.conditions + self.own * np.nan_to_num(own, nan=self.single)
-        lent = np.maximum(conditions, 0) * np.maximum(rate, 0)
+        lent = self.conditions * np.maximum(conditions, 0) * self.own_score(likeness, photos)
         shared = np.hypot(lent, self.witness * np.maximum(witness, 0))
         return self.most * np.tanh(shared / self.most)
 

@@ -102,7 +102,7 @@ class Embedder:
 
     def pair_threshold(self, conditions: Array, strangers: float) -> Array:
         """Return the score that two single photos need, if nothing else is known of them."""
-        allowance = CALIBRATION.allowance(conditions, own=np.nan, witness=0)
+        allowance = CALIBRATION.allowance(conditions)
         return self.from_learned_scale(CALIBRATION.threshold(allowance, strangers))
 
     def _embed(self, images: Faces) -> Results:
@@ -159,13 +159,13 @@ def holds_faces(framer: Framer, classes: int, placement: Pose | None = None) -> 
     """Return whether a framer's set, of so many classes, is of faces and not of digits or the like.
 
     Those come cropped and have several classes, so one doubtful photo cannot pass for them. And
-    most of them are more likely no face than a face.
+    three quarters of them are more likely no face than a face.
     """
     if framer.kept is None or classes < 2:
         return True
     sample = framer.kept[spaced_indices(len(framer.kept), 15)]
     faceness = Embedder(placement or framer.placement).faceness(sample)
-    return bool(np.median(faceness) >= 0)
+    return bool(np.quantile(faceness, 0.75) >= 0)
 
 
 def are_faces(images: Faces, faceness: Array) -> Array:

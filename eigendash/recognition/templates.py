@@ -17,10 +17,11 @@ SAMPLED_PHOTOS = 200  # This many enrolled photos show how many would be named.
 
 
 class Cues(NamedTuple):
-    """What the calibration is told of each probe. `Calibration.allowance` explains the three."""
+    """What the calibration is told of each probe. `Calibration.allowance` explains them."""
 
     conditions: Array
-    own: Array
+    likeness: Array
+    photos: Array
     witness: Array
 
 
@@ -76,6 +77,7 @@ class Templates:
         return Cues(
             self.embedder.conditions(probes, self.people[claimed]),
             self.own_likeness[claimed],
+            self._counts[claimed],
             self.embedder.to_learned_scale(shared.max(axis=1)),
         )
 

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache
-from itertools import starmap
 from zipfile import ZipFile
 
 import numpy as np
@@ -16,13 +15,15 @@ from benchmarks.galleries import Draw
 from eigendash import Gallery
 from eigendash.recognition.calibration import CALIBRATION
 
-cues = st.tuples(*[st.floats(-1, 2)] * 3)
+likeness = st.floats(-1, 1)
+cues = st.tuples(st.floats(-1, 2), likeness, st.integers(1, 1000), st.floats(-1, 2))
 shares = st.floats(1e-300, 0.999)
 
 
 @given(cues, cues)
 def test_photos_that_share_more_never_need_less(a, b):
-    less, more = starmap(CALIBRATION.allowance, (np.minimum(a, b), np.maximum(a, b)))
+    ends = np.minimum(a, b), np.maximum(a, b)
+    less, more = (CALIBRATION.allowance(c, h, a[2], r) for c, h, _, r in ends)
     assert 0 <= less <= more + 1e-12
 
 
@@ -53,6 +54,21 @@ def test_every_kind_of_face_is_named_and_its_strangers_are_not(found, name, leas
     named, strangers = np.mean([draw.rates(draw.fit("learned")) for draw in draws], axis=0)
     assert strangers <= 2
     assert named >= least
+
+
+@pytest.mark.parametrize(("name", "photos"), [("jaffe", 2), ("children", 5)])
+def test_the_promise_holds_with_fewer_and_with_more_photos(found, name, photos):
+    draws = [Draw.of(found(name), 1, photos, seed) for seed in range(60)]
+    assert np.mean([draw.rates(draw.fit("learned"))[1] for draw in draws]) <= 2
+
+
+@given(st.floats(0.05, 0.95), st.integers(200, 400))
+def test_a_persons_own_score_is_that_of_a_new_photo_with_their_mean(likeness, photos):
+    # Each photo has a part of its own, and one that all share.
+    rows = np.c_[np.sqrt(1 - likeness) * np.eye(photos + 1), np.full(photos + 1, np.sqrt(likeness))]
+    mean = rows[1:].mean(axis=0)
+    expected = rows[0] @ mean / np.linalg.norm(mean)
+    assert CALIBRATION.own_score(likeness, photos) == pytest.approx(expected, abs=1e-3)
 
 
 @pytest.mark.parametrize("visitors", [1, 2])

@@ -35,10 +35,10 @@ needs a score there above
 
 $$t = m + {CALIBRATION.most} \tanh (q / {CALIBRATION.most}),$$
 
-$$q^2 = c^2 ({CALIBRATION.conditions} + {CALIBRATION.own} h)^2 + ({CALIBRATION.witness} r)^2.$$
+$$q^2 = ({CALIBRATION.conditions} c h)^2 + ({CALIBRATION.witness} r)^2.$$
 
-Here $q$ is what they share: $c$ is how alike the pose, light and camera are, $h$ is the score
-between the person's own photos, and $r$ is how much both the probe and the person resemble somebody
+Here $q$ is what they share: $c$ is how alike the pose, light and camera are, $h$ is what a new
+photo of the person should score, and $r$ is how much both the probe and the person resemble somebody
 else in the gallery.
 The margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
 """
