@@ -31,7 +31,7 @@ def read(source: list[Upload] | str, options: LoadOptions, *, by_face: bool = Fa
     loader = before.loader
     if not loader or loader.source is not source:
         # A copy, or the new faces would count against the budget as held already.
-        searched = dict(loader.searched) if loader else {}
+        searched = dict(loader.searched or {}) if loader else {}
         loader = Loader(source, host.current().limits, searched=searched)
     draft = Draft(source, options, loader=loader, typed=before.typed)
     try:
