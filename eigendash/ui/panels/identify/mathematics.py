@@ -38,8 +38,8 @@ $$t = m + {CALIBRATION.most} \tanh (q / {CALIBRATION.most}),$$
 $$q^2 = ({CALIBRATION.conditions} c h)^2 + ({CALIBRATION.witness} r)^2.$$
 
 Here $q$ is what they share: $c$ is how alike the pose, light and camera are, $h$ is what a new
-photo of the person should score, and $r$ is how much both the probe and the person resemble somebody
-else in the gallery.
+photo of the person should score, and $r$ is how much both the probe and the person resemble
+somebody else in the gallery.
 The margin $m$ is {CALIBRATION.margin}, and more in a large gallery or if fewer strangers may pass.
 """
 OWN_THRESHOLD = """
