@@ -72,15 +72,12 @@ def best_threshold(genuine: Array, impostor: Array) -> float:
 
 
 def _rates(genuine: Array, impostor: Array) -> tuple[Array, Array, Array]:
-    """Return the shares of impostor and of genuine scores that reach each threshold, and those.
+    """Return `roc_curve` of the scores. NaN, from a photo without a face, passes no threshold."""
+    from sklearn.metrics import roc_curve
 
-    NaN, from a photo without a face, reaches none. This is scikit-learn's `roc_curve`, whose import
-    alone would take 90 MB of a small server's memory.
-    """
-    scores = np.concatenate([genuine, impostor], dtype=float)
-    thresholds = np.append(np.inf, np.unique(scores[~np.isnan(scores)])[::-1])
-    wrong, right = (
-        np.searchsorted(np.sort(np.negative(each)), -thresholds, "right") / max(len(each), 1)
-        for each in (impostor, genuine)
-    )
+    scores = np.concatenate([genuine, impostor if len(impostor) else [np.nan]], dtype=float)
+    missing = np.isnan(scores)
+    scores[missing] = np.nanmin(scores, initial=0) - 1
+    curve = roc_curve(np.arange(len(scores)) < len(genuine), scores, drop_intermediate=False)
+    wrong, right, thresholds = (each[:-1] if missing.any() else each for each in curve)
     return wrong, right, thresholds
