@@ -1,7 +1,8 @@
 """Whether the calibration's constants carry over to a set that they were not chosen on.
 
 The constants are fitted again without each set in turn, and then measured on that set alone. The
-last row fits them to all the sets, which is how those that ship were chosen, before rounding.
+last row fits them to all the sets. Those that ship are rounded, and allow more for a witness, which
+the classic methods need.
 """
 
 from collections.abc import Iterator, Sequence

@@ -43,7 +43,7 @@ class Calibration:
     margin: float = 0.138
     conditions: float = 0.59
     single: float = 0.58
-    witness: float = 0.49
+    witness: float = 0.52
     most: float = 0.52
 
     def own_score(self, likeness: ArrayLike, photos: ArrayLike) -> Array:
