@@ -72,17 +72,8 @@ def fitted_to(cells: Sequence[Probes]) -> Calibration:
 
 
 def run() -> Iterator[Row]:
-    cells = list(
-        map(
-            Probes.of,
-            [
-                *galleries.people(),
-                *galleries.studios(),
-                *galleries.mixed(),
-                *galleries.photo_counts(),
-            ],
-        )
-    )
+    tables = galleries.people, galleries.studios, galleries.mixed, galleries.photo_counts
+    cells = [Probes.of(cell) for table in tables for cell in table()]
     for name in (*SETS, ""):
         held_out = [probes for probes in cells if probes.cell.name.startswith(name)]
         others = [probes for probes in cells if not (name and probes.cell.name.startswith(name))]

@@ -50,8 +50,7 @@ def with_names(
         named = names_from_tables(paths.files, among, table)
     else:
         named = _by_rule(paths, among, table, faces, comparer)
-    labels = named.names
-    owners = dict(zip(faceless, labels[len(faces) :], strict=True))
+    owners = dict(zip(faceless, named.names[len(faces) :], strict=True))
     skipped = tuple(
         replace(item, person=owners.get(item.file, ""))
         for item in faces.skipped
@@ -60,7 +59,7 @@ def with_names(
     earlier = [note for note in faces.notes if note.code != "names"]
     return replace(
         faces,
-        labels=np.array(labels[: len(faces)], object),
+        labels=np.array(named.names[: len(faces)], object),
         skipped=skipped,
         notes=(*earlier[:1], *named.notes, *earlier[1:]),
     )
@@ -83,7 +82,7 @@ def _by_rule(
     if not heads_labels(heading := listed.heading):
         column = Naming(heading, listed.names, "labels")
         may_be_classes = are_crops and (heads_classes(heading) or not is_headed(heading))
-        check_column(column, paths, faces, comparer, may_be_classes=may_be_classes)
+        check_column(column, naming, paths.files, faces, comparer, may_be_classes=may_be_classes)
     return listed
 
 

@@ -48,7 +48,13 @@ def check_paths(naming: Naming, paths: Paths, faces: FaceSet, comparer: Comparer
 
 
 def check_column(
-    column: Naming, paths: Paths, faces: FaceSet, comparer: Comparer, *, may_be_classes: bool
+    column: Naming,
+    by_paths: Naming,
+    files: Sequence[str],
+    faces: FaceSet,
+    comparer: Comparer,
+    *,
+    may_be_classes: bool,
 ) -> None:
     """Raise an AmbiguousError if a column, whose heading does not speak of names, is in doubt.
 
@@ -59,14 +65,14 @@ def check_column(
         # Such a column may hold anything, so here the other naming gets the benefit of the doubt.
         return Evidence(column, [other], faces, comparer).lead(other) > -1
 
-    by_paths, nobody = paths.named_by("paths"), paths.named_by("none")
-    fact = "By the column {}, {} is {}.".format(column.value, *column.example(paths.files))
+    nobody = Paths(files).named_by("none")
+    fact = "By the column {}, {} is {}.".format(column.value, *column.example(files))
     if by_paths.rivals(column):
         offered = [by_paths, column] if is_outvoted_by(by_paths) else [column, by_paths]
-        raise _question(f"{fact} But the paths give other names.", offered, paths.files)
+        raise _question(f"{fact} But the paths give other names.", offered, files)
     if not may_be_classes and is_outvoted_by(nobody):
         fact += f" But the faces suggest that {_MIXED}."
-        raise _question(fact, [nobody, column], paths.files)
+        raise _question(fact, [nobody, column], files)
 
 
 def with_reading(question: AmbiguousError, naming: Naming, files: Sequence[str]) -> AmbiguousError:
